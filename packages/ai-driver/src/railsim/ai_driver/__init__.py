@@ -1,0 +1,3 @@
+"""The computer driver of railsim."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The railsim game and its headless runner."""
+
+__all__: list[str] = []

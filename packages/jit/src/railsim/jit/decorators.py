@@ -1,0 +1,44 @@
+"""The two ways in which railsim compiles a function."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from railsim.jit.fingerprint import fingerprint
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """A function that entry points call, and that stays plain Python when Python calls it.
+
+    It has no reference counting, so it must not allocate; pass it only the records and tables
+    that it touches, which is what keeps the compile short.
+    """
+    options = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+    return cast(Function, register_jitable(**options)(function))
+
+
+def entry(function: Function) -> Function:
+    """A compiled function that Python calls. It releases the GIL and is cached on disk.
+
+    Every kernel that it calls must be defined before it.
+    """
+    checked = "_checked" if numba.config.BOUNDSCHECK else ""
+    function.__qualname__ += f"_{fingerprint(function)}{checked}"
+    options = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def is_cached(entry_point: Callable[..., Any]) -> bool:
+    """Whether calling it is expected to load machine code instead of compiling."""
+    dispatcher = cast(Any, entry_point)
+    if numba.config.DISABLE_JIT or dispatcher.signatures:
+        return True
+    function = dispatcher.py_func
+    edited = Path(function.__code__.co_filename).stat().st_mtime
+    files = Path(dispatcher.stats.cache_path).glob(f"*.{function.__qualname__}-*.nbc")
+    return any(file.stat().st_mtime >= edited for file in files)

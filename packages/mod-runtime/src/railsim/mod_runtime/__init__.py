@@ -1,0 +1,3 @@
+"""Finds and loads railsim mods and turns ids into a run."""
+
+__all__: list[str] = []

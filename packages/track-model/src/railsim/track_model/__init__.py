@@ -1,0 +1,3 @@
+"""Track geometry, topology, positions and devices for railsim."""
+
+__all__: list[str] = []

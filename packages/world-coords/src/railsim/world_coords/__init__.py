@@ -1,0 +1,3 @@
+"""Earth-centred coordinates, local frames and geodesy for railsim."""
+
+__all__: list[str] = []
