@@ -118,7 +118,9 @@ class Condition(Spec, frozen=True):
     next_slow: Annotated[bool | None, About("the next signal shows a reduced speed")] = None
 
     def matches(self, situation: Situation) -> bool:
-        return all(getattr(self, name) in (None, flag) for name, flag in situation._asdict().items())
+        return all(
+            getattr(self, name) in (None, flag) for name, flag in situation._asdict().items()
+        )
 
 
 class Rule(Spec, frozen=True, kw_only=True):
