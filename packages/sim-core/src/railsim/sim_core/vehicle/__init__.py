@@ -1,0 +1,1 @@
+"""The vehicle file: `VehicleSpec` and the records inside it."""
