@@ -1,0 +1,57 @@
+"""Messages about files: where, how bad, and what to do."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+from railsim.schema import InputError
+
+Severity = Literal["error", "warning"]
+KeyPath = tuple[str | int, ...]
+"""The keys and list positions that lead from the top of a file to one value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """One message. `line` and `column` count from 1, and are 0 where it is about a whole file."""
+
+    file: str
+    message: str
+    line: int = 0
+    column: int = 0
+    severity: Severity = "warning"
+
+    def __str__(self) -> str:
+        if self.line:
+            return f"{self.file}:{self.line}:{self.column}: {self.message}"
+        return f"{self.file}: {self.message}"
+
+
+class FileError(InputError):
+    """A file that is refused."""
+
+    def __init__(self, file: str, message: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(file, message, line, column)
+        self.diagnostic = Diagnostic(file, message, line, column, "error")
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+
+def spell_path(path: KeyPath) -> str:
+    """`("edges", 2, "speed")` as `edges[2].speed`."""
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
+
+
+def nearest(word: str, known: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
+    """The known words most like a misspelt one, best first."""
+    by_lower_case = {name.lower(): name for name in known}
+    matches = get_close_matches(word.lower()[:200], by_lower_case, count, cutoff)
+    return [by_lower_case[match] for match in matches]
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A tail for a message that names the nearest known word, or nothing."""
+    matches = nearest(word, known)
+    return f"; did you mean `{matches[0]}`?" if matches else ""
