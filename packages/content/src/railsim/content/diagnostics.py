@@ -39,6 +39,31 @@ class FileError(InputError):
         return str(self.diagnostic)
 
 
+class PathError(InputError):
+    """A refusal of one value inside a spec. Whoever knows the file turns it into a `FileError`."""
+
+    def __init__(self, path: KeyPath, message: str) -> None:
+        super().__init__(path, message)
+        self.path = path
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something doubtful in a spec. `kind` names the rule, and `path` leads to the item."""
+
+    kind: str
+    path: KeyPath
+    message: str
+
+    def __str__(self) -> str:
+        where = f"{spell_path(self.path)}: " if self.path else ""
+        return f"{where}{self.message} [{self.kind}]"
+
+
 def spell_path(path: KeyPath) -> str:
     """`("edges", 2, "speed")` as `edges[2].speed`."""
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")

@@ -3,7 +3,7 @@
 import os
 from typing import Any, TypeVar, cast
 
-from railsim.content.diagnostics import Diagnostic, FileError, spell_path
+from railsim.content.diagnostics import Diagnostic, FileError, PathError, spell_path
 from railsim.content.files import read_text, write_text
 from railsim.content.ron import decoder, shapes, writer
 from railsim.content.ron.document import Document
@@ -37,7 +37,7 @@ def loads(
     remarks: list[decoder.Remark] = []
     try:
         spec = decoder.decode(document.value, spec_type, remarks)
-    except decoder.DecodeError as error:
+    except PathError as error:
         message = f"{spell_path(error.path)}: {error}" if error.path else str(error)
         raise FileError(file, message, *document.position(error.path)) from None
     if warnings is not None:

@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, NamedTuple
 
-from railsim.content.diagnostics import KeyPath, nearest, suggestion
+from railsim.content.diagnostics import KeyPath, PathError, nearest, suggestion
 from railsim.content.ron import shapes
 from railsim.content.ron.reader import NAME
 from railsim.schema import About, Spec
@@ -15,14 +15,6 @@ _INTEGER_RANGE = range(-(2**63), 2**64)
 # No quantity of a railway comes near this, and sums and squares of such numbers stay finite.
 _LARGEST_NUMBER = 1e30
 _LISTED_VARIANTS = 12
-
-
-class DecodeError(ValueError):
-    """A value that its type refuses."""
-
-    def __init__(self, path: KeyPath, message: str) -> None:
-        super().__init__(message)
-        self.path = path
 
 
 class Remark(NamedTuple):
@@ -59,7 +51,7 @@ def _decoder(shape: shapes.Shape) -> _Decoder:
             return _choice(dict(variants))
 
 
-def _mismatch(wanted: str, value: Any, path: KeyPath) -> DecodeError:
+def _mismatch(wanted: str, value: Any, path: KeyPath) -> PathError:
     if isinstance(value, bool):
         found = f"`{str(value).lower()}`"
     elif isinstance(value, int | float):
@@ -72,7 +64,7 @@ def _mismatch(wanted: str, value: Any, path: KeyPath) -> DecodeError:
         found = f"{len(value)} value{'s' * (len(value) != 1)} in round brackets"
     else:
         found = "`None`" if value is None else "a list"
-    return DecodeError(path, f"expected {wanted}, found {found}")
+    return PathError(path, f"expected {wanted}, found {found}")
 
 
 def _positional(value: Any) -> list[Any] | None:
@@ -94,14 +86,14 @@ def _scalar(shape: shapes.Scalar) -> _Decoder:
         return value
 
     def whole(value: Any, path: KeyPath, remarks: list[Remark]) -> int:
-        if newtype and len(inner := _positional(value) or ()) == 1:
+        if newtype and len(inner := _positional(value) or []) == 1:
             if isinstance(value, dict) and value[NAME] != newtype:
                 raise _mismatch(f"`{newtype}(…)`", value, path)
             value = inner[0]
         if type(value) is not int:
             raise _mismatch(f"`{newtype}(…)`" if newtype else "a whole number", value, path)
         if value not in _INTEGER_RANGE:
-            raise DecodeError(path, "the number does not fit into 64 bits")
+            raise PathError(path, "the number does not fit into 64 bits")
         _check_range(value, about, path)
         return value
 
@@ -110,11 +102,9 @@ def _scalar(shape: shapes.Scalar) -> _Decoder:
             raise _mismatch("a number", value, path)
         if not abs(value) <= _LARGEST_NUMBER:
             if type(value) is int or math.isfinite(value):
-                raise DecodeError(path, "the number is impossibly large")
+                raise PathError(path, "the number is impossibly large")
             if math.isnan(value) or not about.infinite:
-                raise DecodeError(
-                    path, f"must be a finite number, not {value}".replace("nan", "NaN")
-                )
+                raise PathError(path, f"must be a finite number, not {value}".replace("nan", "NaN"))
         _check_range(value, about, path)
         return float(value)
 
@@ -130,7 +120,7 @@ def _check_range(value: float, about: About, path: KeyPath) -> None:
         rule = f"at most {about.at_most:g}"
     else:
         return
-    raise DecodeError(path, f"must be {rule}{' ' * bool(about.unit)}{about.unit}, not {value}")
+    raise PathError(path, f"must be {rule}{' ' * bool(about.unit)}{about.unit}, not {value}")
 
 
 def _option(inner: _Decoder) -> _Decoder:
@@ -139,7 +129,7 @@ def _option(inner: _Decoder) -> _Decoder:
             return None
         if type(value) is dict and value.get(NAME) == "Some":
             if value.keys() != {NAME, "_0"}:
-                raise DecodeError(path, "`Some(…)` holds one value; a struct needs `Some((…))`")
+                raise PathError(path, "`Some(…)` holds one value; a struct needs `Some((…))`")
             value = value["_0"]
         return inner(value, path, remarks)
 
@@ -180,17 +170,17 @@ def _choice(variants: dict[str, Any]) -> _Decoder:
             value = {NAME: "None"}
         if type(value) is not dict or NAME not in value:
             if type(value) is str and value in variants:
-                raise DecodeError(path, f"write `{value}` without quotes")
+                raise PathError(path, f"write `{value}` without quotes")
             raise _mismatch(_one_of(variants), value, path)
         name = value[NAME]
         if name not in variants:
             remedy = suggestion(name, variants) or f"; expected {_one_of(variants)}"
-            raise DecodeError(path, f"unknown variant `{name}`{remedy}")
+            raise PathError(path, f"unknown variant `{name}`{remedy}")
         variant = variants[name]
         if not isinstance(variant, Enum):
             return _decoder(shapes.Record(variant))(value, path, remarks)
         if len(value) > 1:
-            raise DecodeError(path, f"`{name}` takes no values; remove the brackets")
+            raise PathError(path, f"`{name}` takes no values; remove the brackets")
         return variant
 
     return decode_choice
@@ -224,7 +214,7 @@ class _RecordDecoder:
         try:
             return self._spec_type(**arguments)
         except ValueError as error:
-            raise DecodeError(path, str(error)) from None
+            raise PathError(path, str(error)) from None
 
     def _by_name(self, value: Any, path: KeyPath, remarks: list[Remark]) -> dict[str, Any]:
         value = {} if value is None else value
@@ -235,7 +225,7 @@ class _RecordDecoder:
         for key, part in value.items():
             if entry := self._by_key.get(key):
                 if entry[0] in arguments:
-                    raise DecodeError((*path, key), "is also given under its other name")
+                    raise PathError((*path, key), "is also given under its other name")
                 arguments[entry[0]] = entry[1](part, (*path, key), remarks)
             elif key != NAME:
                 remedy = suggestion(str(key), self._by_key)
@@ -245,12 +235,12 @@ class _RecordDecoder:
                 raise self._missing(field, value, path)
         return arguments
 
-    def _missing(self, field: shapes.Field, value: dict[Any, Any], path: KeyPath) -> DecodeError:
+    def _missing(self, field: shapes.Field, value: dict[Any, Any], path: KeyPath) -> PathError:
         unknown = [str(key) for key in value if key not in self._by_key and key != NAME]
         if misspelt := nearest(field.key, unknown):
-            return DecodeError((*path, misspelt[0]), f"unknown key; did you mean `{field.key}`?")
+            return PathError((*path, misspelt[0]), f"unknown key; did you mean `{field.key}`?")
         meaning = f" ({field.about.help})" if field.about.help else ""
-        return DecodeError(path, f"the key `{field.key}` is missing{meaning}; add it")
+        return PathError(path, f"the key `{field.key}` is missing{meaning}; add it")
 
     def _by_position(self, value: Any, path: KeyPath, remarks: list[Remark]) -> dict[str, Any]:
         parts = _positional(value)
@@ -262,7 +252,7 @@ class _RecordDecoder:
         if parts is None or not len(self._required) <= len(parts) <= len(self._fields):
             name = value.get(NAME, "") if type(value) is dict else ""
             keys = ", ".join(field.key for field in self._fields)
-            raise DecodeError(path, f"expected `{name}({keys})`, with the values in that order")
+            raise PathError(path, f"expected `{name}({keys})`, with the values in that order")
         return {
             field.attribute: self._by_key[field.key][1](part, (*path, index), remarks)
             for index, (field, part) in enumerate(zip(self._fields, parts, strict=False))

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,7 @@ import numpy as np
 from railsim.content.diagnostics import Diagnostic, FileError, KeyPath, Severity
 from railsim.content.ron import reader
 
-try:
-    import pyron
-except ImportError:
-    pyron = None
+pyron = import_module("pyron") if find_spec("pyron") else None
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"|//[^\n]*', re.DOTALL)
 # The tokens that pyron reads rightly, with `$` for a string. Outside these it refuses, misreads

@@ -1,0 +1,18 @@
+"""Scenarios, timetables, scoring and weather."""
+
+from railsim.sim_core.operations.consist import Consist
+from railsim.sim_core.operations.spec import Scenario
+from railsim.sim_core.operations.timetable import Stop, Timetable, TimetableKind
+from railsim.sim_core.operations.weather import Conditions, Precipitation, Weather, WeatherPreset
+
+__all__ = [
+    "Conditions",
+    "Consist",
+    "Precipitation",
+    "Scenario",
+    "Stop",
+    "Timetable",
+    "TimetableKind",
+    "Weather",
+    "WeatherPreset",
+]
