@@ -53,7 +53,8 @@ def lamp_picture(system: SignalSystem, kind: SignalKind, aspect: Aspect) -> Lamp
     return _hl(aspect, here, ahead)
 
 
-def _digit(indicator: str, speed_kmh: float) -> str:
+def digit_lamp(indicator: str, speed_kmh: float) -> str:
+    """The lamp of a Zs 3 or Zs 3v for a speed."""
     return f"{indicator}_{max(int(speed_kmh // 10), 1)}"
 
 
@@ -63,23 +64,23 @@ def _hv(aspect: Aspect, here: float | None, ahead: float | None) -> Lamps:
     if aspect.main is not None:
         lit += ["green", "yellow"] if here and here <= 60 else ["green"]
     if here and here != SLOW_SPEED_KMH:
-        lit.append(_digit("zs3", here))
+        lit.append(digit_lamp("zs3", here))
     if aspect.distant == DistantAspect.ExpectStop:
         lit += ["distant_yellow_low", "distant_yellow_high"]
     elif aspect.distant is not None:
         low = "distant_yellow_low" if ahead and ahead <= 60 else "distant_green_low"
         lit += [low, "distant_green_high"]
     if ahead and ahead != SLOW_SPEED_KMH:
-        lit.append(_digit("zs3v", ahead))
+        lit.append(digit_lamp("zs3v", ahead))
     return Lamps(tuple(lit))
 
 
 def _ks(aspect: Aspect, here: float | None, ahead: float | None) -> Lamps:
-    speed = (_digit("zs3", here),) if here else ()
+    speed = (digit_lamp("zs3", here),) if here else ()
     if aspect.distant == DistantAspect.ExpectStop:
         return Lamps(("yellow", *speed))
     if ahead:
-        return Lamps(("green", *speed, _digit("zs3v", ahead)), ("green",))
+        return Lamps(("green", *speed, digit_lamp("zs3v", ahead)), ("green",))
     return Lamps(("green", *speed))
 
 

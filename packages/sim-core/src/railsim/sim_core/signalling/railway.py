@@ -84,6 +84,15 @@ class Railway:
                 covering[edge] += (index,)
         return covering
 
+    @cached_property
+    def signals_guarding(self) -> Sequence[tuple[int, ...]]:
+        """The signals that need each section free."""
+        guarding: list[tuple[int, ...]] = [() for _ in self.sections]
+        for index, signal in enumerate(self.signals):
+            for section in dict.fromkeys(signal.guarded):
+                guarding[section] += (index,)
+        return guarding
+
 
 def _check(item: str, key: str, indices: Iterable[int | None], among: Sized, noun: str) -> None:
     for index in indices:
