@@ -1,0 +1,1 @@
+"""Electric, diesel and steam drives, and the power supply that they need."""
