@@ -3,6 +3,8 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from railsim.jit import Record, Table, kernel
+
 
 class EventKind(IntEnum):
     """What happened. The comments say what an event's `subject` and `value` hold."""
@@ -17,6 +19,7 @@ class EventKind(IntEnum):
     TrainStopped = auto()  # the train came to a stand
     TrainAdded = auto()  # placed on the line (−1), or parted from the train named
     TrainWithdrawn = auto()
+    BuffersMet = auto()  # the other train, which gets the same event; closing speed
 
 
 class Event(NamedTuple):
@@ -27,3 +30,32 @@ class Event(NamedTuple):
     subject: int
     step: int
     value: float
+
+
+class EventRow(Record):
+    kind: EventKind
+    train: int
+    subject: int
+    step: int
+    value: float
+
+
+class World(Record):
+    """The part of the state that belongs to no train."""
+
+    step: int
+    train_count: int
+    event_count: int
+    adhesion: float  # factor on that of a dry rail
+
+
+@kernel
+def emit(
+    world: World, events: Table[EventRow], kind: EventKind, train: int, subject: int, value: float
+) -> None:
+    """Count the event even if there is no room for it, so that the tick notices the loss."""
+    if world.event_count < len(events):
+        row = events[world.event_count]
+        row.kind, row.train, row.subject = kind, train, subject
+        row.step, row.value = world.step, value
+    world.event_count += 1

@@ -13,4 +13,5 @@ RPM: Final = 0.10471975511965977
 """One revolution a minute in rad/s."""
 GRAVITY: Final = 9.80665
 AIR_DENSITY: Final = 1.225
+STANDARD_GAUGE: Final = 1.435
 ATMOSPHERE_BAR: Final = 1.013

@@ -12,6 +12,8 @@ APPLIED_SHARE: Final = 0.95
 RELEASED_BAR: Final = 0.4
 
 RAPID_SPEED: Final = 60 * KMH
+ASSUMED_MAIN_BAR: Final = 9.0
+"""Where a vehicle starts, and what a train whose files state no main reservoir always has."""
 _DIRECT_RATE: Final = 2.0  # bar/s
 _SINGLE_RELEASE_RISE: Final = 0.1  # bar
 _PARKING_RATE: Final = 1 / 3  # 1/s

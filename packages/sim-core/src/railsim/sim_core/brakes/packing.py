@@ -8,7 +8,7 @@ import numpy as np
 
 from railsim.schema import InputError
 from railsim.sim_core.arithmetic import Point, clamp
-from railsim.sim_core.brakes.cylinder import RELEASED_BAR
+from railsim.sim_core.brakes.cylinder import ASSUMED_MAIN_BAR, RELEASED_BAR
 from railsim.sim_core.brakes.records import BrakeSetting, BrakeState, BrakeType, Retainer
 from railsim.sim_core.storage import Store, pack_curve
 from railsim.sim_core.units import KMH, STEP
@@ -28,7 +28,6 @@ from railsim.sim_core.vehicle.brake import (
 from railsim.sim_core.vehicle.spec import VehicleSpec
 
 WAVE_SPEED: Final = 300.0  # m/s; the air in a pipe is nearer isothermal than adiabatic
-MAIN_RESERVOIR_START_BAR: Final = 9.0
 _DARCY_FRICTION: Final = 0.03  # a steel pipe with its bends, cocks and hoses
 _RAPID_FACTOR: Final = 1.35
 
@@ -166,7 +165,7 @@ def _adjust_times(setting: BrakeSetting, brake: Brake, *, goods: bool) -> None:
 
 def charge_brake(brake: BrakeState, kind: BrakeType, *, applied: bool) -> None:
     """A charged brake, either released or settled after a full service application."""
-    brake.main = MAIN_RESERVOIR_START_BAR if kind.main_volume else 0.0
+    brake.main = ASSUMED_MAIN_BAR if kind.main_volume else 0.0
     brake.pipe = brake.auxiliary = kind.released_pressure
     if applied:
         brake.pipe -= kind.full_service_drop

@@ -58,6 +58,7 @@ class BrakeSetting(Record):
     position: BrakePosition
     retainer: Retainer
     hand_brake: bool
+    emergency_valve: bool
     front_cock_open: bool
     rear_cock_open: bool
     full_pressure: float
@@ -76,7 +77,7 @@ class BrakeState(Record):
     pipe: float
     hose_flow: float  # l/s to the next vehicle
     hose_conductance: float  # l/s² that a bar of difference adds to the flow; 0 = not joined
-    open_ends: float  # how many of its two hoses blow into the open
+    open_ends: float  # how many hoses or emergency valves blow into the open
     air_used: float  # l let out or put into the cylinder so far
     reference: float  # follows the pipe down too slowly to hide an application
     chamber: float  # bar of pipe pressure that the accelerating chamber has swallowed

@@ -1,6 +1,7 @@
 """From a drive's spec to its records."""
 
 import math
+from collections.abc import Sequence
 from typing import Final
 
 from railsim.sim_core.arithmetic import Point, rate_of
@@ -47,7 +48,8 @@ _START_WATER: Final = 0.82
 _ROOM_TEMPERATURE: Final = 20.0
 
 
-def pack_supply(kind: SupplyType, supply: PowerSupply) -> None:
+def pack_supply(kind: SupplyType, supply: PowerSupply, drives: Sequence[Drive]) -> None:
+    kind.has_collector = any(not isinstance(drive.traction, Diesel | Steam) for drive in drives)
     systems = {system for system in supply.systems if system != Supply.None_}
     kind.systems = sum(1 << system for system in systems)
     kind.pantograph_rate = rate_of(0.0 if systems == {Supply.ThirdRail} else supply.rise_time)

@@ -229,6 +229,7 @@ class DriveState(Record):
 
 
 class SupplyType(Record):
+    has_collector: bool
     systems: int  # a bit for each `Supply`
     pantograph_rate: float
     has_battery: bool

@@ -30,7 +30,7 @@ def run_supply(
         supply.charge = clamp(supply.charge + change * STEP, 0.0, 1.0)
     supply.live = not kind.has_battery or (cab.battery and supply.charge > 0.0)
 
-    if cab.pantograph and supply.live:
+    if cab.pantograph and supply.live and kind.has_collector:
         supply.pantograph = approach(supply.pantograph, 1.0, kind.pantograph_rate)
     else:
         rate = kind.pantograph_rate / _LOWERING_TIME_SHARE
@@ -40,7 +40,7 @@ def run_supply(
     fault = TractionBlock.None_
     if not supply.live:
         fault = TractionBlock.BatteryFlat if cab.battery else TractionBlock.BatteryOff
-    elif kind.source_suffices:
+    elif kind.source_suffices and kind.has_collector:
         supply.line_voltage = max(supply.line_voltage, kind.source_voltage)
     elif supply.pantograph < 1.0:
         fault = TractionBlock.PantographDown

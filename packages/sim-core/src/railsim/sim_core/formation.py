@@ -1,0 +1,268 @@
+"""Making trains up: placing them on the track, joining their vehicles, and parting them."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from railsim.jit import new_record
+from railsim.schema import InputError
+from railsim.sim_core.brakes.cylinder import apply_friction
+from railsim.sim_core.brakes.packing import charge_brake, hose_conductance
+from railsim.sim_core.brakes.records import BrakeState
+from railsim.sim_core.controls import VALVE_FULL_SERVICE, VALVE_RELEASE
+from railsim.sim_core.doors import BUS_START_TIME
+from railsim.sim_core.motion.track import NOWHERE, position_of, put_cursor
+from railsim.sim_core.motion.travel import survey_track
+from railsim.sim_core.packing import Tables, first_mode
+from railsim.sim_core.protection import GermanSafety, fit_protection, set_train_data
+from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.units import KMH, STEP
+from railsim.sim_core.vehicle.brake import BrakePosition
+from railsim.sim_core.vehicle.spec import DoorControl, VehicleSpec
+from railsim.track_model import EdgeEnd, Network, Stretch, SwitchPosition, TrackPosition
+
+_TYPICAL_SHARE_OF_TOP_SPEED = 0.7  # half of a braking distance lies above this share of the speed
+
+
+def rows_of(tables: Tables, train: TrainState) -> list[VehicleState]:
+    first = train.first_vehicle
+    return [tables.vehicles.rows[index] for index in range(first, first + train.vehicle_count)]
+
+
+def specs_of(tables: Tables, train: TrainState) -> list[VehicleSpec]:
+    return [tables.specs[vehicle.kind] for vehicle in rows_of(tables, train)]
+
+
+def track_behind(
+    network: Network, tables: Tables, front: TrackPosition, length: float
+) -> tuple[list[Stretch], dict[int, SwitchPosition]]:
+    """The track under a train, and how the switches on it must lie. Short where the track ends."""
+    lying = {node: SwitchPosition(switch.position) for node, switch in enumerate(tables.switches)}
+    needed: dict[int, SwitchPosition] = {}
+    while True:
+        stretches = list(network.walk(front.reversed(), length, lying | needed))
+        last = stretches[-1]
+        end = EdgeEnd(last.edge, last.direction > 0)
+        branches, node = network.branches(end), network.node_at(end)
+        reached = last.offset + last.length >= length - 1e-6
+        if reached or not branches or node in needed:
+            return stretches, needed
+        needed[node] = branches[0][1] or SwitchPosition.Straight
+
+
+def _behind(stretches: Sequence[Stretch], distance: float) -> TrackPosition:
+    stretch = next((each for each in stretches if each.offset + each.length >= distance), stretches[-1])
+    into = min(distance - stretch.offset, stretch.length)
+    return TrackPosition(stretch.edge, stretch.start + into * stretch.direction, -stretch.direction)
+
+
+def check_place(network: Network, front: TrackPosition) -> None:
+    if not 0 <= front.edge < len(network.edges):
+        raise InputError(f"the line has no edge {front.edge}; its last is {len(network.edges) - 1}")
+    length = network.edges[front.edge].length
+    if not 0 <= front.s <= length:
+        raise InputError(f"{front.s:g} m is not on edge {front.edge}, which is {length:g} m long")
+    if front.direction not in (1, -1):
+        raise InputError(f"a direction is 1 or -1, not {front.direction}")
+
+
+def place_train(tables: Tables, train: TrainState, stretches: Sequence[Stretch]) -> None:
+    """Stand the vehicles on that track with their couplings in the middle of the free play."""
+    lengths = [spec.length for spec in specs_of(tables, train)]
+    for vehicle, length, end in zip(rows_of(tables, train), lengths, accumulate(lengths), strict=True):
+        put_cursor(vehicle.cursor, tables.spans, tables.links, _behind(stretches, end - length / 2))
+    put_cursor(train.front.cursor, tables.spans, tables.links, _behind(stretches, 0.0))
+    put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(stretches, sum(lengths)))
+
+
+def prepare_train(tables: Tables, train: TrainState, *, prepared: bool, speed: float) -> None:
+    """Set the levers, the air and the speed of a train that has just been placed."""
+    rows, specs = rows_of(tables, train), specs_of(tables, train)
+    standing = speed == 0
+    train.in_service, train.speed, train.moving = True, speed, not standing
+    cab = train.cab
+    cab.battery = cab.pantograph = cab.main_switch = cab.compressor = prepared
+    cab.parking_brake = not prepared and standing
+    cab.headlights = cab.road_gear = cab.auto_cutoff = cab.auto_fireman = True
+    cab.cutoff = cab.damper = 1.0
+    cab.brake_valve = VALVE_FULL_SERVICE if standing else VALVE_RELEASE
+    cab.reverser = 0 if standing else int(math.copysign(1, speed))
+    cab.power_source = first_mode(next((spec for spec in specs if spec.fitted_drives), specs[0]))
+    for place, (vehicle, spec) in enumerate(zip(rows, specs, strict=True)):
+        vehicle.speed = speed
+        charge_brake(vehicle.brake, tables.kinds.rows[vehicle.kind].brake, applied=standing)
+        obeys = spec.brake.spring_parking or place == 0
+        vehicle.brake.parking = float(cab.parking_brake and obeys and spec.brake.parking_force > 0)
+        vehicle.brake.setting.front_cock_open = place > 0
+        vehicle.brake.setting.rear_cock_open = place < len(rows) - 1
+    train.front.facing_end = train.rear.facing_end = NOWHERE
+    train.sensors.powered = prepared
+    take_cab(tables, train, prepared=prepared)
+
+
+def has_cab(spec: VehicleSpec) -> bool:
+    drawn = spec.model is not None and spec.model.cab is not None
+    return bool(spec.fitted_drives) or isinstance(spec.safety, GermanSafety) or drawn
+
+
+def take_cab(tables: Tables, train: TrainState, *, prepared: bool) -> None:
+    """Seat the driver in the first vehicle, or facing back in the last one that has a cab."""
+    specs = specs_of(tables, train)
+    place = 0
+    if train.cab.rear_cab:
+        place = max((index for index, spec in enumerate(specs) if has_cab(spec)), default=0)
+    train.cab_vehicle = train.first_vehicle + place
+    train.cab_direction = -1.0 if train.cab.rear_cab else 1.0
+    train.sensor_at_front = not train.cab.rear_cab or 2 * place + 1 < len(specs)
+    train.valve.equalising = tables.vehicles.rows[train.cab_vehicle].brake.pipe
+    safety = specs[place].safety
+    if isinstance(safety, GermanSafety):
+        train.cab.train_type = safety.train_type
+    fit_protection(train.protection, specs[place], prepared=prepared, moving=train.moving)
+    refresh_train(tables, train)
+
+
+def refresh_train(tables: Tables, train: TrainState) -> None:
+    """Work out all that follows from which vehicles a train has, and how they are set and laden."""
+    rows, specs = rows_of(tables, train), specs_of(tables, train)
+    train.inertia = sum(vehicle.inertia for vehicle in rows)
+    train.has_logic = any(spec.signal.outputs for spec in specs)
+    cab_place = train.cab_vehicle - train.first_vehicle
+    controlled = specs[cab_place].doors != DoorControl.None_
+    train.doors.fitted = controlled and any(spec.passenger_doors for spec in specs)
+    train.valve.fitted = any(has_cab(spec) or spec.brake.main_volume for spec in specs)
+
+    def as_air_source(place: int) -> tuple[bool, bool, int]:
+        brake = specs[place].brake
+        return not brake.main_volume, not brake.compressor_delivery, abs(place - cab_place)
+
+    train.valve.air_source = train.first_vehicle + min(range(len(specs)), key=as_air_source)
+    _join_couplings(rows, specs)
+    _join_hoses(rows, specs)
+    survey_track(train, tables.vehicles.rows, tables.kinds.rows, tables.spans)
+
+    top_speed = max_speed(specs)
+    train.service_deceleration = max(_service_force(tables, rows, top_speed) / train.inertia, 0.01)
+    set_train_data(
+        train.protection,
+        length=sum(spec.length for spec in specs),
+        max_speed=top_speed,
+        brake_percentage=brake_percentage(rows),
+        freight_brake=any(row.brake.setting.position == BrakePosition.G for row in rows),
+    )
+
+
+def max_speed(specs: Sequence[VehicleSpec]) -> float:
+    return min((spec.v_max for spec in specs if spec.v_max), default=160.0) * KMH
+
+
+def brake_percentage(rows: Sequence[VehicleState]) -> float:
+    return 100 * sum(row.brake.setting.braked_weight for row in rows) / sum(row.mass for row in rows)
+
+
+def _service_force(tables: Tables, rows: Sequence[VehicleState], top_speed: float) -> float:
+    speed = _TYPICAL_SHARE_OF_TOP_SPEED * min(top_speed, 160 * KMH)
+    brake = new_record(BrakeState)
+    force = 0.0
+    for vehicle in rows:
+        kind = tables.kinds.rows[vehicle.kind].brake
+        brake.setting = vehicle.brake.setting
+        charge_brake(brake, kind, applied=True)
+        apply_friction(brake, kind, tables.points.rows, speed)
+        force += brake.wheel_force
+    return force
+
+
+def _join_couplings(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> None:
+    for place, (vehicle, spec) in enumerate(zip(rows, specs, strict=True)):
+        behind = rows[min(place + 1, len(rows) - 1)]
+        joint, coupler = vehicle.joint, spec.coupler
+        # Gear that is too stiff for the step between two light vehicles is softened.
+        reduced_mass = vehicle.inertia * behind.inertia / (vehicle.inertia + behind.inertia)
+        stiffest, most_damping = 0.2 * reduced_mass / STEP**2, 0.3 * reduced_mass / STEP
+        joint.half_slack, joint.breaking_force = coupler.slack / 2, coupler.breaking_force
+        joint.draw_stiffness = min(coupler.draw_stiffness, stiffest)
+        joint.buffer_stiffness = min(coupler.buffer_stiffness, stiffest)
+        joint.damping = min(coupler.damping, most_damping)
+        joint.friction_damping = most_damping - joint.damping
+
+
+def _join_hoses(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> None:
+    for vehicle in rows:
+        vehicle.brake.hose_conductance = 0.0
+        vehicle.brake.open_ends = float(vehicle.brake.setting.emergency_valve)
+    for place, (vehicle, spec) in enumerate(zip(rows[:-1], specs[:-1], strict=True)):
+        behind = specs[place + 1]
+        fits = spec.brake.pipe_rear and behind.brake.pipe_front
+        fits = fits and spec.brake.medium == behind.brake.medium
+        cocks = vehicle.brake.setting.rear_cock_open and rows[place + 1].brake.setting.front_cock_open
+        if fits and cocks:
+            vehicle.brake.hose_conductance = hose_conductance(spec, behind)
+        else:
+            vehicle.brake.hose_flow = 0.0
+    rows[-1].brake.hose_flow = 0.0
+    rows[0].brake.open_ends += rows[0].brake.setting.front_cock_open and specs[0].brake.pipe_front
+    rows[-1].brake.open_ends += rows[-1].brake.setting.rear_cock_open and specs[-1].brake.pipe_rear
+
+
+def part_train(
+    network: Network, tables: Tables, number: int, rear_number: int, after: int
+) -> tuple[list[Stretch], list[Stretch]]:
+    """Make the vehicles behind place `after` a train of their own; returns the track under both.
+
+    The angle cocks stay as they are, so open hoses vent both halves. The driver's desk stays with
+    the half that it is in; the other is left with its levers at rest.
+    """
+    train, rear = tables.trains.rows[number], tables.trains.rows[rear_number]
+    driver_in_rear = train.cab_vehicle > train.first_vehicle + after
+    front_rows = rows_of(tables, train)[: after + 1]
+    gap = front_rows[-1].joint.stretch
+    whole, _ = track_behind(network, tables, position_of(train.front.cursor), _extent(tables, train))
+    if driver_in_rear:
+        rear.cab, rear.protection = train.cab, train.protection
+        rear.interventions = train.interventions
+    rear.rear = train.rear
+    rear.first_vehicle, rear.vehicle_count = train.first_vehicle + after + 1, train.vehicle_count - after - 1
+    train.vehicle_count = after + 1
+    joint = front_rows[-1].joint
+    joint.stretch, joint.force, joint.broken = 0.0, 0.0, False
+    front_length = _extent(tables, train)
+    put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(whole, front_length))
+    put_cursor(rear.front.cursor, tables.spans, tables.links, _behind(whole, front_length + gap))
+    rear.in_service, rear.moving, rear.speed, rear.doors = True, train.moving, train.speed, train.doors
+
+    driven, left = (rear, train) if driver_in_rear else (train, rear)
+    idle = left.cab
+    idle.battery, idle.pantograph = driven.cab.battery, driven.cab.pantograph
+    idle.main_switch, idle.compressor = driven.cab.main_switch, driven.cab.compressor
+    idle.auto_fireman = idle.auto_cutoff = idle.road_gear = True
+    idle.throttle = idle.throttle_1 = idle.throttle_2 = idle.throttle_3 = 0.0
+    idle.reverser, idle.afb, idle.rear_cab, idle.brake_valve = 0, False, False, VALVE_FULL_SERVICE
+    take_cab(tables, left, prepared=True)
+    if driver_in_rear:
+        take_cab(tables, driven, prepared=True)
+    for each in (train, rear):
+        refresh_train(tables, each)
+        if specs_of(tables, each)[each.cab_vehicle - each.first_vehicle].doors == DoorControl.UicWtb:
+            each.doors.bus_start = BUS_START_TIME
+    forget_contacts(tables)
+    first, second = (
+        track_behind(network, tables, position_of(each.front.cursor), _extent(tables, each))[0]
+        for each in (train, rear)
+    )
+    return first, second
+
+
+def _extent(tables: Tables, train: TrainState) -> float:
+    """From end to end, with the couplings as they stand."""
+    stretch = sum(vehicle.joint.stretch for vehicle in rows_of(tables, train)[:-1])
+    return stretch + sum(spec.length for spec in specs_of(tables, train))
+
+
+def forget_contacts(tables: Tables, only_of: int | None = None) -> None:
+    """Unpair train ends; the next tick finds those that still face each other."""
+    for number in range(tables.trains.count):
+        train = tables.trains.rows[number]
+        for end in (train.front, train.rear):
+            if only_of is None or only_of in (number, end.facing_end // 2):
+                end.facing_end, end.push = NOWHERE, 0.0

@@ -1,0 +1,1 @@
+"""How trains move: along the track, on their wheels, and against each other."""

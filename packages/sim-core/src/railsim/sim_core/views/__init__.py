@@ -1,0 +1,1 @@
+"""Typed views of the state. Units are SI, and pressures bar."""
