@@ -25,7 +25,9 @@ def _hold_speed(train: TrainState, kind: VehicleType) -> None:
     target = min(cab.afb_target * kind.dial_speed, guided)
     # Only a smooth fall is a braking curve; a jump is a new target.
     fall = (command.afb_target - target) / STEP if target == guided else 0.0
-    command.afb_target_fall += ((fall if 0.0 < fall < 40.0 else 0.0) - command.afb_target_fall) * STEP
+    command.afb_target_fall += (
+        (fall if 0.0 < fall < 40.0 else 0.0) - command.afb_target_fall
+    ) * STEP
     command.afb_target = target
     speed = train.speed * command.direction
     demand = (target - command.afb_target_fall * _AFB_LEAD - speed) / _AFB_BAND

@@ -33,7 +33,12 @@ def work_doors(train: TrainState, vehicles: Table[VehicleState], kinds: Table[Ve
     closes_itself = control != DoorControl.Tb0 and doors.since_command > _SELF_CLOSING_AFTER
     if cab.door_close or closes_itself:
         left = right = False
-    if asked and not cab.door_close and abs(train.speed) <= _RELEASE_SPEED and train.sensors.powered:
+    if (
+        asked
+        and not cab.door_close
+        and abs(train.speed) <= _RELEASE_SPEED
+        and train.sensors.powered
+    ):
         ahead = train.cab_direction > 0.0
         left = left or (cab.door_release_left if ahead else cab.door_release_right)
         right = right or (cab.door_release_right if ahead else cab.door_release_left)

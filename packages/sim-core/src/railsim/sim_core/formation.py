@@ -51,7 +51,9 @@ def track_behind(
 
 
 def _behind(stretches: Sequence[Stretch], distance: float) -> TrackPosition:
-    stretch = next((each for each in stretches if each.offset + each.length >= distance), stretches[-1])
+    stretch = next(
+        (each for each in stretches if each.offset + each.length >= distance), stretches[-1]
+    )
     into = min(distance - stretch.offset, stretch.length)
     return TrackPosition(stretch.edge, stretch.start + into * stretch.direction, -stretch.direction)
 
@@ -69,7 +71,9 @@ def check_place(network: Network, front: TrackPosition) -> None:
 def place_train(tables: Tables, train: TrainState, stretches: Sequence[Stretch]) -> None:
     """Stand the vehicles on that track with their couplings in the middle of the free play."""
     lengths = [spec.length for spec in specs_of(tables, train)]
-    for vehicle, length, end in zip(rows_of(tables, train), lengths, accumulate(lengths), strict=True):
+    for vehicle, length, end in zip(
+        rows_of(tables, train), lengths, accumulate(lengths), strict=True
+    ):
         put_cursor(vehicle.cursor, tables.spans, tables.links, _behind(stretches, end - length / 2))
     put_cursor(train.front.cursor, tables.spans, tables.links, _behind(stretches, 0.0))
     put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(stretches, sum(lengths)))
@@ -157,7 +161,9 @@ def max_speed(specs: Sequence[VehicleSpec]) -> float:
 
 
 def brake_percentage(rows: Sequence[VehicleState]) -> float:
-    return 100 * sum(row.brake.setting.braked_weight for row in rows) / sum(row.mass for row in rows)
+    return (
+        100 * sum(row.brake.setting.braked_weight for row in rows) / sum(row.mass for row in rows)
+    )
 
 
 def _service_force(tables: Tables, rows: Sequence[VehicleState], top_speed: float) -> float:
@@ -195,7 +201,9 @@ def _join_hoses(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> N
         behind = specs[place + 1]
         fits = spec.brake.pipe_rear and behind.brake.pipe_front
         fits = fits and spec.brake.medium == behind.brake.medium
-        cocks = vehicle.brake.setting.rear_cock_open and rows[place + 1].brake.setting.front_cock_open
+        cocks = (
+            vehicle.brake.setting.rear_cock_open and rows[place + 1].brake.setting.front_cock_open
+        )
         if fits and cocks:
             vehicle.brake.hose_conductance = hose_conductance(spec, behind)
         else:
@@ -217,19 +225,29 @@ def part_train(
     driver_in_rear = train.cab_vehicle > train.first_vehicle + after
     front_rows = rows_of(tables, train)[: after + 1]
     gap = front_rows[-1].joint.stretch
-    whole, _ = track_behind(network, tables, position_of(train.front.cursor), _extent(tables, train))
+    whole, _ = track_behind(
+        network, tables, position_of(train.front.cursor), _extent(tables, train)
+    )
     if driver_in_rear:
         rear.cab, rear.protection = train.cab, train.protection
         rear.interventions = train.interventions
     rear.rear = train.rear
-    rear.first_vehicle, rear.vehicle_count = train.first_vehicle + after + 1, train.vehicle_count - after - 1
+    rear.first_vehicle, rear.vehicle_count = (
+        train.first_vehicle + after + 1,
+        train.vehicle_count - after - 1,
+    )
     train.vehicle_count = after + 1
     joint = front_rows[-1].joint
     joint.stretch, joint.force, joint.broken = 0.0, 0.0, False
     front_length = _extent(tables, train)
     put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(whole, front_length))
     put_cursor(rear.front.cursor, tables.spans, tables.links, _behind(whole, front_length + gap))
-    rear.in_service, rear.moving, rear.speed, rear.doors = True, train.moving, train.speed, train.doors
+    rear.in_service, rear.moving, rear.speed, rear.doors = (
+        True,
+        train.moving,
+        train.speed,
+        train.doors,
+    )
 
     driven, left = (rear, train) if driver_in_rear else (train, rear)
     idle = left.cab
@@ -243,7 +261,10 @@ def part_train(
         take_cab(tables, driven, prepared=True)
     for each in (train, rear):
         refresh_train(tables, each)
-        if specs_of(tables, each)[each.cab_vehicle - each.first_vehicle].doors == DoorControl.UicWtb:
+        if (
+            specs_of(tables, each)[each.cab_vehicle - each.first_vehicle].doors
+            == DoorControl.UicWtb
+        ):
             each.doors.bus_start = BUS_START_TIME
     forget_contacts(tables)
     first, second = (

@@ -91,7 +91,11 @@ def _pack_operation(
 
 @kernel
 def _read(
-    reading: int, train: TrainState, vehicle: VehicleState, kind: VehicleType, drives: Table[DriveState]
+    reading: int,
+    train: TrainState,
+    vehicle: VehicleState,
+    kind: VehicleType,
+    drives: Table[DriveState],
 ) -> float:
     if reading == Reading.Throttle:
         return train.command.handle

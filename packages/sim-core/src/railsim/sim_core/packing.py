@@ -22,7 +22,7 @@ from railsim.sim_core.records import (
     VehicleType,
 )
 from railsim.sim_core.signalling import Railway
-from railsim.sim_core.signalling.records import SwitchState
+from railsim.sim_core.signalling.switches import SwitchState
 from railsim.sim_core.storage import Store
 from railsim.sim_core.units import AIR_DENSITY, KMH, STANDARD_GAUGE
 from railsim.sim_core.vehicle.drive import DriveMode

@@ -19,7 +19,7 @@ from railsim.sim_core.drives.records import (
 from railsim.sim_core.events import EventRow, World
 from railsim.sim_core.motion.track import Cursor, Link, Mark, Span
 from railsim.sim_core.protection.records import DeviceRecord, Protection, Sensors, SignalState
-from railsim.sim_core.signalling.records import SwitchState
+from railsim.sim_core.signalling.switches import SwitchState
 from railsim.sim_core.vehicle.spec import DoorControl, SlipProtection
 
 

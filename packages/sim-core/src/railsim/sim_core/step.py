@@ -26,7 +26,10 @@ _STOPPED_SPEED: Final = 0.003
 
 @kernel
 def _work_brakes(
-    train: TrainState, vehicles: Table[VehicleState], kinds: Table[VehicleType], points: Table[Point]
+    train: TrainState,
+    vehicles: Table[VehicleState],
+    kinds: Table[VehicleType],
+    points: Table[Point],
 ) -> None:
     cab, command, valve = train.cab, train.command, train.valve
     source = vehicles[valve.air_source].brake
@@ -36,7 +39,9 @@ def _work_brakes(
     if command.emergency:
         pipe.vent_pipe(valve, brake, kind)
     elif valve.fitted:
-        flow = pipe.set_drivers_valve(valve, brake, kind, cab.brake_valve, command.brake_share, ep_on)
+        flow = pipe.set_drivers_valve(
+            valve, brake, kind, cab.brake_valve, command.brake_share, ep_on
+        )
         pipe.feed_pipe(brake, kind, source, source_kind, flow)
     ep_share = valve.service_share if ep_on else 0.0
 

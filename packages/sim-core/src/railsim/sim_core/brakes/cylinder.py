@@ -121,9 +121,7 @@ def fill_cylinder(
 
 
 @kernel
-def apply_friction(
-    brake: BrakeState, kind: BrakeType, points: Table[Point], speed: float
-) -> None:
+def apply_friction(brake: BrakeState, kind: BrakeType, points: Table[Point], speed: float) -> None:
     """The forces of the cylinder and the track brake at this speed."""
     setting = brake.setting
     if kind.friction_curve.count > 0:
@@ -146,7 +144,9 @@ def apply_friction(
 
 @kernel
 def apply_parking_brake(brake: BrakeState, kind: BrakeType, wanted: bool, main: float) -> None:
-    on = wanted or brake.setting.hand_brake or (kind.spring_parking and main < _SPRING_APPLIES_BELOW)
+    on = (
+        wanted or brake.setting.hand_brake or (kind.spring_parking and main < _SPRING_APPLIES_BELOW)
+    )
     brake.parking = approach(brake.parking, 1.0 if on else 0.0, _PARKING_RATE)
     # Both work the same rigging, so the forces do not add.
     brake.wheel_force = max(brake.wheel_force, brake.parking * kind.parking_force)

@@ -104,7 +104,9 @@ def _pack_valve(kind: BrakeType, spec: VehicleSpec) -> None:
     kind.full_service_drop = valve.full_service_drop or 0.0
     kind.emergency_pressure = max(min(3.0, 4.5 - kind.full_service_drop), 0.1)
     if kind.response_drop >= kind.full_service_drop:
-        raise InputError(f"{spec.name}: the valve's `response_drop` must be below `full_service_drop`")
+        raise InputError(
+            f"{spec.name}: the valve's `response_drop` must be below `full_service_drop`"
+        )
 
 
 def _load_share(spec: VehicleSpec, mass: float) -> float:
@@ -137,7 +139,9 @@ def adjust_brake(setting: BrakeSetting, spec: VehicleSpec, mass: float) -> None:
     share = _load_share(spec, mass)
     weighing = brake.load_braking == LoadBraking.Weighing
     setting.full_pressure = brake.max_cylinder * (share if weighing else 1.0)
-    setting.force_per_bar = brake.max_force / brake.max_cylinder * factor * (1 if weighing else share)
+    setting.force_per_bar = (
+        brake.max_force / brake.max_cylinder * factor * (1 if weighing else share)
+    )
     weight = weights[position]
     setting.braked_weight = (brake.brake_weight if weight is None else weight) * 1000 * share
     lowers_magnets = brake.has_mg and position == BrakePosition.R
@@ -145,7 +149,9 @@ def adjust_brake(setting: BrakeSetting, spec: VehicleSpec, mass: float) -> None:
     if isinstance(brake.kind, Friction):
         _, light, heavy = _FRICTION[brake.kind]
         axle_load_t = mass / 1000 / spec.axles if spec.axles else 20.0
-        setting.friction_fall = (light + (heavy - light) * clamp((axle_load_t - 5) / 15, 0, 1)) / KMH
+        setting.friction_fall = (
+            light + (heavy - light) * clamp((axle_load_t - 5) / 15, 0, 1)
+        ) / KMH
     _adjust_times(setting, brake, goods=position == BrakePosition.G)
 
 

@@ -57,7 +57,9 @@ def update_pipe(brake: BrakeState, kind: BrakeType, inflow: float) -> None:
     pipe = brake.pipe + inflow * STEP / kind.pipe_volume
     lost = pipe * (kind.leak_rate + brake.open_ends * _VENT_RATE) * STEP
 
-    brake.reference = max(min(pipe, kind.released_pressure), brake.reference - _INSENSITIVITY * STEP)
+    brake.reference = max(
+        min(pipe, kind.released_pressure), brake.reference - _INSENSITIVITY * STEP
+    )
     drop = kind.released_pressure - pipe
     if brake.chamber > 0.0 or brake.reference - pipe > _SENSITIVITY:
         if drop < _SENSITIVITY / 2 and brake.automatic == 0.0:

@@ -55,7 +55,9 @@ def _turn_engine(drive: DriveState, engine: EngineType, full_load: float, load: 
     drive.headroom = clamp(1.0 - 2.0 * (wanted - drive.engine_speed) / engine.rated, 0.3, 1.0)
     change = ((drive.rack - IDLE_RACK) * full_load - load) * STEP / engine.inertia
     most = 0.02 * engine.rated
-    drive.engine_speed = clamp(drive.engine_speed + clamp(change, -most, most), 1.0, engine.overspeed)
+    drive.engine_speed = clamp(
+        drive.engine_speed + clamp(change, -most, most), 1.0, engine.overspeed
+    )
 
 
 @kernel
@@ -184,7 +186,9 @@ def run_diesel(
     full_load = max(lookup(points, kind.engine.torque, drive.engine_speed), 0.0)
     rack = 1.0 if kind.engine.speed_governed else drive.level
     # With the handle on the fuel, a little is held back so that the engine gathers speed.
-    reserve = 1.0 if kind.engine.speed_governed else min(drive.engine_speed / kind.engine.rated, 1.0)
+    reserve = (
+        1.0 if kind.engine.speed_governed else min(drive.engine_speed / kind.engine.rated, 1.0)
+    )
     torque = max(rack - IDLE_RACK, 0.0) * full_load * drive.headroom * reserve
     spare_power = torque * drive.engine_speed if drive.running else 0.0
 

@@ -73,4 +73,6 @@ def run_tap_changer(
     # Whatever holds the force down does so through the current, to which it is near proportional.
     drive.current = current * drive.force / force if force > 0.0 else 0.0
     watts = motor.count * drive.current * drive.current * resistance
-    drive.resistor_temperature = heated(tap.thermal, drive.resistor_temperature, watts, drive.blower)
+    drive.resistor_temperature = heated(
+        tap.thermal, drive.resistor_temperature, watts, drive.blower
+    )

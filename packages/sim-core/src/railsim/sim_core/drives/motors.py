@@ -95,7 +95,9 @@ def run_dynamic_brakes(
             electric = max(lookup(points, brake.table, speed), 0.0)
         else:
             electric = min(brake.max_force, brake.max_power / max(speed, CREEP_SPEED))
-        electric *= faded(speed, brake.fade_speed) * derating(brake.thermal, drive.brake_temperature)
+        electric *= faded(speed, brake.fade_speed) * derating(
+            brake.thermal, drive.brake_temperature
+        )
     drive.brake_level = approach(drive.brake_level, demand if electric_works else 0.0, brake.rate)
     drive.brake_force = electric * drive.brake_level
     drive.brake_available = electric

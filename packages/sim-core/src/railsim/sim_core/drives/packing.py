@@ -98,7 +98,10 @@ def start_drive(state: DriveState, kind: DriveType, drive: Drive, *, prepared: b
     if isinstance(drive.traction, Steam):
         loco, boiler = drive.traction.loco, state.boiler
         boiler.pressure, boiler.cutoff = loco.working_pressure, loco.max_cutoff
-        boiler.water, boiler.fire = _START_WATER * loco.boiler_water, GOOD_FIRE * loco.grate_capacity
+        boiler.water, boiler.fire = (
+            _START_WATER * loco.boiler_water,
+            GOOD_FIRE * loco.grate_capacity,
+        )
         boiler.tender_water, boiler.tender_coal = loco.tender_water, loco.tender_coal
 
 
@@ -109,7 +112,9 @@ def _pack_thermal(kind: ThermalType, thermal: Thermal | None) -> None:
         kind.warning, kind.limit = thermal.warn_temp, thermal.max_temp
 
 
-def _pack_motor(kind: MotorType, motor: SeriesMotor | AsyncMotor | None, points: Store[Point]) -> None:
+def _pack_motor(
+    kind: MotorType, motor: SeriesMotor | AsyncMotor | None, points: Store[Point]
+) -> None:
     if motor is None:
         return
     kind.count, kind.efficiency = motor.count, motor.efficiency

@@ -42,7 +42,9 @@ def _work_cylinders(
 ) -> None:
     boiler = drive.boiler
     drive.level = approach(drive.level, regulator, _REGULATOR_RATE)
-    wanted = _chosen_cutoff(boiler, kind, speed) if cab.auto_cutoff else cab.cutoff * kind.max_cutoff
+    wanted = (
+        _chosen_cutoff(boiler, kind, speed) if cab.auto_cutoff else cab.cutoff * kind.max_cutoff
+    )
     boiler.cutoff = approach(boiler.cutoff, max(wanted, _SHORTEST_CUTOFF), _REVERSING_SCREW_RATE)
     admitted = (boiler.pressure + ATMOSPHERE_BAR) * drive.level * boiler.cutoff
     if boiler.pressure <= 0.0:

@@ -96,12 +96,18 @@ def run_drives(
         demand = max(-handle, 0.0) if cab.reverser > 0 else 0.0
         demand = max(demand, blend) if selected and pull == 0.0 else 0.0
         powered = drive.running if kind.has_engine else supply.main_switch
-        works = selected and (powered if kind.brake.regenerative or kind.has_engine else supply.live)
+        works = selected and (
+            powered if kind.brake.regenerative or kind.has_engine else supply.live
+        )
         run_dynamic_brakes(drive, kind, points, abs(vehicle.speed), demand, works)
         if kind.brake.regenerative:
-            train.recovered_energy += min(drive.brake_force, vehicle.rail_braking) * wheel_speed * STEP
+            train.recovered_energy += (
+                min(drive.brake_force, vehicle.rail_braking) * wheel_speed * STEP
+            )
 
-        load = max(max(drive.level, drive.brake_level), max(kind.path.idle_blower, vehicle.logic_blower))
+        load = max(
+            max(drive.level, drive.brake_level), max(kind.path.idle_blower, vehicle.logic_blower)
+        )
         drive.blower = load if powered or drive.brake_level > 0.0 else 0.0
         if kind.motor.thermal.heat_capacity > 0.0:
             heat_motors(drive, kind.motor, wheel_speed)

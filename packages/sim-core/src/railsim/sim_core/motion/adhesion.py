@@ -94,4 +94,8 @@ def pass_forces_to_rail(
             passed_braking += braking
         if abs(axle.slip) > abs(worst):
             worst = axle.slip
-    vehicle.rail_traction, vehicle.rail_braking, vehicle.slip = passed_traction, passed_braking, worst
+    vehicle.rail_traction, vehicle.rail_braking, vehicle.slip = (
+        passed_traction,
+        passed_braking,
+        worst,
+    )

@@ -6,7 +6,7 @@ from railsim.jit import Table, kernel
 from railsim.sim_core.events import EventKind, EventRow, World, emit
 from railsim.sim_core.motion.track import NOWHERE, Link, Span, end_beyond
 from railsim.sim_core.records import EdgeState, TrainEnd, TrainState, VehicleState
-from railsim.sim_core.signalling.records import SwitchState
+from railsim.sim_core.signalling.switches import SwitchState
 from railsim.sim_core.units import KMH, STEP
 
 COLLISION_SPEED: Final = 7 * KMH
@@ -54,7 +54,9 @@ def find_contacts(
             candidate = edges[edge].first_end - 1
             while candidate >= 0:
                 other = _end_of(trains, candidate)
-                other_way = other.cursor.direction if candidate % 2 == 0 else -other.cursor.direction
+                other_way = (
+                    other.cursor.direction if candidate % 2 == 0 else -other.cursor.direction
+                )
                 gap = walked + (other.cursor.s - s) * way
                 free = other.facing_end == NOWHERE and candidate // 2 != number // 2
                 if free and other_way != way and -_DEEPEST_OVERLAP < gap < nearest:

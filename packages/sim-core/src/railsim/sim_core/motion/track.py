@@ -8,7 +8,7 @@ from bisect import bisect_right
 from typing import Final, NamedTuple
 
 from railsim.jit import Record, Table, kernel, new_table, python_view
-from railsim.sim_core.signalling.records import SwitchState
+from railsim.sim_core.signalling.switches import SwitchState
 from railsim.track_model import EdgeEnd, Network, SwitchPosition, TrackPosition
 
 NOWHERE: Final = -1
@@ -64,7 +64,11 @@ def pack_track(network: Network) -> TrackTables:
         new_table(Link, 2 * len(network.edges)),
         new_table(Mark, len(network.devices)),
     )
-    spans, links, marks = python_view(tables.spans), python_view(tables.links), python_view(tables.marks)
+    spans, links, marks = (
+        python_view(tables.spans),
+        python_view(tables.links),
+        python_view(tables.marks),
+    )
     span_count = mark_count = 0
     for index, (edge, starts) in enumerate(zip(network.edges, cuts, strict=True)):
         devices_at: dict[float, list[int]] = {}
@@ -106,7 +110,10 @@ def _pack_link(link: Link, network: Network, end: EdgeEnd) -> None:
         return NOWHERE if entered is None else 2 * entered.edge + entered.at_end
 
     link.node = network.node_at(end)
-    link.straight, link.diverging = number(SwitchPosition.Straight), number(SwitchPosition.Diverging)
+    link.straight, link.diverging = (
+        number(SwitchPosition.Straight),
+        number(SwitchPosition.Diverging),
+    )
 
 
 def put_cursor(
@@ -138,7 +145,11 @@ def end_beyond(link: Link, switches: Table[SwitchState], forced: bool) -> int:
 
 @kernel
 def enter_next_span(
-    cursor: Cursor, spans: Table[Span], links: Table[Link], switches: Table[SwitchState], forced: bool
+    cursor: Cursor,
+    spans: Table[Span],
+    links: Table[Link],
+    switches: Table[SwitchState],
+    forced: bool,
 ) -> bool:
     """Carry a cursor that has run out of its span into the next. False if there is none."""
     rising = cursor.s > cursor.high

@@ -9,7 +9,7 @@ from railsim.sim_core.motion.track import Link, Mark, Span, enter_next_span
 from railsim.sim_core.protection import read_device
 from railsim.sim_core.protection.records import DeviceRecord, SignalState
 from railsim.sim_core.records import TrainState, VehicleState, VehicleType
-from railsim.sim_core.signalling.records import SwitchState
+from railsim.sim_core.signalling.switches import SwitchState
 from railsim.sim_core.units import STEP
 
 _CLEAR_OF_THE_END: Final = 0.05  # m that a halted train must draw back to meet it anew
@@ -105,7 +105,9 @@ def survey_track(
     train: TrainState, vehicles: Table[VehicleState], kinds: Table[VehicleType], spans: Table[Span]
 ) -> None:
     """What changes too slowly to be worth every step: transition curves and the speed limit."""
-    limit = min(spans[train.front.cursor.span].speed_limit, spans[train.rear.cursor.span].speed_limit)
+    limit = min(
+        spans[train.front.cursor.span].speed_limit, spans[train.rear.cursor.span].speed_limit
+    )
     for index in range(train.first_vehicle, train.first_vehicle + train.vehicle_count):
         vehicle = vehicles[index]
         span = spans[vehicle.cursor.span]

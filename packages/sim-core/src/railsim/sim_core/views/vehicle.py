@@ -103,7 +103,9 @@ class Vehicle:
     def take_load(self, index: int) -> None:
         """Put on one of the spec's `loads`."""
         if not 0 <= index < len(self.spec.loads):
-            raise InputError(f"{self.spec.name} has {len(self.spec.loads)} loads, so no load {index}")
+            raise InputError(
+                f"{self.spec.name} has {len(self.spec.loads)} loads, so no load {index}"
+            )
         self.payload = self.spec.loads[index].mass
 
     @property
