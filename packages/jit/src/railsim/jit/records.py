@@ -5,6 +5,7 @@ its dtype. A field is a `float`, `int`, `bool`, an `IntEnum`, another record, or
 floats: `Annotated[Table[float], 4]`.
 """
 
+import ctypes
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
@@ -69,7 +70,12 @@ def python_view(table: Table[Row]) -> Table[Row]:
 
 @cache
 def _structure_of(dtype: np.dtype[Any]) -> Any:
-    return np.ctypeslib.as_ctypes_type(dtype)
+    """One ctypes class for each record, so that a nested record can be assigned as a whole."""
+    if dtype.names is None:
+        return np.ctypeslib.as_ctypes_type(dtype)
+    fields = [(name, _structure_of(dtype[name])) for name in dtype.names]
+    # ctypes aligns as the C compiler does, and so does an aligned dtype.
+    return type("Row", (ctypes.Structure,), {"_fields_": fields, "__slots__": ()})
 
 
 def new_record(record: type[Row]) -> Row:

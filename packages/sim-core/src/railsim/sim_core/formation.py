@@ -145,14 +145,20 @@ def refresh_train(tables: Tables, train: TrainState) -> None:
     _join_hoses(rows, specs)
     survey_track(train, tables.vehicles.rows, tables.kinds.rows, tables.spans)
 
-    top_speed = max_speed(specs)
-    train.service_deceleration = max(_service_force(tables, rows, top_speed) / train.inertia, 0.01)
+    service_force = _service_force(tables, rows, max_speed(specs))
+    train.service_deceleration = max(service_force / train.inertia, 0.01)
+    enter_train_data(tables, train, keep_category=True)
+
+
+def enter_train_data(tables: Tables, train: TrainState, *, keep_category: bool) -> None:
+    rows, specs = rows_of(tables, train), specs_of(tables, train)
     set_train_data(
         train.protection,
         length=sum(spec.length for spec in specs),
-        max_speed=top_speed,
+        max_speed=max_speed(specs),
         brake_percentage=brake_percentage(rows),
         freight_brake=any(row.brake.setting.position == BrakePosition.G for row in rows),
+        keep_category=keep_category,
     )
 
 

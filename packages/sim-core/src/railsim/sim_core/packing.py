@@ -1,6 +1,8 @@
 """Owns the arrays of a simulation, and packs vehicles into them."""
 
-from railsim.jit import new_table, python_view
+import numpy as np
+
+from railsim.jit import as_array, new_table, python_view
 from railsim.sim_core.arithmetic import Point
 from railsim.sim_core.brakes.packing import adjust_brake, pack_brake
 from railsim.sim_core.drives.packing import pack_drive, pack_supply, start_drive
@@ -84,9 +86,11 @@ class Tables:
 
     def state_bytes(self) -> list[bytes]:
         """Every row that is in use."""
-        fixed = (python_view(self._world), self.switches, self.signals)
+        fixed = (self._world, self._switches, self._signals)
         stores = (self.trains, self.vehicles, self.axles, self.drives, self.memories)
-        return [bytes(rows) for rows in fixed] + [store.used_bytes() for store in stores]  # type: ignore[call-overload]
+        used = [as_array(table) for table in fixed]
+        used += [as_array(store.table)[: store.count] for store in stores]
+        return [rows.view(np.uint8).tobytes() for rows in used]
 
     def add_train(self) -> int:
         number = self.trains.allocate()
@@ -109,7 +113,8 @@ class Tables:
             drive_kind = self.drive_kinds.rows[kind.first_drive + number]
             start_drive(self.drives.append(), drive_kind, drive, prepared=prepared)
         vehicle.supply.charge, vehicle.supply.live = 1.0, prepared
-        vehicle.supply.pantograph = float(prepared and kind.supply.has_collector)
+        vehicle.supply.main_switch = prepared and kind.supply.has_collector
+        vehicle.supply.pantograph = float(vehicle.supply.main_switch)
         vehicle.brake.setting.position = spec.brake.default_position
         self.set_payload(index, 0.0)
         self._gather()

@@ -73,6 +73,7 @@ class Simulation:
         self._occupancy = [0] * len(railway.network.edges)
         self._edges_under: list[Counter[int]] = []
         self._collisions: list[int] = []
+        self.interlocking.attach(self)
 
     @property
     def step_count(self) -> int:
@@ -141,7 +142,7 @@ class Simulation:
             tables.kind_of(spec)
 
         for node, position in switches.items():
-            tables.switches[node].position = position
+            self.interlocking.lay_switch(node, position)
         first = tables.vehicles.count
         for spec in vehicles:
             tables.add_vehicle(spec, prepared=prepared)

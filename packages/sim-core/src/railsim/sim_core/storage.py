@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
-from railsim.jit import Table, as_array, grown, new_table, python_view
+from railsim.jit import Table, grown, new_table, python_view
 from railsim.sim_core.arithmetic import Curve, Point
 
 Row = TypeVar("Row")
@@ -30,9 +30,6 @@ class Store(Generic[Row]):
         """One more zeroed row."""
         index = self.allocate()
         return self.rows[index]
-
-    def used_bytes(self) -> bytes:
-        return as_array(self.table)[: self.count].data.cast("B").tobytes() if self.count else b""
 
 
 def pack_curve(

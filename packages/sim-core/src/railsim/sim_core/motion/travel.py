@@ -29,7 +29,7 @@ def carry_end(
     switches: Table[SwitchState],
     signals: Table[SignalState],
 ) -> float:
-    """Follow an end that has left its span. Returns how far it has run past the end of the track."""
+    """Follow an end that has left its span. Returns how far it overran the end of the track."""
     end = train.front if front else train.rear
     cursor = end.cursor
     speed = abs(train.speed)

@@ -108,10 +108,12 @@ def set_train_data(
     max_speed: float,
     brake_percentage: float,
     freight_brake: bool,
+    keep_category: bool = False,
 ) -> None:
     """Enter the train data, from which the PZB category and the LZB's curves follow."""
     data = protection.data
     data.length, data.max_speed = length, max_speed
     data.brake_percentage, data.freight_brake = brake_percentage, freight_brake
-    by_brakes = category_for(brake_percentage, freight_brake=freight_brake)
-    protection.pzb.category = max(by_brakes, TrainCategory(protection.pzb.highest_category))
+    if not keep_category:
+        by_brakes = category_for(brake_percentage, freight_brake=freight_brake)
+        protection.pzb.category = max(by_brakes, TrainCategory(protection.pzb.highest_category))

@@ -199,6 +199,10 @@ class Interlocking:
         switches.throw(node, SwitchPosition(position))
         return True
 
+    def lay_switch(self, node: int, position: SwitchPosition) -> None:
+        """Have a switch lie at once as a train that is being placed on it needs it."""
+        self._switches.lay(node, position)
+
     # Routes
 
     def route_state(self, route: int) -> RouteState:

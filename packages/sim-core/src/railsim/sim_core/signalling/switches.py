@@ -64,12 +64,15 @@ class SwitchBoard:
             if ticks > 1:
                 self.moving[node] = (ticks - 1, position)
                 continue
-            del self.moving[node]
-            self.positions[node] = position
-            self._publish(node)
-            self._stamp(node)
+            self.lay(node, position)
             arrived = True
         return arrived
+
+    def lay(self, node: int, position: SwitchPosition) -> None:
+        self.moving.pop(node, None)
+        self.positions[node] = position
+        self._publish(node)
+        self._stamp(node)
 
     def _publish(self, node: int) -> None:
         state, moving = self._states[node], node in self.moving

@@ -43,6 +43,10 @@ class Train:
         """Move a control to a position from 0 to 1, where it stays."""
         self._simulation.set_control(self, control, position)
 
+    def enter_train_data(self) -> None:
+        """Set the PZB to the category that the brakes allow. It starts in the vehicle's own."""
+        formation.enter_train_data(self._tables, self.record, keep_category=False)
+
     def control(self, control: Input) -> float:
         return control_position(self.record.cab, control)
 
