@@ -1,6 +1,6 @@
 """Typed records and the numba decorators of railsim's kernels."""
 
-from railsim.jit.decorators import entry, is_cached, kernel
+from railsim.jit.decorators import entry, is_cached, kernel, specialised
 from railsim.jit.records import (
     Record,
     Table,
@@ -24,4 +24,5 @@ __all__ = [
     "new_record",
     "new_table",
     "python_view",
+    "specialised",
 ]

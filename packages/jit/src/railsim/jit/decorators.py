@@ -33,6 +33,18 @@ def entry(function: Function) -> Function:
     return cast(Function, numba.njit(**options)(function))
 
 
+def specialised(entry_point: Function, *examples: object) -> Function:
+    """The machine code of an entry point for arguments of exactly these types, compiled if need be.
+
+    Working out the types of tuples of record arrays costs numba 40 µs on every call. This skips
+    it, and with it the check: arguments of any other type corrupt memory.
+    """
+    if numba.config.DISABLE_JIT:
+        return entry_point
+    types = tuple(numba.typeof(example) for example in examples)
+    return cast(Function, cast(Any, entry_point).compile(types))
+
+
 def is_cached(entry_point: Callable[..., Any]) -> bool:
     """Whether calling it is expected to load machine code instead of compiling."""
     dispatcher = cast(Any, entry_point)

@@ -4,12 +4,13 @@ import hashlib
 import heapq
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, Final, NamedTuple, Protocol
 
 import msgspec
 
-from railsim.jit import is_cached
+from railsim.jit import is_cached, specialised
 from railsim.schema import InputError
 from railsim.sim_core import formation
 from railsim.sim_core.controls import Input, control_position, move_control
@@ -17,6 +18,7 @@ from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.motion.contact import COLLISION_SPEED
 from railsim.sim_core.packing import Tables
 from railsim.sim_core.rail import RailCondition
+from railsim.sim_core.records import Model, State
 from railsim.sim_core.signalling import Interlocking, Railway
 from railsim.sim_core.step import run_steps
 from railsim.sim_core.units import STEP, STEPS_PER_TICK
@@ -209,7 +211,7 @@ class Simulation:
 
     def advance_steps(self, steps: int) -> None:
         world, tables, schedule = self._world, self.tables, self._schedule
-        now = world.step
+        run, now = _compiled_steps(), world.step
         end = now + steps
         while now < end:
             while schedule and schedule[0][0] <= now:
@@ -218,7 +220,7 @@ class Simulation:
             until = min(end, now - now % STEPS_PER_TICK + STEPS_PER_TICK)
             if schedule:
                 until = min(until, schedule[0][0])
-            run_steps(tables.model, tables.state, until - now)
+            run(tables.model, tables.state, until - now)
             now = until
             if world.event_count:
                 self._collect_events()
@@ -308,5 +310,10 @@ def core_is_compiled() -> bool:
 
 def compile_core() -> None:
     """Compile the step, or load it from the cache."""
+    _compiled_steps()
+
+
+@cache
+def _compiled_steps() -> Callable[[Model, State, int], None]:
     tables = Tables(Railway(Network((), (), (), {})))
-    run_steps(tables.model, tables.state, 0)
+    return specialised(run_steps, tables.model, tables.state, 0)
