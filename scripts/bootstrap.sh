@@ -49,5 +49,7 @@ hatch() {
         "$root/.hatch/bin/python" -m pip install --quiet --disable-pip-version-check 'hatch>=1.16'
     fi
     cd "$root"
+    # Without byte code from the installer, a read-only Python needs two seconds more to start.
+    export UV_COMPILE_BYTECODE=1
     exec "$root/.hatch/bin/hatch" "$@"
 }

@@ -27,7 +27,9 @@ from railsim.sim_core.vehicle.brake import (
 )
 from railsim.sim_core.vehicle.spec import VehicleSpec
 
-WAVE_SPEED: Final = 300.0  # m/s; the air in a pipe is nearer isothermal than adiabatic
+WAVE_SPEED: Final = 240.0
+"""In m/s. A chain of volumes lets the foot of a front run a fifth ahead of its wave speed, and
+it is the foot that trips the next valve; so an application travels at about 285 m/s."""
 _DARCY_FRICTION: Final = 0.03  # a steel pipe with its bends, cocks and hoses
 _RAPID_FACTOR: Final = 1.35
 

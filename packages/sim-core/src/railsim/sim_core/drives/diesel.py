@@ -122,7 +122,7 @@ def _generator(
         for index in range(motor.fields.first, motor.fields.first + motor.fields.count):
             field = points[index].y
             drawn = series_current(motor, field, top_volts, 0.0, speed) * motor.count
-            if drawn * top_volts >= wanted:
+            if drawn * top_volts >= drive.level * path.power:
                 break
         each = series_current(motor, field, drive.coupling * top_volts, 0.0, speed)
         force, current = series_force(motor, field, each), each * motor.count
