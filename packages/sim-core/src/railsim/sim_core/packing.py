@@ -48,6 +48,7 @@ class Tables:
         self.spans, self.links = python_view(self._track.spans), python_view(self._track.links)
         self.switches, self.signals = python_view(self._switches), python_view(self._signals)
         self.world = python_view(self._world)[0]
+        self.devices = python_view(self._devices)
 
         self.specs: list[VehicleSpec] = []
         self._kind_by_identity: dict[int, int] = {}

@@ -124,7 +124,7 @@ class LzbCentre:
         cable = self._railway.network.devices[contact.cable].payload
         assert isinstance(cable, LineConductorPayload)
         telegram.deceleration, telegram.emergency_deceleration = decelerations(
-            record.data, fall=self._steepest_fall(outlook), cir_elke=cable.cir_elke
+            record.data, fall=outlook.steepest_fall(self._railway.network), cir_elke=cable.cir_elke
         )
         end = record.lzb.cable_until - CABLE_GAP - here if cable.end else self._end_ahead(outlook)
         telegram.end_at = here + end
@@ -165,16 +165,6 @@ class LzbCentre:
                 if isinstance(payload, LineConductorPayload) and payload.end:
                     return item.distance + payload.length
         return math.inf
-
-    def _steepest_fall(self, outlook: Outlook) -> float:
-        edges = self._railway.network.edges
-        return max(
-            -piece.grade * stretch.direction
-            for stretch in outlook.path
-            for piece in edges[stretch.edge].pieces()
-            if piece.end >= min(stretch.start, stretch.end)
-            and piece.start <= max(stretch.start, stretch.end)
-        )
 
     def _passable_in_the_dark(
         self, record: Protection, contact: _Contact, outlook: Outlook

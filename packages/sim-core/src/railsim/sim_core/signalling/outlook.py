@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from railsim.sim_core.signalling.aspects import Aspect, Movement
 from railsim.sim_core.signalling.movements import switch_area_length
-from railsim.track_model import BlockMarkerPayload, EdgeEnd, Piece, Stretch, TrackPosition
+from railsim.track_model import BlockMarkerPayload, EdgeEnd, Network, Piece, Stretch, TrackPosition
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
@@ -46,6 +46,8 @@ class Outlook(NamedTuple):
 
     limit: float
     items: tuple[Ahead, ...]
+    #: At the leading end.
+    line_speed: float
     #: The way ahead, edge by edge.
     path: tuple[Stretch, ...]
     #: Limits that bind now, each with the distance after which it no longer does.
@@ -55,6 +57,16 @@ class Outlook(NamedTuple):
     def stop(self) -> Ahead | None:
         """The first thing that the train must not pass."""
         return next((item for item in self.items if item.speed == 0), None)
+
+    def steepest_fall(self, network: Network) -> float:
+        """Fall over run on the way ahead; negative if all of it rises."""
+        return max(
+            -piece.grade * stretch.direction
+            for stretch in self.path
+            for piece in network.edges[stretch.edge].pieces()
+            if piece.end >= min(stretch.start, stretch.end)
+            and piece.start <= max(stretch.start, stretch.end)
+        )
 
 
 def heading_of(train: "Train") -> int:
@@ -113,7 +125,7 @@ def look_ahead(
 
     limit = min([here, *(speed for speed, _ in lapsing)])
     limit = min(limit, interlocking.signalled_limit(train.index))
-    return Outlook(limit, tuple(items), path, tuple(lapsing))
+    return Outlook(limit, tuple(items), here, path, tuple(lapsing))
 
 
 class _LineSpeed:
@@ -134,7 +146,7 @@ def _pieces(simulation: "Simulation", stretch: Stretch) -> list[tuple[Piece, flo
     low, high = sorted((stretch.start, stretch.end))
     pieces = simulation.railway.network.edges[stretch.edge].pieces()[:: stretch.direction]
     return [
-        (piece, max(stretch.distance_to(piece[stretch.direction < 0]), stretch.offset))
+        (piece, max(min(map(stretch.distance_to, (piece.start, piece.end))), stretch.offset))
         for piece in pieces
         if piece.end > low and piece.start < high
     ]

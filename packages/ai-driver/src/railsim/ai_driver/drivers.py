@@ -1,0 +1,177 @@
+"""The controller that drives trains."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from railsim.ai_driver.duty import Duty, Stage, follow_timetable, skip_stops_behind
+from railsim.ai_driver.levers import drive
+from railsim.ai_driver.pace import Pace
+from railsim.ai_driver.planning import learn_train, plan, survey
+from railsim.ai_driver.records import STANDING, Driver
+from railsim.jit import as_array, grown, is_cached, new_table, python_view
+from railsim.sim_core.controls import TRAVELS, Input
+from railsim.sim_core.drives.records import TractionBlock
+from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.operations.timetable import Timetable
+from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.signalling import AheadKind
+from railsim.sim_core.simulation import Simulation
+from railsim.sim_core.start_up import start_up
+from railsim.sim_core.units import STEP
+from railsim.sim_core.views.train import Train
+
+# How long a plan is trusted with nothing changing, and with another train in sight.
+_PLAN_LIFE = 30.0
+_FOLLOWING_PLAN_LIFE = 2.0
+_SWITCHED_OFF = (
+    TractionBlock.BatteryOff,
+    TractionBlock.PantographDown,
+    TractionBlock.MainSwitchOpen,
+    TractionBlock.EngineStopped,
+)
+
+
+class Drivers:
+    """Computer drivers for any number of trains. Append it to `Simulation.controllers`.
+
+    They work the levers and keys of the cab, and nothing else.
+    """
+
+    def __init__(self) -> None:
+        self._table = new_table(Driver, 0)
+        self._rows = python_view(self._table)
+        self._pace = new_table(Pace, 1)
+        self._duties: dict[int, Duty] = {}
+        self._revision = -1
+        self._planner_wanted = False
+
+    def assign(
+        self,
+        train: Train,
+        timetable: Timetable | None = None,
+        *,
+        next_stop: int = 0,
+        start_of_day: float = 0.0,
+    ) -> None:
+        """Put a driver on a train. Without a timetable it drives as far as the signals allow.
+
+        It aims at the first stop from `next_stop` on that does not lie behind the train.
+        `start_of_day` is the time of day in seconds at which the run began, for a daily timetable.
+        """
+        if train.index >= len(self._table):
+            self._table = grown(self._table, train.index + 1 - len(self._table))
+            self._rows = python_view(self._table)
+        as_array(self._table)[train.index : train.index + 1].view(np.uint8)[:] = 0
+        driver = self._rows[train.index]
+        driver.train, driver.brake_gain, driver.wants_planner = train.index, 1.0, True
+        self._duties[train.index] = Duty(timetable, start_of_day, next_stop)
+        self._planner_wanted = True
+
+    def release(self, train: Train) -> None:
+        """Take the driver off. It lets go of the keys, and leaves the levers where they are."""
+        if self._duties.pop(train.index, None) is not None:
+            self._rows[train.index].active = False
+            for control, travel in TRAVELS.items():
+                if travel.momentary:
+                    train.set_control(control, 0)
+            if not self._rows[train.index].air_share:
+                train.set_control(Input.DirectBrake, 0)
+
+    def is_driving(self, train: Train) -> bool:
+        return train.index in self._duties
+
+    def is_done(self, train: Train) -> bool:
+        """Whether it can go no further: its timetable is worked, or it stands at a buffer stop."""
+        duty = self._duties.get(train.index)
+        if duty is None or abs(train.speed) >= STANDING:
+            return False
+        at_buffers = duty.at_track_end and self._rows[train.index].settled
+        return duty.stage == Stage.Finished or (duty.stage == Stage.Running and at_buffers)
+
+    def next_stop(self, train: Train) -> int | None:
+        """The index of the stop that it is bound for or standing at."""
+        duty = self._duties.get(train.index)
+        return None if duty is None or duty.stop is None else duty.next_stop
+
+    def tick(self, simulation: Simulation, events: Sequence[Event]) -> None:
+        if not self._duties:
+            return
+        for event in events:
+            if event.kind == EventKind.TrainWithdrawn:
+                self.release(simulation.trains[event.train])
+        revision = simulation.interlocking.revision
+        if self._planner_wanted or revision != self._revision:
+            self._revision = revision
+            self._planner_wanted = False
+            self._think(simulation)
+        state = simulation.tables.state
+        if drive(self._table, self._pace, state.trains, state.vehicles, simulation.step_count):
+            self._planner_wanted = True
+
+    def _think(self, simulation: Simulation) -> None:
+        has_changed = simulation.interlocking.has_changed
+        for index, duty in self._duties.items():
+            driver = self._rows[index]
+            if driver.wants_planner or has_changed(duty.edges, duty.revision):
+                driver.wants_planner = False
+                self._replan(simulation, simulation.trains[index], duty, driver)
+
+    def _replan(self, simulation: Simulation, train: Train, duty: Duty, driver: Driver) -> None:
+        if not driver.active:
+            driver.active, driver.last_speed = True, train.speed * train.cab_direction
+            skip_stops_behind(simulation, train, duty)
+        if duty.stage == Stage.StartingUp or abs(train.speed) < STANDING:
+            learn_train(simulation, train, driver)
+        switched_off = train.traction_block in _SWITCHED_OFF or train.cab.parking_brake
+        ready = not (switched_off or duty.stage == Stage.StartingUp) or start_up(train)
+        if duty.stage == Stage.StartingUp and (ready or abs(train.speed) > 1):
+            duty.stage = Stage.Running
+
+        outlook = survey(simulation, train, as_train=duty.timetable is not None)
+        obstacle = plan(simulation, train, driver, outlook)
+        duty.revision = simulation.interlocking.revision
+        duty.edges = [stretch.edge for stretch in outlook.path]
+        duty.at_track_end = (
+            obstacle is not None
+            and obstacle.kind == AheadKind.TrackEnd
+            and not simulation.railway.is_switch(obstacle.subject)
+        )
+        sight = outlook.path[-1].offset + outlook.path[-1].length
+        due = follow_timetable(simulation, train, duty, driver, max(sight, 500.0))
+        driver.waiting = duty.stage != Stage.Running
+
+        following = obstacle is not None and obstacle.kind == AheadKind.Train
+        life = _FOLLOWING_PLAN_LIFE if following else _PLAN_LIFE
+        due = min(due, simulation.time + (life if ready else 0.0))
+        driver.think_step = math.floor(due / STEP)
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "drivers": as_array(self._table).tobytes().hex(),
+            "duties": msgspec.to_builtins(list(self._duties.items())),
+            "revision": self._revision,
+            "planner_wanted": self._planner_wanted,
+        }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        memory = np.frombuffer(bytes.fromhex(data["drivers"]), np.uint8)
+        self._table = new_table(Driver, len(memory) // as_array(self._table).itemsize)
+        as_array(self._table).view(np.uint8)[:] = memory
+        self._rows = python_view(self._table)
+        self._duties = dict(msgspec.convert(data["duties"], list[tuple[int, Duty]]))
+        self._revision, self._planner_wanted = data["revision"], data["planner_wanted"]
+
+
+def drivers_are_compiled() -> bool:
+    """Whether the first tick of `Drivers` will run at once, instead of compiling for seconds."""
+    return is_cached(drive)
+
+
+def compile_drivers() -> None:
+    """Compile the drivers' kernel, or load it from the cache."""
+    trains, vehicles = new_table(TrainState, 1), new_table(VehicleState, 1)
+    drive(new_table(Driver, 0), new_table(Pace, 1), trains, vehicles, 0)

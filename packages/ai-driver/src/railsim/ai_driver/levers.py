@@ -1,0 +1,152 @@
+"""The throttle and the brake valves, for all drivers in one compiled call."""
+
+from typing import Final
+
+from railsim.ai_driver.keys import work_keys
+from railsim.ai_driver.pace import Pace, judge
+from railsim.ai_driver.records import STANDING, Driver
+from railsim.jit import Table, entry, kernel
+from railsim.sim_core.arithmetic import clamp
+from railsim.sim_core.controls import VALVE_FIRST_SERVICE, VALVE_FULL_SERVICE, VALVE_RELEASE
+from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.units import KMH, TICK
+
+#: Share of the valve's service range below which no control valve responds.
+_DEAD_SHARE: Final = 0.18
+_HOLDING_SHARE: Final = 0.7
+_SETTLING_TIME: Final = 7.0  # s in which it closes a gap to the speed that it wants
+_COMFORTABLE_ACCELERATION: Final = 1.0
+_NOTCHING_UP: Final = 0.12  # of the throttle's travel in a second
+_NOTCHING_DOWN: Final = 0.5
+_THROTTLE_RESPONSE: Final = 1.0  # 1/s
+_SLIP_SPEED: Final = 0.5
+_AIR_BRAKE_EXCESS: Final = 1 * KMH
+_DIRECT_BRAKE_SPEED: Final = 2.0
+
+
+@entry
+def drive(
+    drivers: Table[Driver],
+    paces: Table[Pace],
+    trains: Table[TrainState],
+    vehicles: Table[VehicleState],
+    step: int,
+) -> bool:
+    """One tick for every driver. Whether any of them wants the planner."""
+    pace, wanted = paces[0], False
+    for driver in drivers:
+        if not driver.active:
+            continue
+        train = trains[driver.train]
+        slip = _feel(driver, train, vehicles, pace)
+        work_keys(driver, train)
+        judge(driver, train.protection, pace)
+        _work_levers(driver, train, pace, slip)
+
+        standing, phase = pace.speed < STANDING, train.protection.lzb.phase
+        if (
+            train.protection.odometer >= driver.think_at
+            or step >= driver.think_step
+            or standing != driver.was_standing
+            or phase != driver.last_phase
+        ):
+            driver.wants_planner = wanted = True
+        driver.was_standing, driver.last_phase = standing, phase
+    return wanted
+
+
+@kernel
+def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace: Pace) -> float:
+    """What a driver knows from gauges and seat. Returns the worst wheel spin."""
+    pace.speed = train.speed * train.cab_direction
+    pace.acceleration = clamp((pace.speed - driver.last_speed) / TICK, -3.0, 3.0)
+    driver.last_speed = pace.speed
+    braking = traction = slip = 0.0
+    for index in range(train.first_vehicle, train.first_vehicle + train.vehicle_count):
+        vehicle = vehicles[index]
+        braking += vehicle.rail_braking
+        traction += vehicle.rail_traction * train.cab_direction
+        if vehicle.rail_traction != 0.0:
+            slip = max(slip, abs(vehicle.slip))
+    pace.braking, pace.traction = braking / train.inertia, traction / train.inertia
+
+    # Friction changes with speed and load, so it learns what an application gives.
+    if abs(driver.air_share - driver.steady_share) > 0.15:
+        driver.steady_share, driver.steady_time = driver.air_share, 0.0
+    driver.steady_time += TICK
+    settled = driver.steady_time > driver.dead_time + driver.apply_time * driver.air_share
+    if settled and driver.air_share > 0.1 and pace.speed > 0.5 and train.cab.direct_brake == 0.0:
+        found = pace.braking / (driver.air_share * train.service_deceleration)
+        rate = TICK / (2.0 + driver.apply_time / 2)
+        driver.brake_gain += (clamp(found, 0.4, 2.5) - driver.brake_gain) * rate
+    pace.service = train.service_deceleration * driver.brake_gain
+    return slip
+
+
+@kernel
+def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
+    cab, protection = train.cab, train.protection
+    cab.afb = cab.emergency_valve = cab.sanding = False
+    cab.direct_brake = 0.0
+    to_go = driver.stop_at - protection.odometer
+    standing = abs(pace.speed) < STANDING
+    driver.settled = standing and (to_go < driver.stop_tolerance or pace.powered_speed < 0.2)
+    if driver.waiting or driver.settled or train.doors.unlocked or protection.emergency_brake:
+        cab.throttle, cab.direct_brake = 0.0, 1.0 if standing else 0.0
+        driver.braking = False
+        _set_brake_valve(driver, train, _HOLDING_SHARE)
+        return
+    cab.reverser = 1
+
+    # What gradient and resistance do to the train by themselves.
+    drift = pace.acceleration + pace.braking - pace.traction
+    soon = pace.speed + pace.acceleration * (driver.dead_time + 2.0)
+    if pace.needed >= driver.deceleration or soon > pace.ceiling + _AIR_BRAKE_EXCESS:
+        driver.braking = True
+    over = (soon - pace.ceiling + _AIR_BRAKE_EXCESS) / (_SETTLING_TIME / 2 + driver.apply_time / 2)
+    slowing = min(over, max(driver.deceleration, over / 2))
+    # Short of the target it lets go and runs on; near it, that would only mean braking again.
+    if pace.needed > 0.4 * driver.deceleration or (to_go < 10.0 and pace.needed > 0.02):
+        slowing = max(slowing, pace.needed)
+    elif slowing + drift <= 0.0 or standing:
+        driver.braking = False
+
+    if driver.braking:
+        wanted = slowing + drift
+        cab.throttle = 0.0
+        _set_brake_valve(driver, train, clamp(wanted / pace.service, 0.01, 1.0))
+        if pace.speed < _DIRECT_BRAKE_SPEED and to_go < 10.0:
+            # The locomotive's own brake is quick, and makes up what the train's still lacks.
+            cab.direct_brake = clamp((wanted / pace.service - driver.air_share) * 2.0, 0.0, 1.0)
+            if wanted > pace.braking + 0.1 or to_go < 0.0:
+                cab.direct_brake = 1.0
+        cab.sanding = pace.needed > 2.0 * driver.deceleration and pace.speed > 25 * KMH
+        return
+
+    _set_brake_valve(driver, train, 0.0)
+    if pace.speed < -STANDING:
+        cab.direct_brake = 1.0
+    wanted = min((pace.powered_speed - pace.speed) / _SETTLING_TIME, _COMFORTABLE_ACCELERATION)
+    if pace.speed < 3.0 and pace.powered_speed > pace.speed:
+        wanted = min(2.0 * wanted, _COMFORTABLE_ACCELERATION)
+    rate = _THROTTLE_RESPONSE * (wanted - pace.acceleration) / driver.pull
+    if slip > _SLIP_SPEED:
+        cab.sanding, rate = True, -_NOTCHING_UP
+    throttle = cab.throttle + clamp(rate, -_NOTCHING_DOWN, _NOTCHING_UP) * TICK
+    if standing:
+        throttle = max(throttle, cab.throttle + _NOTCHING_UP / 4 * TICK, 0.0)
+    # The dynamic brake only holds the speed; ahead of a target the train is left to coast.
+    lowest = -1.0 if pace.speed > pace.ceiling - _AIR_BRAKE_EXCESS else min(cab.throttle, 0.0)
+    highest = 1.0
+    if protection.traction_cut or (pace.speed > pace.ceiling + _AIR_BRAKE_EXCESS / 2):
+        highest = 0.0
+    cab.throttle = clamp(throttle, lowest, highest)
+
+
+@kernel
+def _set_brake_valve(driver: Driver, train: TrainState, share: float) -> None:
+    """`share` is of the brake force of a full service application."""
+    driver.air_share = share
+    position = _DEAD_SHARE + (1.0 - _DEAD_SHARE) * share
+    position = VALVE_FIRST_SERVICE + position * (VALVE_FULL_SERVICE - VALVE_FIRST_SERVICE)
+    train.cab.brake_valve = position if share > 0.0 else VALVE_RELEASE
