@@ -13,7 +13,7 @@ from railsim.sim_core.units import KMH, TICK
 
 #: Share of the valve's service range below which no control valve responds.
 _DEAD_SHARE: Final = 0.18
-_HOLDING_SHARE: Final = 0.7
+_HOLDING_SHARE: Final = 0.45
 _SETTLING_TIME: Final = 7.0  # s in which it closes a gap to the speed that it wants
 _COMFORTABLE_ACCELERATION: Final = 1.0
 _NOTCHING_UP: Final = 0.12  # of the throttle's travel in a second
@@ -22,6 +22,13 @@ _THROTTLE_RESPONSE: Final = 1.0  # 1/s
 _SLIP_SPEED: Final = 0.5
 _AIR_BRAKE_EXCESS: Final = 1 * KMH
 _DIRECT_BRAKE_SPEED: Final = 2.0
+_SANDING_SPEED: Final = 25 * KMH
+_CREEPING: Final = 0.15
+_LAST_METRES: Final = 10.0
+#: It leaves the braking curve once this share of the planned deceleration would do.
+_LETTING_GO_SHARE: Final = 0.4
+#: It takes no power while releasing brakes still hold back more than this, in m/s².
+_DRAGGING: Final = 0.35
 
 
 @entry
@@ -61,14 +68,16 @@ def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace
     pace.speed = train.speed * train.cab_direction
     pace.acceleration = clamp((pace.speed - driver.last_speed) / TICK, -3.0, 3.0)
     driver.last_speed = pace.speed
-    braking = traction = slip = 0.0
+    braking = traction = slope = slip = 0.0
     for index in range(train.first_vehicle, train.first_vehicle + train.vehicle_count):
         vehicle = vehicles[index]
         braking += vehicle.rail_braking
         traction += vehicle.rail_traction * train.cab_direction
+        slope += vehicle.slope_force * train.cab_direction
         if vehicle.rail_traction != 0.0:
             slip = max(slip, abs(vehicle.slip))
     pace.braking, pace.traction = braking / train.inertia, traction / train.inertia
+    pace.slope = slope / train.inertia
 
     # Friction changes with speed and load, so it learns what an application gives.
     if abs(driver.air_share - driver.steady_share) > 0.15:
@@ -87,59 +96,84 @@ def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace
 def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
     cab, protection = train.cab, train.protection
     cab.afb = cab.emergency_valve = cab.sanding = False
-    cab.direct_brake = 0.0
     to_go = driver.stop_at - protection.odometer
     standing = abs(pace.speed) < STANDING
     driver.settled = standing and (to_go < driver.stop_tolerance or pace.powered_speed < 0.2)
-    if driver.waiting or driver.settled or train.doors.unlocked or protection.emergency_brake:
-        cab.throttle, cab.direct_brake = 0.0, 1.0 if standing else 0.0
-        driver.braking = False
-        _set_brake_valve(driver, train, _HOLDING_SHARE)
+    # Uphill the gradient does the stopping, and the brakes must be on by the time that it has.
+    last_moment = max(_CREEPING, -3.0 * pace.slope)
+    arriving = to_go <= 0.0 or (to_go < driver.stop_tolerance - 1.0 and pace.speed < last_moment)
+    held = driver.waiting or train.doors.unlocked or protection.emergency_brake
+    if held or arriving or driver.settled:
+        cab.throttle, cab.direct_brake = 0.0, 1.0 if pace.speed < _DIRECT_BRAKE_SPEED else 0.0
+        driver.braking = driver.on_curve = False
+        share = _HOLDING_SHARE + 1.5 * abs(pace.slope) / train.service_deceleration
+        _set_brake_valve(driver, train, min(share, 1.0) if to_go > -1.0 or standing else 1.0)
         return
-    cab.reverser = 1
 
+    cab.reverser = 1
+    stalling = pace.speed < last_moment and pace.acceleration < -0.1 and pace.slope < 0.0
+    cab.direct_brake = 1.0 if stalling or pace.speed < -STANDING else 0.0
+    wanted = _braking_wanted(driver, pace, to_go)
+    if not driver.braking:
+        _set_brake_valve(driver, train, 0.0)
+        _work_throttle(driver, train, pace, slip)
+        return
+    cab.throttle = 0.0
+    _set_brake_valve(driver, train, clamp(wanted / pace.service, 0.01, 1.0))
+    cab.sanding = pace.needed > 2.0 * driver.deceleration and pace.speed > _SANDING_SPEED
+    # The locomotive's own brake is quick, and makes up what the train's still lacks.
+    if pace.speed < _DIRECT_BRAKE_SPEED and to_go < _LAST_METRES and wanted > pace.braking + 0.1:
+        cab.direct_brake = 1.0
+
+
+@kernel
+def _braking_wanted(driver: Driver, pace: Pace, to_go: float) -> float:
+    """The deceleration that the air brakes should give. Decides whether they are used at all."""
     # What gradient and resistance do to the train by themselves.
     drift = pace.acceleration + pace.braking - pace.traction
-    soon = pace.speed + pace.acceleration * (driver.dead_time + 2.0)
-    if pace.needed >= driver.deceleration or soon > pace.ceiling + _AIR_BRAKE_EXCESS:
-        driver.braking = True
-    over = (soon - pace.ceiling + _AIR_BRAKE_EXCESS) / (_SETTLING_TIME / 2 + driver.apply_time / 2)
-    slowing = min(over, max(driver.deceleration, over / 2))
-    # Short of the target it lets go and runs on; near it, that would only mean braking again.
-    if pace.needed > 0.4 * driver.deceleration or (to_go < 10.0 and pace.needed > 0.02):
+    if pace.needed >= driver.deceleration:
+        driver.on_curve = True
+    elif pace.needed < _LETTING_GO_SHARE * driver.deceleration and to_go > _LAST_METRES:
+        driver.on_curve = False
+    excess = pace.speed + pace.acceleration * (driver.dead_time + 2.0) - pace.ceiling
+    slowing = (excess + _AIR_BRAKE_EXCESS) / (_SETTLING_TIME / 2 + driver.apply_time / 2)
+    slowing = min(slowing, max(driver.deceleration, slowing / 2))
+    # Downhill, letting go near the curve would put the train beyond it before the brakes are back.
+    running_away = pace.slope > 0.03 and pace.speed > 0.9 * pace.powered_speed
+    past_the_curve = pace.powered_speed < min(pace.speed, pace.ceiling)
+    if driver.on_curve or running_away:
         slowing = max(slowing, pace.needed)
-    elif slowing + drift <= 0.0 or standing:
+
+    if abs(pace.speed) < STANDING:
+        driver.braking = driver.on_curve = False
+    elif driver.on_curve or excess > _AIR_BRAKE_EXCESS or (running_away and past_the_curve):
+        driver.braking = True
+    elif slowing + drift <= 0.0:
         driver.braking = False
+    return slowing + drift
 
-    if driver.braking:
-        wanted = slowing + drift
-        cab.throttle = 0.0
-        _set_brake_valve(driver, train, clamp(wanted / pace.service, 0.01, 1.0))
-        if pace.speed < _DIRECT_BRAKE_SPEED and to_go < 10.0:
-            # The locomotive's own brake is quick, and makes up what the train's still lacks.
-            cab.direct_brake = clamp((wanted / pace.service - driver.air_share) * 2.0, 0.0, 1.0)
-            if wanted > pace.braking + 0.1 or to_go < 0.0:
-                cab.direct_brake = 1.0
-        cab.sanding = pace.needed > 2.0 * driver.deceleration and pace.speed > 25 * KMH
-        return
 
-    _set_brake_valve(driver, train, 0.0)
-    if pace.speed < -STANDING:
-        cab.direct_brake = 1.0
-    wanted = min((pace.powered_speed - pace.speed) / _SETTLING_TIME, _COMFORTABLE_ACCELERATION)
-    if pace.speed < 3.0 and pace.powered_speed > pace.speed:
-        wanted = min(2.0 * wanted, _COMFORTABLE_ACCELERATION)
+@kernel
+def _work_throttle(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
+    cab = train.cab
+    wanted = (pace.powered_speed - pace.speed) / _SETTLING_TIME
+    if pace.speed < 3.0 and wanted > 0.0:
+        wanted *= 2.0
+    wanted = min(wanted, _COMFORTABLE_ACCELERATION)
     rate = _THROTTLE_RESPONSE * (wanted - pace.acceleration) / driver.pull
+    if abs(pace.speed) < STANDING:
+        rate = max(rate, _NOTCHING_UP / 4)
     if slip > _SLIP_SPEED:
         cab.sanding, rate = True, -_NOTCHING_UP
     throttle = cab.throttle + clamp(rate, -_NOTCHING_DOWN, _NOTCHING_UP) * TICK
-    if standing:
-        throttle = max(throttle, cab.throttle + _NOTCHING_UP / 4 * TICK, 0.0)
+
     # The dynamic brake only holds the speed; ahead of a target the train is left to coast.
-    lowest = -1.0 if pace.speed > pace.ceiling - _AIR_BRAKE_EXCESS else min(cab.throttle, 0.0)
-    highest = 1.0
-    if protection.traction_cut or (pace.speed > pace.ceiling + _AIR_BRAKE_EXCESS / 2):
-        highest = 0.0
+    lowest = min(cab.throttle, 0.0) if pace.speed > STANDING else 0.0
+    if pace.speed > pace.ceiling - _AIR_BRAKE_EXCESS:
+        lowest = -1.0
+    dragging = pace.braking > _DRAGGING - 3.0 * min(pace.slope, 0.0) and cab.direct_brake == 0.0
+    too_fast = pace.speed > pace.ceiling + _AIR_BRAKE_EXCESS / 2
+    highest = 0.0 if train.protection.traction_cut or too_fast or dragging else 1.0
     cab.throttle = clamp(throttle, lowest, highest)
 
 

@@ -34,6 +34,7 @@ class Pace(Record):
     acceleration: float
     braking: float  # what the air brakes give now
     traction: float  # less the dynamic brake
+    slope: float  # what the gradient gives
     service: float  # what a full service application would give
     ceiling: float  # the speed to keep to here
     powered_speed: float  # above this, power would only have to be braked away

@@ -39,7 +39,8 @@ class Driver(Record):
     last_speed: float
     was_standing: bool
     last_phase: int  # of the LZB
-    braking: bool
+    braking: bool  # with the air brake
+    on_curve: bool  # for a target, as opposed to holding the speed
     air_share: float  # of a full service application
     brake_gain: float  # what the brakes give, as a share of the train's service deceleration
     steady_time: float  # s for which the application has been about the same
