@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from railsim.content.catalogue import Character, Manifest, SceneryObject, SignalModel
+from railsim.content.composition import compose
 from railsim.content.diagnostics import Diagnostic, FileError, Finding
 from railsim.content.files import atomic_writer, read_text, write_text
 from railsim.content.line import Line, compile_line
 from railsim.content.line_spec import Boundary, Composition, LineSpec
+from railsim.content.rule_check import check_line
 from railsim.content.specs import dumps, load_spec, loads, parse_ron, save_spec
 
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
@@ -26,7 +28,9 @@ __all__ = [
     "SceneryObject",
     "SignalModel",
     "atomic_writer",
+    "check_line",
     "compile_line",
+    "compose",
     "dumps",
     "load_spec",
     "loads",

@@ -1,9 +1,10 @@
 """Reading and writing any spec type."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, TypeVar, cast
 
-from railsim.content.diagnostics import Diagnostic, FileError, PathError, spell_path
+from railsim.content.diagnostics import Diagnostic, FileError, Finding, PathError, spell_path
 from railsim.content.files import read_text, write_text
 from railsim.content.ron import decoder, shapes, writer
 from railsim.content.ron.document import Document
@@ -61,6 +62,25 @@ def save_spec(path: str | os.PathLike[str], spec: Spec) -> None:
     text = dumps(spec)
     loads(text, type(spec), file=str(path))
     write_text(path, text)
+
+
+def locate(path: str | os.PathLike[str], findings: Iterable[Finding]) -> list[Diagnostic]:
+    """Findings on the spec that was read from a file, as warnings with line and column."""
+    listed = list(findings)
+    if not listed:
+        return []
+    try:
+        document = Document(read_text(path), str(path))
+    except FileError:
+        # It has changed since, or was a pipe.
+        return [Diagnostic(str(path), str(finding)) for finding in listed]
+    return [document.diagnostic(finding.path, str(finding)) for finding in listed]
+
+
+def refusal(path: str | os.PathLike[str], error: PathError) -> FileError:
+    """An error in the spec that was read from a file, with line and column."""
+    (place,) = locate(path, [Finding("", error.path, "")])
+    return FileError(str(path), str(error), place.line, place.column)
 
 
 def _condensed(remarks: list[decoder.Remark], document: Document) -> list[Diagnostic]:
