@@ -169,6 +169,7 @@ class TrainState(Record):
     speed: float  # of the centre of inertia
     acceleration: float  # smoothed over about a second
     odometer: float
+    top_speed: float  # the highest so far, in either direction
     inertia: float
     speed_limit: float  # the lowest under the train
     service_deceleration: float  # m/s² of a full service application

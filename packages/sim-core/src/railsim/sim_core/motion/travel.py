@@ -97,6 +97,7 @@ def carry_vehicles(
         train.speed = 0.0
     travel = abs(train.speed) * STEP
     train.odometer += travel
+    train.top_speed = max(train.top_speed, abs(train.speed))
     train.neutral_section = max(train.neutral_section - travel, 0.0)
 
 

@@ -78,6 +78,11 @@ class Train:
         return position_of(self.record.front.cursor)
 
     @property
+    def lead_point(self) -> TrackPosition:
+        """The middle of its first vehicle, by which stops and a scenario's triggers go."""
+        return position_of(self._tables.vehicles.rows[self.record.first_vehicle].cursor)
+
+    @property
     def rear(self) -> TrackPosition:
         """It faces the same way as `front`."""
         return position_of(self.record.rear.cursor)
@@ -100,6 +105,11 @@ class Train:
     def distance(self) -> float:
         """Metres run, in either direction."""
         return self.record.odometer
+
+    @property
+    def top_speed(self) -> float:
+        """The highest that it has reached, in either direction."""
+        return max(self.record.top_speed, abs(self.speed))
 
     @property
     def speed_limit(self) -> float:

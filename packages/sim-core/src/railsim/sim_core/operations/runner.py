@@ -1,0 +1,217 @@
+"""Runs a scenario: tests its triggers, carries out its actions, and lets the weather pass."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from railsim.sim_core.events import Event
+from railsim.sim_core.operations import spec
+from railsim.sim_core.operations.scoring import Scoring
+from railsim.sim_core.operations.weather import Weather
+from railsim.sim_core.units import KMH, STEP
+
+if TYPE_CHECKING:
+    from railsim.sim_core.simulation import Simulation
+    from railsim.sim_core.views.train import Train
+
+_STANDING_SPEED = 0.5 * KMH
+_STEPS_PER_SECOND = round(1 / STEP)
+_MESSAGES_KEPT = 1000
+_REPEAT_AFTER = 5.0
+# Times are multiples of the step, which binary fractions do not hold exactly.
+_ROUNDING = STEP / 2
+
+_Test = Callable[[float], bool]
+
+
+class Message(NamedTuple):
+    """A text for the player. An `announcement` comes by radio or loudspeaker."""
+
+    time: float
+    text: str
+    announcement: bool = False
+    points: int = 0
+
+
+class Outcome(NamedTuple):
+    """How a scenario ended."""
+
+    success: bool
+    reason: str
+
+
+def leaves_of(trigger: spec.Trigger) -> Iterator[spec.Trigger]:
+    """The triggers inside any `All` and `Any`."""
+    if isinstance(trigger, spec.AllOf | spec.AnyOf):
+        for part in trigger.triggers:
+            yield from leaves_of(part)
+    else:
+        yield trigger
+
+
+class ScenarioRunner:
+    """The controller of a scenario whose indices are those of the whole line.
+
+    A trigger that names an unknown train, signal or event never holds, and an action on an
+    unknown switch or route does nothing.
+    """
+
+    def __init__(self, simulation: "Simulation", scenario: spec.Scenario, scoring: Scoring) -> None:
+        self.scenario = scenario
+        self.weather = Weather(scenario.weather)
+        self.messages: list[Message] = []
+        """The latest thousand, oldest first."""
+        self.outcome: Outcome | None = None
+        self.fired: dict[str, float] = {}
+        """When each event last fired, by name."""
+        self._simulation = simulation
+        self._scoring = scoring
+        self._tests = [self._compile(event.trigger) for event in scenario.events]
+        self._armed = tuple(range(len(scenario.events)))
+        simulation.rail = self._rail = self.weather.rail
+
+    def post(self, text: str, *, announcement: bool = False, points: int = 0) -> None:
+        """Show a text, unless the same was shown in the last five seconds."""
+        message = Message(self._simulation.time, text, announcement, points)
+        for earlier in reversed(self.messages):
+            if earlier.time <= message.time - _REPEAT_AFTER:
+                break
+            if earlier[1:] == message[1:]:
+                return
+        self.messages.append(message)
+        del self.messages[:-_MESSAGES_KEPT]
+
+    def fire(self, name: str) -> bool:
+        """Run the events of that name whatever their triggers. False if there is none."""
+        named = [index for index, event in enumerate(self.scenario.events) if event.name == name]
+        for index in named:
+            if index in self._armed:
+                self._fire(index)
+        return bool(named)
+
+    @property
+    def waits_for_a_time(self) -> bool:
+        """Whether an event that has never fired has a `Time` or `After` that is still to come."""
+        now = self._simulation.time + _ROUNDING
+        return any(
+            (isinstance(leaf, spec.Time) and leaf.seconds > now)
+            or (isinstance(leaf, spec.After) and self._due(leaf, never=0.0) > now)
+            for event in (self.scenario.events[index] for index in self._armed)
+            if event.name not in self.fired
+            for leaf in leaves_of(event.trigger)
+        )
+
+    def tick(self, simulation: "Simulation", events: Sequence[Event]) -> None:
+        step = simulation.step_count
+        if step % _STEPS_PER_SECOND == 0:
+            self.weather.advance(1.0)
+            # Only a change is passed on, so that a program may set the rail itself.
+            if self.weather.rail != self._rail:
+                simulation.rail = self._rail = self.weather.rail
+        now, tests = step * STEP + _ROUNDING, self._tests
+        for index in self._armed:
+            if tests[index](now) and self.outcome is None:
+                self._fire(index)
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "weather": self.weather.snapshot(),
+            "messages": [list(message) for message in self.messages],
+            "outcome": None if self.outcome is None else list(self.outcome),
+            "fired": dict(self.fired),
+            "armed": list(self._armed),
+        }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        self.weather.restore(data["weather"])
+        self._rail = self.weather.rail
+        self.messages = [Message(*message) for message in data["messages"]]
+        self.outcome = None if data["outcome"] is None else Outcome(*data["outcome"])
+        self.fired, self._armed = dict(data["fired"]), tuple(data["armed"])
+
+    def _fire(self, index: int) -> None:
+        event = self.scenario.events[index]
+        self.fired[event.name] = self._simulation.time
+        if event.once:
+            self._armed = tuple(other for other in self._armed if other != index)
+        for action in event.actions:
+            self._act(action)
+
+    def _act(self, action: spec.Action) -> None:
+        simulation = self._simulation
+        railway, interlocking = simulation.railway, simulation.interlocking
+        match action:
+            case spec.Say(text):
+                self.post(text)
+            case spec.Announce(text):
+                self.post(text, announcement=True)
+            case spec.SetSwitch(node, position) if railway.is_switch(node):
+                interlocking.set_switch(node, position)
+            case spec.RequestRoute(route) if route < len(railway.routes):
+                interlocking.request_route(route)
+            case spec.ReleaseRoute(route) if route < len(railway.routes):
+                interlocking.release_route(route)
+            case spec.SetWeather(preset):
+                self.weather.change_to(preset)
+                simulation.rail = self._rail = self.weather.rail
+            case spec.SetRail(condition):
+                self.weather.fix_rail(condition)
+                simulation.rail = self._rail = condition
+            case spec.Award(points, reason):
+                self._scoring.bonus += points
+                self.post(reason, points=points)
+            case spec.Finish(success, reason):
+                self.outcome = Outcome(success, reason)
+                self._armed = ()
+                self._scoring.close()
+                self.post(reason)
+
+    def _due(self, trigger: spec.After, *, never: float) -> float:
+        fired = self.fired.get(trigger.event)
+        return never if fired is None else fired + trigger.delay
+
+    def _compile(self, trigger: spec.Trigger) -> _Test:
+        """Triggers are tested ten times a second, so each is taken apart only once."""
+        simulation = self._simulation
+        match trigger:
+            case spec.Time(seconds):
+                return lambda now: now >= seconds
+            case spec.After():
+                return lambda now: now >= self._due(trigger, never=float("inf"))
+            case spec.SignalStop(signal, stop) if signal < len(simulation.railway.signals):
+                return lambda _: simulation.interlocking.aspect(signal).at_stop == stop
+            case spec.AllOf(triggers) | spec.AnyOf(triggers):
+                tests = [self._compile(part) for part in triggers]
+                combine = all if isinstance(trigger, spec.AllOf) else any
+                return lambda now: combine(test(now) for test in tests)
+            case spec.SignalStop() | spec.Never():
+                return lambda _: False
+        index, trains, holds = trigger.train, simulation.trains, self._train_test(trigger)
+        return lambda _: index < len(trains) and holds(trains[index]) and trains[index].in_service
+
+    def _train_test(self, trigger: spec.Trigger) -> "Callable[[Train], bool]":
+        simulation = self._simulation
+
+        def beyond(train: "Train", edge: int, s: float) -> float | None:
+            if train.index not in simulation.interlocking.trains_on(edge):
+                return None
+            lead = train.lead_point
+            return (lead.s - s) * lead.direction if lead.edge == edge else None
+
+        match trigger:
+            case spec.SpeedAbove(_, kmh):
+                return lambda train: abs(train.speed) > kmh * KMH
+            case spec.SpeedBelow(_, kmh):
+                return lambda train: abs(train.speed) < kmh * KMH
+            case spec.ForcedBrake():
+                return lambda train: train.record.protection.emergency_brake
+            case spec.TrainPast(_, edge, s) if edge < len(simulation.railway.network.edges):
+                return lambda train: (past := beyond(train, edge, s)) is not None and past >= 0
+            case spec.TrainStopped(_, edge, s, radius) if edge < len(
+                simulation.railway.network.edges
+            ):
+                return lambda train: (
+                    abs(train.speed) < _STANDING_SPEED
+                    and (past := beyond(train, edge, s)) is not None
+                    and abs(past) <= radius
+                )
+        return lambda _: False
