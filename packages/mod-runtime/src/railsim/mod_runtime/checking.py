@@ -1,0 +1,118 @@
+"""Everything that can be found wrong with mods without driving them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from railsim.content import Diagnostic, FileError, Finding, check_line
+from railsim.content.diagnostics import nearest
+from railsim.mod_runtime.discovery import MANIFEST, default_folders, discover
+from railsim.mod_runtime.lua.script import Script
+from railsim.mod_runtime.mods import Mods
+from railsim.mod_runtime.shelf import Shelf
+from railsim.schema import InputError
+from railsim.sim_core.blocks import bake
+
+_HOOKS = ("update", "display", "aspect", "on_load", "on_frame")
+_CONTENT_FOLDERS = (
+    *("blocks", "characters", "compositions", "days", "lines", "objects", "scenarios", "scripts"),
+    *("signal_models", "signals", "timetable", "track_types", "vehicles"),
+)
+
+Item = TypeVar("Item")
+
+
+def check_mods(
+    folders: Iterable[str | os.PathLike[str]],
+    *,
+    others: Iterable[str | os.PathLike[str]] | None = None,
+) -> list[Diagnostic]:
+    """Errors and warnings on mods, or folders of mods, in the order of file and line.
+
+    Their ids may refer to the mods beside them and to those in `others`, by default the usual
+    places. A disabled mod is checked like any other.
+    """
+    targets = [Path(folder) for folder in folders]
+    refused: list[Diagnostic] = []
+    for target in targets:
+        if len(discover([target], refused)) == 1 and not refused and not _is_builtin(target):
+            raise FileError(str(target), f"neither it nor a folder in it has a `{MANIFEST}`")
+    neighbours = [target.absolute().parent for target in targets if (target / MANIFEST).is_file()]
+    places = [*targets, *neighbours, *(default_folders() if others is None else others)]
+    return _Checker(targets, Mods(places, enable=targets)).findings()
+
+
+def _is_builtin(folder: Path) -> bool:
+    return any(mod.folder.resolve() == folder.resolve() for mod in discover([], []))
+
+
+class _Checker:
+    def __init__(self, targets: list[Path], mods: Mods) -> None:
+        self._targets = [target.absolute() for target in targets]
+        self._mods = mods
+        self._notes = mods.diagnostics
+
+    def findings(self) -> list[Diagnostic]:
+        mods = self._mods
+        for shelf in mods.shelves:
+            list(self._own(shelf))
+        self._folders()
+        for _, file, vehicle in self._own(mods.vehicles):
+            found = bake(vehicle, presets=mods.block_presets).findings
+            warnings = (each for each in found if each.severity == "warning")
+            mods.report(file, (Finding(each.key, each.path, each.message) for each in warnings))
+        for _, file, source in self._own(mods.scripts):
+            script = Script(source, str(file), self._notes)
+            if script.is_on and not any(map(script.has_hook, _HOOKS)):
+                message = f"it returns no hook; their names are {', '.join(_HOOKS)}"
+                self._notes.append(Diagnostic(str(file), message))
+        self._lines()
+        for key, file, _ in self._own(mods.scenarios):
+            self._attempt(file, partial(self._start, key))
+        own = {note for note in self._notes if self._is_own(Path(note.file))}
+        return sorted(own, key=lambda note: (note.file, note.line, note.column, note.message))
+
+    def _is_own(self, path: Path) -> bool:
+        return any(path.absolute().is_relative_to(target) for target in self._targets)
+
+    def _own(self, shelf: Shelf[Item]) -> Iterator[tuple[str, Path, Item]]:
+        for key, file in shelf.files.items():
+            if self._is_own(file) and key in shelf:
+                yield key, file, shelf[key]
+
+    def _folders(self) -> None:
+        for mod in (mod for mod in self._mods.loaded if self._is_own(mod.folder)):
+            for entry in sorted(mod.folder.iterdir()):
+                meant = nearest(entry.name, _CONTENT_FOLDERS, cutoff=0.8)
+                if entry.is_dir() and meant and entry.name not in _CONTENT_FOLDERS:
+                    message = f"this folder is not read; did you mean `{meant[0]}`?"
+                    self._notes.append(Diagnostic(str(entry), message))
+
+    def _lines(self) -> None:
+        mods = self._mods
+        for key, file, spec in self._own(mods.lines):
+            findings = check_line(
+                spec,
+                track_types=mods.track_types,
+                objects=mods.objects,
+                signal_types=mods.signal_types,
+                signal_models=mods.signal_models,
+            )
+            mods.report(file, findings)
+            self._attempt(file, partial(mods.line, key))
+        for key, file, _ in self._own(mods.compositions):
+            self._attempt(file, partial(mods.line, key))
+
+    def _start(self, scenario: str) -> None:
+        self._notes.extend(self._mods.start(scenario).diagnostics)
+
+    def _attempt(self, file: Path, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except InputError as error:
+            at_fault = error.diagnostic if isinstance(error, FileError) else None
+            if at_fault is None or not self._is_own(Path(at_fault.file)):
+                at_fault = Diagnostic(str(file), str(error), severity="error")
+            self._notes.append(at_fault)

@@ -1,0 +1,199 @@
+"""Putting a scenario's trains on a line, and noticing what in it does not fit that line."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from msgspec.structs import replace
+
+from railsim.content import Finding, Line
+from railsim.content.composition import with_line_indices
+from railsim.content.diagnostics import KeyPath, PathError, suggestion
+from railsim.mod_runtime.library import Library
+from railsim.schema import InputError
+from railsim.sim_core.operations import Consist, Scenario, Stop, Timetable, TimetableKind, spec
+from railsim.sim_core.operations.consist import AtYard, ConsistVehicle
+from railsim.sim_core.operations.runner import leaves_of
+from railsim.sim_core.signalling import YardKind, YardSpec
+from railsim.sim_core.simulation import Simulation
+from railsim.sim_core.vehicle.spec import VehicleSpec
+from railsim.sim_core.views.train import Train
+from railsim.track_model import TrackPosition
+
+DEFAULT_LOCO: Final = "builtin:br101"
+DEFAULT_COACH: Final = "builtin:coach"
+DEFAULT_COACHES: Final = 5
+DEFAULT_START: Final = TrackPosition(0, 200.0, 1)
+
+
+class Stage:
+    """One scenario on one line. `findings` point into the scenario's file."""
+
+    def __init__(self, library: Library, line: Line, scenario: Scenario) -> None:
+        self.simulation = Simulation(line.railway)
+        self.findings: list[Finding] = []
+        self._library, self._line = library, line
+        unknown: list[str] = []
+        self.scenario = with_line_indices(scenario, line, unknown)
+        self._note_modules(unknown, ())
+        self.findings.extend(self._event_faults())
+
+    @property
+    def player_index(self) -> int:
+        wanted = self.scenario.player_train
+        return wanted if wanted < len(self.scenario.consists) else 0
+
+    def vehicles_of(self, consist: Consist | None) -> list[VehicleSpec]:
+        if consist is None:
+            vehicles = self._library.vehicles
+            return [vehicles[DEFAULT_LOCO], *[vehicles[DEFAULT_COACH]] * DEFAULT_COACHES]
+        return [self._vehicle(entry) for entry in consist.vehicles for _ in range(entry.count)]
+
+    def place(
+        self,
+        index: int,
+        consist: Consist | None,
+        vehicles: Sequence[VehicleSpec],
+        *,
+        start: TrackPosition | None = None,
+        speed: float = 0.0,
+    ) -> Train:
+        """Add a train. `consist` is `None` for that of a scenario which lists none."""
+        if consist is None:
+            return self.simulation.add_train(vehicles, start or DEFAULT_START, speed=speed)
+        path = ("consists", index)
+        front = start or self._spawn_point(consist, (*path, "at"), vehicles)
+        try:
+            train = self.simulation.add_train(
+                vehicles, front, number=consist.number, prepared=consist.prepared, speed=speed
+            )
+        except InputError as error:
+            if start or speed or list(vehicles) != self.vehicles_of(consist):
+                raise
+            raise PathError((*path, "at"), f"consists[{index}]: {error}") from None
+        if list(vehicles) == self.vehicles_of(consist):
+            self._load(train, consist, path)
+        if consist.shunt:
+            self._note("ShuntJobIgnored", (*path, "shunt"), "the AI does not work shunting jobs")
+        return train
+
+    def timetable(self, key: str | None, module: str | None, path: KeyPath) -> Timetable | None:
+        """With the indices of the whole line. Stops that are not on it are left out."""
+        if key is None or key not in self._library.timetables:
+            return None
+        unknown: list[str] = []
+        scope = module or self.scenario.module
+        found = with_line_indices(self._library.timetables[key], self._line, unknown, module=scope)
+        self._note_modules(unknown, path)
+        stops = [stop for stop in found.stops if self._is_on_track(stop.edge, stop.s)]
+        for stop in found.stops:
+            if stop not in stops:
+                message = f"its stop `{stop.name}`, {stop.edge}:{stop.s:g}, is not on the line"
+                self._note("StopOffTrack", path, message)
+        return replace(found, stops=tuple(stops))
+
+    def portal(self, index: int, consist: Consist) -> YardSpec | None:
+        """The portal that a train leaves by."""
+        if consist.leaves_by is None:
+            return None
+        yard = self._line.railway.yard(consist.leaves_by)
+        if yard and yard.kind == YardKind.Portal and self._is_on_track(yard.edge, yard.s):
+            return yard
+        message = f"the line has no portal `{consist.leaves_by}`"
+        self._note("UnknownYard", ("consists", index, "leaves_by"), message)
+        return None
+
+    def _vehicle(self, entry: ConsistVehicle) -> VehicleSpec:
+        vehicles = self._library.vehicles
+        vehicle = vehicles.get(entry.vehicle) or vehicles[DEFAULT_COACH]
+        if entry.variant is None or entry.variant >= len(vehicle.variants):
+            return vehicle
+        file = vehicle.variants[entry.variant].model
+        if file is None or vehicle.model is None:
+            return vehicle
+        return replace(vehicle, model=replace(vehicle.model, file=file))
+
+    def _load(self, train: Train, consist: Consist, path: KeyPath) -> None:
+        numbers = [n for n, entry in enumerate(consist.vehicles) for _ in range(entry.count)]
+        for vehicle, number in zip(train.vehicles, numbers, strict=True):
+            entry, name = consist.vehicles[number], vehicle.spec.name
+            if entry.variant is not None and entry.variant >= len(vehicle.spec.variants):
+                message = f"`{name}` has no livery {entry.variant}"
+                self._note("UnknownLivery", (*path, "vehicles", number, "variant"), message)
+            if entry.load is not None and entry.load < len(vehicle.spec.loads):
+                vehicle.take_load(entry.load)
+            elif entry.load is not None:
+                message = f"`{name}` has no load {entry.load}"
+                self._note("UnknownLoad", (*path, "vehicles", number, "load"), message)
+
+    def _spawn_point(
+        self, consist: Consist, path: KeyPath, vehicles: Sequence[VehicleSpec]
+    ) -> TrackPosition:
+        at, railway = consist.at, self._line.railway
+        if not isinstance(at, AtYard):
+            position = TrackPosition(at.edge, at.s, at.dir)
+        elif yard := railway.yard(at.name):
+            position = yard.position
+            if 0 < yard.length < (length := sum(vehicle.length for vehicle in vehicles)):
+                message = f"a train of {length:.0f} m overhangs `{yard.name}` of {yard.length:g} m"
+                self._note("YardTooShort", path, message)
+        else:
+            remedy = suggestion(at.name, (yard.name for yard in railway.yards))
+            self._note("UnknownYard", path, f"no yard `{at.name}`, so it starts at 0:200{remedy}")
+            return DEFAULT_START
+        if self._is_on_track(position.edge, position.s):
+            return position
+        message = f"{position.edge}:{position.s:g} is not on the line, so it starts at 0:200"
+        self._note("SpawnOffTrack", path, message)
+        return DEFAULT_START
+
+    def _is_on_track(self, edge: int, s: float) -> bool:
+        edges = self._line.network.edges
+        return edge < len(edges) and 0 <= s <= edges[edge].length
+
+    def _event_faults(self) -> Iterator[Finding]:
+        scenario = self.scenario
+        if scenario.player_train != self.player_index:
+            message = f"there is no train {scenario.player_train}, so the player has train 0"
+            yield Finding("UnknownTrain", ("player_train",), message)
+        for index, event in enumerate(scenario.events):
+            for leaf in leaves_of(event.trigger):
+                if missing := self._missing(leaf):
+                    message = f"there is no {missing}, so this never holds"
+                    yield Finding("TriggerNeverHolds", ("events", index, "trigger"), message)
+            for number, action in enumerate(event.actions):
+                if missing := self._missing(action):
+                    path = ("events", index, "actions", number)
+                    yield Finding("ActionWithoutEffect", path, f"there is no {missing}")
+
+    def _missing(self, part: spec.Trigger | spec.Action) -> str:
+        railway, scenario = self._line.railway, self.scenario
+        if isinstance(part, spec.After) and all(part.event != e.name for e in scenario.events):
+            return f"event `{part.event}`"
+        if isinstance(part, spec.SetSwitch) and not railway.is_switch(part.node):
+            return f"switch at node {part.node}"
+        for noun, count in (
+            ("train", len(scenario.consists) or 1),
+            ("edge", len(railway.network.edges)),
+            ("signal", len(railway.signals)),
+            ("route", len(railway.routes)),
+        ):
+            if getattr(part, noun, -1) >= count:
+                return f"{noun} {getattr(part, noun)}"
+        return ""
+
+    def _note_modules(self, unknown: list[str], path: KeyPath) -> None:
+        for module in unknown:
+            remedy = suggestion(module, self._line.modules)
+            self._note("UnknownModule", path, f"`{module}` is not a module of the line{remedy}")
+
+    def _note(self, kind: str, path: KeyPath, message: str) -> None:
+        self.findings.append(Finding(kind, path, message))
+
+
+def ending_at(portal: YardSpec, timetable: Timetable | None, number: str) -> Timetable:
+    """What the driver works to: the timetable, and then a halt at the portal's mark."""
+    timetable = timetable or Timetable(number=number, stops=())
+    due = timetable.stops[-1].departure if timetable.stops else 0.0
+    last = Stop(name=portal.name, edge=portal.edge, s=portal.s, arrival=due, departure=due)
+    kind = timetable.kind if timetable.stops else TimetableKind.Scenario
+    return replace(timetable, kind=kind, stops=(*timetable.stops, last))
