@@ -1,0 +1,5 @@
+import sys
+
+from railsim.app.run import main
+
+sys.exit(main())
