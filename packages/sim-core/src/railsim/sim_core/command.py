@@ -77,7 +77,9 @@ def read_levers(train: TrainState, cab_vehicle: VehicleState, kind: VehicleType)
         command.block = TractionBlock.TrainProtection
     elif train.doors.unlocked:
         command.block = TractionBlock.DoorsOpen
-    elif by_driver or cab_vehicle.brake.pipe < kind.brake.emergency_pressure:
+    elif (
+        by_driver or train.valve.pipe_open or cab_vehicle.brake.pipe < kind.brake.emergency_pressure
+    ):
         command.block = TractionBlock.EmergencyBrake
     elif cab.reverser == 0:
         command.block = TractionBlock.ReverserNeutral

@@ -143,6 +143,7 @@ def refresh_train(tables: Tables, train: TrainState) -> None:
     train.valve.air_source = train.first_vehicle + min(range(len(specs)), key=as_air_source)
     _join_couplings(rows, specs)
     _join_hoses(rows, specs)
+    train.valve.pipe_open = any(row.brake.open_ends for row in _on_one_pipe(rows, cab_place))
     survey_track(train, tables.vehicles.rows, tables.kinds.rows, tables.spans)
 
     service_force = _service_force(tables, rows, max_speed(specs))
@@ -217,6 +218,12 @@ def _join_hoses(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> N
     rows[-1].brake.hose_flow = 0.0
     rows[0].brake.open_ends += rows[0].brake.setting.front_cock_open and specs[0].brake.pipe_front
     rows[-1].brake.open_ends += rows[-1].brake.setting.rear_cock_open and specs[-1].brake.pipe_rear
+
+
+def _on_one_pipe(rows: Sequence[VehicleState], place: int) -> Sequence[VehicleState]:
+    cuts = [index + 1 for index, row in enumerate(rows) if not row.brake.hose_conductance]
+    first = max((cut for cut in cuts if cut <= place), default=0)
+    return rows[first : min(cut for cut in cuts if cut > place)]
 
 
 def part_train(

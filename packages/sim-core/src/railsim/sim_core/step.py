@@ -38,6 +38,8 @@ def _work_brakes(
     ep_on = cab.ep_brake and train.sensors.powered
     if command.emergency:
         pipe.vent_pipe(valve, brake, kind)
+    elif valve.pipe_open:
+        valve.equalising = brake.pipe
     elif valve.fitted:
         flow = pipe.set_drivers_valve(
             valve, brake, kind, cab.brake_valve, command.brake_share, ep_on

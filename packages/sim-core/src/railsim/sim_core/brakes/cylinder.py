@@ -33,7 +33,9 @@ def control_valve(brake: BrakeState, kind: BrakeType, speed: float, release_butt
     drop = kind.released_pressure - brake.pipe
     if not kind.graduated:
         if brake.applied:
-            brake.turning_point = min(brake.turning_point, brake.pipe)
+            # Coming up from an emergency application, it holds until the pipe passes full service.
+            lowest = kind.released_pressure - kind.full_service_drop
+            brake.turning_point = max(min(brake.turning_point, brake.pipe), lowest)
             brake.applied = brake.pipe < brake.turning_point + _SINGLE_RELEASE_RISE
         else:
             brake.turning_point = max(brake.turning_point, brake.pipe)

@@ -102,6 +102,7 @@ class BrakeState(Record):
 
 class DriversValve(Record):
     fitted: bool
+    pipe_open: bool  # it blows off somewhere; the flow monitor then shuts the feed and the power
     equalising: float  # the pressure that the valve is bringing the pipe to
     service_share: float  # 0..1 of a full application, as the ep brake is told
     air_source: int  # the vehicle whose main reservoir feeds the train
