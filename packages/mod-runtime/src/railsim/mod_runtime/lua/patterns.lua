@@ -203,7 +203,7 @@ function patterns.gmatch(text, pattern, init)
   end
 end
 
-local function filled_in(template, whole, values)
+local function filled_in(template, whole, all_captures)
   local parts, at = {}, 1
   while true do
     local escape = c_find(template, "%", at, true)
@@ -211,7 +211,7 @@ local function filled_in(template, whole, values)
     if not escape then return concat(parts) end
     local code = byte(template, escape + 1) or 0
     parts[#parts + 1] = code == ESCAPE and "%" or code == ZERO and whole
-      or code <= NINE and values[code - ZERO]
+      or code <= NINE and all_captures()[code - ZERO]
       or error("invalid use of '%' in replacement string", 0)
     at = escape + 2
   end
@@ -225,7 +225,9 @@ local function replacement_for(state, from, finish, replacement)
   elseif kind == "function" then
     value = replacement(captures(state, from, finish))
   else
-    value = filled_in(text_argument(replacement), whole, { captures(state, from, finish) })
+    value = filled_in(text_argument(replacement), whole, function()
+      return { captures(state, from, finish) }
+    end)
   end
   return value and text_argument(value) or whole
 end

@@ -12,7 +12,7 @@ from railsim.sim_core.blocks.kinds import BlockPreset, block_kinds
 from railsim.sim_core.blocks.program import compile_logic
 from railsim.sim_core.protection.spec import NO_SAFETY, GermanSafety, Safety
 from railsim.sim_core.vehicle import diesel, drive, electric
-from railsim.sim_core.vehicle.brake import Brake, EpBrake
+from railsim.sim_core.vehicle.brake import Brake, EpBrake, Valve
 from railsim.sim_core.vehicle.spec import Axle, DoorControl, SlipProtection, VehicleSpec
 from railsim.track_model import Supply
 
@@ -164,8 +164,11 @@ def _diesel_electric(diagram: Diagram) -> diesel.DieselElectric | None:
 
 def _brake(diagram: Diagram) -> Brake:
     ends = {cock.choice("end") for cock in diagram.all("angle-cock")} or {"front", "rear"}
-    return diagram.all("control-valve")[0].build(
+    valve = diagram.all("control-valve")[0]
+    changes = valve.build(Valve)
+    return valve.build(
         Brake,
+        valve_params=None if changes == Valve() else changes,
         ep=_optional(diagram, "ep-brake", EpBrake),
         pipe_front="front" in ends,
         pipe_rear="rear" in ends,
@@ -174,12 +177,17 @@ def _brake(diagram: Diagram) -> Brake:
 
 
 def _running_gear(diagram: Diagram) -> dict[str, Any]:
-    blocks = diagram.all("axle")[:_MOST_AXLES]
-    axles = tuple(block.build(Axle, load_share=1 / len(blocks)) for block in blocks)
+    stated = [block.build(Axle) for block in diagram.all("axle")[:_MOST_AXLES]]
+    # The axles that state no share divide what the others leave.
+    left = max(1 - sum(axle.load_share for axle in stated), 0)
+    unstated = sum(not axle.load_share for axle in stated)
+    axles = tuple(replace(axle, load_share=axle.load_share or left / unstated) for axle in stated)
     keys: dict[str, Any] = {"running_gear": axles}
     if axles:
         keys["axles"] = len(axles)
-        keys["adhesive_mass_fraction"] = sum(axle.driven for axle in axles) / len(axles)
+        keys["adhesive_mass_fraction"] = min(
+            math.fsum(axle.load_share for axle in axles if axle.driven), 1.0
+        )
     for bogie in diagram.all("bogie"):
         if not 0 <= bogie["wheelbase"] < math.inf:
             raise bogie.refusal("wheelbase", "finite and at least 0")

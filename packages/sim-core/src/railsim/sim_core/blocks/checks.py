@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Final
 
 from railsim.sim_core.blocks.diagram import Diagram
-from railsim.sim_core.vehicle.brake import VALVE_PRESETS
+from railsim.sim_core.vehicle.brake import VALVE_PRESETS, Valve
 from railsim.sim_core.vehicle.spec import VehicleSpec
 
 DRIVE_KINDS: Final = (
@@ -59,7 +59,7 @@ def expected_wires(has: Callable[[str], object]) -> Iterator[tuple[str, str]]:
 def check_diagram(diagram: Diagram, baked: VehicleSpec) -> None:
     """Add to the findings of a diagram that has been baked."""
     _essentials(diagram)
-    _wires(diagram)
+    _wires(diagram, baked)
     for key, needy, needed in _NEEDS:
         if (block := diagram.first(*needy)) and not diagram.first(*needed):
             either = " or ".join(f"`{kind}`" for kind in needed)
@@ -86,8 +86,11 @@ def _essentials(diagram: Diagram) -> None:
         diagram.error("no-wheelset", message)
 
 
-def _wires(diagram: Diagram) -> None:
+def _wires(diagram: Diagram, baked: VehicleSpec) -> None:
     wired = {block for link in diagram.links for block in (link.source, link.sink)}
+    if not baked.drives:
+        # A wagon has no block that its battery could feed.
+        wired.update(diagram.all("battery"))
     for block in diagram.components:
         if (block.kind.inputs or block.kind.outputs) and block not in wired:
             diagram.warn("unconnected", f"`{block.kind.id}` has no wire", block)
@@ -118,7 +121,9 @@ def _brake(diagram: Diagram, baked: VehicleSpec) -> None:
     vacuum = pipe is not None and pipe.choice("medium") == "vacuum"
     if valve and not vacuum and not diagram.first("aux-reservoir"):
         diagram.warn("no-aux-reservoir", "`control-valve` needs an `aux-reservoir`", valve)
-    if (mg := diagram.first("mg-brake")) and not VALVE_PRESETS[baked.brake.valve].rapid_position:
+    stated = (baked.brake.valve_params or Valve()).rapid_position
+    has_r = VALVE_PRESETS[baked.brake.valve].rapid_position if stated is None else stated
+    if (mg := diagram.first("mg-brake")) and not has_r:
         diagram.warn("mg-needs-r", "it works in position R, which the control valve lacks", mg)
     springs = [block for block in diagram.all("parking-brake") if block["spring"]]
     user = diagram.first("relay-valve", "direct-brake", "compressor", "ep-brake")

@@ -171,7 +171,7 @@ def _meaning(text: Any, parts: list[Any]) -> Any:
         return tuple(_meaning(item, parts) for item in text)
     if not isinstance(text, str):
         return text
-    variants: dict[str, Any] = {}
+    variants: dict[str, Any] = {"preset": None}
     for part in (part for part in parts if isinstance(part, type)):
         if issubclass(part, Enum):
             variants |= {member.name.rstrip("_").lower(): member for member in part}

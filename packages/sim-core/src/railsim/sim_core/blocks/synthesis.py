@@ -150,7 +150,7 @@ def _brake(sketch: Sketch, brake: Brake, *, powered: bool) -> None:
         (brake.has_mg, "mg-brake"),
         (brake.has_emergency_valve, "emergency-valve"),
     ):
-        sketch.add_if(fitted, kind, brake, brake.ep)
+        sketch.add_if(fitted, kind, brake, brake.ep, brake.valve_params)
     if brake.pipe_front != brake.pipe_rear:
         for kind in ("angle-cock", "air-hose"):
             sketch.add(kind, end="front" if brake.pipe_front else "rear")
