@@ -1,6 +1,6 @@
 """Small railways and trains for the tests of signalling and driving."""
 
-from functools import cache
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -8,7 +8,13 @@ from railsim.ai_driver import Drivers
 from railsim.content import BUILTIN_FOLDER, LineSpec, compile_line, load_spec
 from railsim.sim_core import KMH, Input, Railway, Simulation, VehicleSpec
 from railsim.sim_core.operations.timetable import Stop, Timetable
-from railsim.sim_core.signalling import SectionSpec, SignalKind, SignalSpec
+from railsim.sim_core.signalling import (
+    RouteKind,
+    SectionSpec,
+    SignalKind,
+    SignalSpec,
+    derive_routes,
+)
 from railsim.track_model import (
     Activation,
     BlockMarkerPayload,
@@ -34,6 +40,11 @@ from railsim.track_model import (
 def vehicle(name, **safety):
     spec = load_spec(BUILTIN_FOLDER / "vehicles" / f"{name}.ron", VehicleSpec)
     return replace(spec, safety=replace(spec.safety, **safety)) if safety else spec
+
+
+def express():
+    """A train for 200 km/h."""
+    return [vehicle("br101"), *[replace(vehicle("coach"), v_max=200.0)] * 3]
 
 
 def consist(loco="br101", cars=3, car="coach", **safety):
@@ -151,3 +162,55 @@ def tap(simulation, train, control):
 def without_sifa(train):
     train.set_control(Input.SifaIsolation, 1)
     return train
+
+
+class Station(Layout):
+    """A passing loop on a single line, with its routes derived.
+
+    ```
+    ──0──A──1──┬─P1──2──N1─┬──4──F──5──B──6──
+               └─P2──3──N2─┘
+    ```
+    """
+
+    WEST_SWITCH, EAST_SWITCH = 2, 3
+
+    def __init__(self, *, diverging_speed=None, **entry_options):
+        super().__init__()
+        for start, end, length in ((0, 1, 3000), (1, 2, 200), (2, 3, 700), (2, 3, 700)):
+            self.track(start, end, length)
+        for start, end, length in ((3, 4, 300), (4, 5, 3000), (5, 6, 2000)):
+            self.track(start, end, length)
+        self.switch(2, root=1, straight=2, diverging=3)
+        self.switch(3, root=4, straight=2, diverging=3)
+        main = partial(self.signal, SignalKind.Main, requires_route=True)
+        self.N1, self.N2 = main(2, 660), main(3, 660)
+        self.P1, self.P2 = main(2, 40, Facing.Backward), main(3, 40, Facing.Backward)
+        self.F = main(5, 10, Facing.Backward)
+        self.A = self.block(
+            0, (), requires_route=True, diverging_speed=diverging_speed, **entry_options
+        )
+        self.a = self.A + 1
+        self.B = self.block(5, (6,))
+
+    def open(self, **parts):
+        self.simulation = Simulation(derive_routes(self.railway(**parts)))
+        self.box = self.simulation.interlocking
+        return self
+
+    def route(self, entry, exit_signal, kind=RouteKind.Train):
+        routes = [(route.entry, route.exit, route.kind) for route in self.simulation.railway.routes]
+        return routes.index((entry, exit_signal, kind))
+
+    def set_route(self, *ends):
+        route = self.route(*ends)
+        assert self.box.request_route(route), self.box.refusal(route)
+        self.simulation.advance(2.5)
+        return route
+
+    def drive(self, edge, s, vehicles=None, stops=None, **options):
+        drivers = Drivers()
+        self.simulation.controllers.append(drivers)
+        train = place(self.simulation, edge, s, vehicles, **options)
+        drivers.assign(train, stops)
+        return train

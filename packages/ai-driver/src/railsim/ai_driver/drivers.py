@@ -68,7 +68,9 @@ class Drivers:
         as_array(self._table)[train.index : train.index + 1].view(np.uint8)[:] = 0
         driver = self._rows[train.index]
         driver.train, driver.brake_gain, driver.wants_planner = train.index, 1.0, True
-        self._duties[train.index] = Duty(timetable, start_of_day, next_stop)
+        # By way of plain data, so that a whole number in it hashes as it will after a restore.
+        duty = msgspec.to_builtins(Duty(timetable, start_of_day, next_stop))
+        self._duties[train.index] = msgspec.convert(duty, Duty)
         self._planner_wanted = True
 
     def release(self, train: Train) -> None:

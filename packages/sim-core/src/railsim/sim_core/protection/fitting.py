@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from railsim.jit import Table, new_table, python_view
 from railsim.sim_core.protection.records import DeviceRecord, Protection, Transmitter
 from railsim.sim_core.protection.spec import GermanSafety, TrainCategory
-from railsim.sim_core.units import KMH
+from railsim.sim_core.units import KMH, TICK
 from railsim.track_model import (
     Activation,
     BalisePayload,
@@ -92,6 +92,7 @@ def fit_protection(
         protection.sifa.fitted, protection.sifa.kind = True, safety.sifa
         protection.sifa.stage_from = protection.odometer
     protection.lzb.fitted, protection.gnt.fitted = safety.lzb, safety.gnt
+    protection.lzb.logon_timer = 2 * TICK if moving else 0.0
 
 
 def category_for(brake_percentage: float, *, freight_brake: bool) -> TrainCategory:

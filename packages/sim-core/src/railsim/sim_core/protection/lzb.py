@@ -57,6 +57,8 @@ def supervise_lzb(protection: Protection, cab: Cab) -> None:
     key = cab.pzb_exempt or cab.lzb_takeover or cab.lzb_end
     pressed = key and not lzb.was_key_pressed
     lzb.was_key_pressed = key
+    if lzb.logon_timer > 0.0:
+        lzb.logon_timer -= STEP
     if lzb.braking != Cause.None_:
         _release_brake(protection, cab, key)
     if cab.reverser < 0 or cab.rear_cab != lzb.rear_cab:

@@ -161,6 +161,7 @@ class Lzb(Record):
     braking: Cause
     permitted: float
     too_fast: bool
+    logon_timer: float  # a train that appears at speed has this long to hear from a centre
     cable_until: float
     cable_device: int  # the last one passed
     rear_cab: bool  # the cab that guidance belongs to

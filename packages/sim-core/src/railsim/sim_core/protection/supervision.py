@@ -56,13 +56,13 @@ def supervise(protection: Protection, cab: Cab, sensors: Sensors) -> None:
         supervise_lzb(protection, cab)
     else:
         leave_guidance(lzb, LzbPhase.Ready)
-        lzb.braking, lzb.cable_until = Cause.None_, 0.0
+        lzb.braking, lzb.cable_until, lzb.logon_timer = Cause.None_, 0.0, 0.0
     under_lzb = is_supervising(lzb)
 
     if pzb.fitted and protection.powered and not cab.pzb_isolated:
         if ignores_magnets(protection):
             clear_pzb(pzb)
-        supervise_pzb(protection, cab, under_lzb)
+        supervise_pzb(protection, cab, under_lzb or lzb.logon_timer > 0.0)
     else:
         clear_pzb(pzb)
         pzb.braking, pzb.was_forward = Cause.None_, False

@@ -40,6 +40,13 @@ class ProtectionView:
         return self.record.supervised_speed
 
     @property
+    def granted_speed(self) -> float:
+        """What the GNT allows a tilting train in place of the line speed; 0 if nothing."""
+        gnt = self.record.gnt
+        granting = gnt.supervising and self.record.odometer < gnt.target_at
+        return gnt.profile_speed if granting else 0.0
+
+    @property
     def is_guided(self) -> bool:
         """Whether the train runs on cab signals."""
         return self.record.lzb.phase == LzbPhase.Guiding

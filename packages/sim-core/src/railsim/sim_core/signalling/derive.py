@@ -19,6 +19,7 @@ from railsim.sim_core.units import KMH
 from railsim.track_model import EdgeEnd, SwitchPosition, TrackPosition
 
 _FLANK_REACH = 1000.0
+_LONGEST_SHUNT = 1500.0
 
 
 class _Way(NamedTuple):
@@ -40,9 +41,9 @@ def overlap_length(speed_kmh: float) -> float:
 def derive_routes(railway: Railway) -> Railway:
     """The railway with every route that its signals allow, after those that it already has.
 
-    Train routes run from main signal to main signal. Shunting routes start at shunting signals and
-    at main signals that need a route, and end at the next signal of either kind. A route to a
-    buffer stop has its entry as its exit. An edge in no section gets one of its own.
+    Train routes run from main signal to main signal. Shunting routes start at shunting signals, and
+    within a station at main signals that need a route; they end at the next signal of either kind.
+    A route to a buffer stop has its entry as its exit. An edge in no section gets one of its own.
     """
     unwatched = [edge for edge, sections in enumerate(railway.sections_on) if not sections]
     sections = (*railway.sections, *(SectionSpec((edge,)) for edge in unwatched))
@@ -66,6 +67,8 @@ def derive_routes(railway: Railway) -> Railway:
 def _routes_from(railway: Railway, entry: int, kind: RouteKind) -> Iterator[RouteSpec]:
     start = railway.position_of(entry)
     for exit_signal, way in _ways_to_signals(railway, start, kind):
+        if kind == RouteKind.Shunt and not _may_shunt(railway, entry, exit_signal, way):
+            continue
         diverging = any(position == SwitchPosition.Diverging for _, position in way.switches)
         path = _sections_of(railway, way.edges, but=railway.sections_on[start.edge])
         overlaps = [_Way(way.position)]
@@ -89,6 +92,16 @@ def _routes_from(railway: Railway, entry: int, kind: RouteKind) -> Iterator[Rout
                 else (),
                 diverging=diverging and kind == RouteKind.Train,
             )
+
+
+def _may_shunt(railway: Railway, entry: int, exit_signal: int | None, way: _Way) -> bool:
+    """A main signal gives Sh 1 only within its station, never onto the open line."""
+    if railway.signals[entry].kind == SignalKind.Shunting:
+        return True
+    end = None if exit_signal is None else railway.signals[exit_signal]
+    block_signal = end is not None and end.kind.is_main and not end.requires_route
+    length = sum(railway.network.edges[edge].length for edge in way.edges)
+    return not block_signal and length <= _LONGEST_SHUNT
 
 
 def _sections_of(railway: Railway, edges: tuple[int, ...], but: tuple[int, ...]) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from railsim.jit import Table
 from railsim.schema import InputError
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.protection import SignalState
-from railsim.sim_core.signalling.aspects import Aspect, Movement, ShuntAspect, Situation
+from railsim.sim_core.signalling.aspects import Aspect, MainAspect, Movement, ShuntAspect, Situation
 from railsim.sim_core.signalling.detection import Detection
 from railsim.sim_core.signalling.lamps import Lamps
 from railsim.sim_core.signalling.logic import limit_at
@@ -33,6 +33,7 @@ SUBSTITUTE_TIME = 90.0
 _WAITING_SPEED = 1.0
 _WAITING_DISTANCE = 400.0
 _APPROACH_DISTANCE = 2000.0
+_MAGNET_REACH = 20.0
 _STEPS_PER_SECOND = round(STEPS_PER_TICK / TICK)
 _FIRST_RUN = MovementState()
 
@@ -228,7 +229,9 @@ class Interlocking:
 
         Its signal drops at once. If a train is running towards it, the locks hold for 90 s.
         """
-        if self.route_state(route) in (RouteState.Free, RouteState.Occupied):
+        state = self.route_state(route)
+        in_use = state == RouteState.Occupied
+        if state == RouteState.Free or in_use or self._routes.active[route].owner is not None:
             return False
         self._routes.cancel(
             route, approached=self._is_approached(self._railway.routes[route].entry)
@@ -305,6 +308,8 @@ class Interlocking:
                 self._routes.update()
         if self._signals.substitutes:
             self._signals.run_timers()
+        if self._signals.passing:
+            self._signals.finish_passings(simulation)
         self._signals.refresh()
         if self._shunting_routes and simulation.step_count % _STEPS_PER_SECOND == 0:
             self._offer_shunting_routes(simulation)
@@ -355,6 +360,11 @@ class Interlocking:
         elif speed < math.inf and movement == Movement.Train:
             area = switch_area_length(self._railway, signal, self.switches)
             state.restrictions.append((speed, odometer + area + simulation.trains[train].length))
+        aspect = self.aspect(signal)
+        if speed > 0 and aspect.main != MainAspect.Substitute:
+            # A shunting movement may be propelled, with the locomotive and its PZB at the far end.
+            behind = simulation.trains[train].length if aspect.shunt == ShuntAspect.Proceed else 0.0
+            self._signals.passing[signal] = (train, odometer + behind + _MAGNET_REACH)
         self._signals.end_substitute(signal)
         self._routes.signal_passed(signal, train)
         self._detection.stamp(self._railway.position_of(signal).edge)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 #: The cable crosses over this often, and so often the centre learns where a train is.
 _LOOP_LENGTH = 100.0
+_LONGEST_BLOCK = 10_000.0
 _LONGEST_CABLE = 100_000.0
 
 
@@ -118,7 +119,12 @@ class LzbCentre:
         # The centre looks beyond what the display shows if the brakes are weak.
         reach = max(telegram.sight, top**2 / (2 * decelerations(record.data, fall=0.0125)[0]) + 500)
         outlook = look_ahead(simulation, train, reach, heading=train.cab_direction, guided=True)
-        if self._darken(train.index, self._passable_in_the_dark(record, contact, outlook)):
+        dark = []
+        if any(item.aspect and item.aspect.at_stop for item in outlook.items):
+            far = reach + _LONGEST_BLOCK
+            blocks = look_ahead(simulation, train, far, heading=train.cab_direction, guided=True)
+            dark = self._passable_in_the_dark(record, contact, blocks, reach)
+        if self._darken(train.index, dark):
             outlook = look_ahead(simulation, train, reach, heading=train.cab_direction, guided=True)
 
         cable = self._railway.network.devices[contact.cable].payload
@@ -167,7 +173,7 @@ class LzbCentre:
         return math.inf
 
     def _passable_in_the_dark(
-        self, record: Protection, contact: _Contact, outlook: Outlook
+        self, record: Protection, contact: _Contact, outlook: Outlook, reach: float
     ) -> list[int]:
         """Block signals that show stop only for a train further on than the next block marker.
 
@@ -181,7 +187,7 @@ class LzbCentre:
             stopping = item.speed == 0 or (item.aspect is not None and item.aspect.at_stop)
             if not stopping:
                 continue
-            if item.kind != AheadKind.Signal or item.distance > on_cable:
+            if item.kind != AheadKind.Signal or item.distance > min(on_cable, reach):
                 break
             if not self._has_free_first_part(item, outlook.items[position + 1 :], contact.train):
                 break

@@ -111,7 +111,11 @@ def look_ahead(
 
     items, current = [], here
     for stretch in path:
-        for piece, ahead in _pieces(simulation, stretch):
+        pieces = _pieces(simulation, stretch)
+        if stretch.offset < line_speed.reach < stretch.offset + stretch.length:
+            s = stretch.start + (line_speed.reach - stretch.offset) * stretch.direction
+            pieces.append((network.edges[stretch.edge].piece_at(s), line_speed.reach))
+        for piece, ahead in sorted(pieces, key=lambda met: met[1]):
             if (speed := line_speed.at(piece, ahead)) != current:
                 items.append(Ahead(AheadKind.SpeedLimit, ahead, speed, stretch.edge))
                 current = speed
@@ -135,10 +139,11 @@ class _LineSpeed:
         record = train.protection.record
         gnt = record.gnt
         self._granted = gnt.profile_speed if gnt.supervising else 0.0
-        self._reach = min(gnt.valid_until - train.length, gnt.target_at) - record.odometer
+        until = min(gnt.valid_until - train.length, gnt.target_at)
+        self.reach = until - record.odometer if gnt.supervising else 0.0
 
     def at(self, piece: Piece, distance: float) -> float:
-        return max(piece.speed_limit, self._granted if distance <= self._reach else 0.0)
+        return max(piece.speed_limit, self._granted if distance < self.reach else 0.0)
 
 
 def _pieces(simulation: "Simulation", stretch: Stretch) -> list[tuple[Piece, float]]:

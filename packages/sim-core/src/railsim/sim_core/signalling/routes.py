@@ -1,5 +1,6 @@
 """Routes: granting, locking, and release by the train."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
@@ -69,6 +70,8 @@ class ActiveRoute(msgspec.Struct):
     switches: list[int]
     #: Signals on the way that are still cleared for it.
     signals: list[int]
+    #: `is_intact` when it was last looked at; false until the route has locked.
+    intact: bool = False
     visited: list[int] = []
     owner: int | None = None
     #: Ticks until it lapses unused.
@@ -93,6 +96,9 @@ class RouteBoard:
         self._plans: dict[int, RoutePlan] = {}
         #: In the order in which they were granted.
         self.active: dict[int, ActiveRoute] = {}
+        # The active routes that have to do with each signal and section.
+        self._at_signal: defaultdict[int, list[ActiveRoute]] = defaultdict(list)
+        self._in_section: defaultdict[int, list[ActiveRoute]] = defaultdict(list)
         self._timed = False
 
     def plan(self, route: int) -> RoutePlan:
@@ -105,11 +111,12 @@ class RouteBoard:
 
     def is_held(self, signal: int) -> bool:
         """Whether it protects the flank of a route."""
-        return any(signal in self.plan(index).flank_signals for index in self.active)
+        return any(signal in self.plan(one.index).flank_signals for one in self._at_signal[signal])
 
     def set_at(self, signal: int) -> int | None:
         """The route that clears a signal: one that starts there, or passes it."""
-        for index, active in self.active.items():
+        for active in self._at_signal[signal]:
+            index = active.index
             if active.state == RouteState.Locked and self._routes[index].entry == signal:
                 return index
             running = active.state in (RouteState.Locked, RouteState.Occupied)
@@ -127,9 +134,9 @@ class RouteBoard:
 
     def is_reserved_against(self, section: int, signal: int) -> bool:
         """Whether a route that does not lead past `signal` has the section."""
-        for index, active in self.active.items():
-            route = self._routes[index]
-            if route.entry == signal or signal in self.plan(index).signals_on_the_way:
+        for active in self._in_section[section]:
+            route = self._routes[active.index]
+            if route.entry == signal or signal in self.plan(active.index).signals_on_the_way:
                 continue
             if section in active.sections or (section in active.overlap and route.exit != signal):
                 return True
@@ -181,7 +188,7 @@ class RouteBoard:
     def grant(self, index: int) -> None:
         """Reserve a route that is not refused, and throw its switches."""
         route, plan = self._routes[index], self.plan(index)
-        self.active[index] = ActiveRoute(
+        active = ActiveRoute(
             index,
             RouteState.Requested,
             sections=list(dict.fromkeys(route.sections)),
@@ -189,6 +196,7 @@ class RouteBoard:
             switches=list(plan.switches),
             signals=[s for s in plan.signals_on_the_way if self._is_worked_by_routes(s)],
         )
+        self._enter(active)
         for node, position in plan.switches.items():
             self._switches.throw(node, position)
         self._changed(index)
@@ -198,8 +206,21 @@ class RouteBoard:
         return self._railway.signals[signal].kind in (SignalKind.Shunting, SignalKind.TrackLock)
 
     def free(self, index: int) -> None:
-        if self.active.pop(index, None) is not None:
+        if (active := self.active.pop(index, None)) is not None:
+            for listing in self._listings(index):
+                listing.remove(active)
             self._changed(index)
+
+    def _enter(self, active: ActiveRoute) -> None:
+        self.active[active.index] = active
+        for listing in self._listings(active.index):
+            listing.append(active)
+
+    def _listings(self, index: int) -> list[list[ActiveRoute]]:
+        route, plan = self._routes[index], self.plan(index)
+        signals = dict.fromkeys((route.entry, *plan.flank_signals, *plan.signals_on_the_way))
+        sections = dict.fromkeys((*route.sections, *route.overlap))
+        return [*(self._at_signal[s] for s in signals), *(self._in_section[s] for s in sections)]
 
     def cancel(self, index: int, *, approached: bool) -> None:
         """Take back a route that no train has entered."""
@@ -214,8 +235,8 @@ class RouteBoard:
             self.free(index)
 
     def signal_passed(self, signal: int, train: int) -> None:
-        for index, active in self.active.items():
-            route = self._routes[index]
+        for active in self._at_signal[signal]:
+            route = self._routes[active.index]
             if route.entry == signal and active.owner is None:
                 if active.state != RouteState.Requested:
                     active.owner = train
@@ -245,11 +266,12 @@ class RouteBoard:
                 if not all(self._switches.is_detected(*need) for need in plan.switches.items()):
                     continue
                 active.state = RouteState.Locked
+                self._changed(index)
                 if route.kind == RouteKind.Shunt:
                     active.timer, self._timed = round(UNUSED_SHUNTING_ROUTE_TIME / TICK), True
-            self._on_change(route.entry)
-            for signal in active.signals:
-                self._on_change(signal)
+            if active.intact != self.is_intact(index):
+                active.intact = not active.intact
+                self._changed(index)
             entered = route.kind == RouteKind.Train and any(
                 map(self._detection.is_occupied, active.sections)
             )
@@ -324,5 +346,9 @@ class RouteBoard:
         return msgspec.to_builtins(list(self.active.values()))
 
     def restore(self, data: Any) -> None:
-        self.active = {active.index: active for active in msgspec.convert(data, list[ActiveRoute])}
+        self.active.clear()
+        self._at_signal.clear()
+        self._in_section.clear()
+        for active in msgspec.convert(data, list[ActiveRoute]):
+            self._enter(active)
         self._timed = True

@@ -1,7 +1,7 @@
 """Keeps every signal showing what its situation calls for."""
 
 from collections import Counter, deque
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -31,6 +31,9 @@ from railsim.sim_core.signalling.routes import RouteBoard
 from railsim.sim_core.signalling.spec import RouteKind, SignalKind, SignalSystem
 from railsim.sim_core.signalling.switches import SwitchBoard
 
+if TYPE_CHECKING:
+    from railsim.sim_core.simulation import Simulation
+
 # Rule tables in a ring of `next` can contradict each other for ever; this ends the argument.
 _MOST_CHANGES_AT_ONCE = 16
 
@@ -43,6 +46,7 @@ class _Saved(msgspec.Struct):
     substitutes: list[tuple[int, int]]
     darkened: list[tuple[int, int]]
     held: list[int]
+    passing: list[tuple[int, tuple[int, float]]]
 
 
 class SignalBoard:
@@ -75,8 +79,9 @@ class SignalBoard:
         self.darkened: dict[int, int] = {}
         #: Signals that the signaller keeps at stop.
         self.held: list[int] = []
-        for index in range(count):
-            switch_magnets(states[index], STOP.aspect)
+        #: Signals that a train is passing with leave, each with that train and the odometer reading
+        #: at which its PZB is past too. Their 2000 Hz magnets stay off that long.
+        self.passing: dict[int, tuple[int, float]] = {}
         self.refresh()
 
     def touch(self, signal: int) -> None:
@@ -99,6 +104,13 @@ class SignalBoard:
             self.substitutes[signal] = ticks - 1
             if ticks <= 1:
                 self.end_substitute(signal)
+
+    def finish_passings(self, simulation: "Simulation") -> None:
+        for signal, (index, until) in list(self.passing.items()):
+            train = simulation.trains[index]
+            if not train.in_service or train.protection.record.odometer >= until:
+                del self.passing[signal]
+                self.touch(signal)
 
     def end_substitute(self, signal: int) -> None:
         if self.substitutes.pop(signal, None) is not None:
@@ -126,12 +138,17 @@ class SignalBoard:
             aspect, lamps = self.overrides[index]
             showing = Showing(aspect, showing.lamps if lamps is None else lamps)
 
+        self._switch_magnets(index, showing.aspect)
         if showing == self.shown[index]:
             return False
         self.shown[index] = showing
-        switch_magnets(self._states[index], showing.aspect)
         self._detection.stamp(self._railway.position_of(index).edge)
         return True
+
+    def _switch_magnets(self, index: int, aspect: Aspect) -> None:
+        switch_magnets(self._states[index], aspect)
+        if index in self.passing:
+            self._states[index].stop = False
 
     def _situation(self, index: int, ahead: Aspect | None) -> Situation:
         signal, routes = self._railway.signals[index], self.routes
@@ -177,6 +194,7 @@ class SignalBoard:
             list(self.substitutes.items()),
             list(self.darkened.items()),
             self.held,
+            list(self.passing.items()),
         )
         return msgspec.to_builtins(saved)
 
@@ -185,7 +203,7 @@ class SignalBoard:
         self.shown, self.by_logic, self.situations = saved.shown, saved.by_logic, saved.situations
         self.overrides = {signal: (aspect, lamps) for signal, aspect, lamps in saved.overrides}
         self.substitutes, self.darkened = dict(saved.substitutes), dict(saved.darkened)
-        self.held = saved.held
+        self.held, self.passing = saved.held, dict(saved.passing)
         self._stale.clear()
         for index, showing in enumerate(self.shown):
-            switch_magnets(self._states[index], showing.aspect)
+            self._switch_magnets(index, showing.aspect)

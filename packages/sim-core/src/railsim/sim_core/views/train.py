@@ -113,8 +113,8 @@ class Train:
 
     @property
     def speed_limit(self) -> float:
-        """The lowest permitted speed of the track under any part of it."""
-        return self.record.speed_limit
+        """The lowest permitted speed of the track under any part of it, or what the GNT grants."""
+        return max(self.record.speed_limit, self.protection.granted_speed)
 
     @property
     def mass(self) -> float:
