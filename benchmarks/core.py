@@ -44,7 +44,9 @@ def railway(tracks: int) -> Railway:
         EdgeSpec(
             from_=2 * index,
             to=2 * index + 1,
-            start=Geo(point=GeoPoint(lat=52 + index / 1000, lon=10.0, height=100.0), heading_deg=90),
+            start=Geo(
+                point=GeoPoint(lat=52 + index / 1000, lon=10.0, height=100.0), heading_deg=90
+            ),
             segments=segments,
             grade=((0.0, 0.0), (3000.0, 8.0), (5000.0, 0.0)),
         )

@@ -155,7 +155,7 @@ def test_an_overloaded_coupler_breaks_the_pipe_parts_and_both_halves_stop():
     simulation, train = start([stock("br101"), wagon, weak] + [wagon] * 8, kmh=40, laden=True)
     recorder = Recorder(simulation)
     drive_off(train)
-    simulation.advance(120)
+    seconds_until(simulation, lambda: not any(each.speed for each in simulation.trains))
     assert recorder.subjects(EventKind.CouplerBroken) == [2]
     front, rear = simulation.trains
     assert (len(front.vehicles), len(rear.vehicles)) == (3, 8)
@@ -165,6 +165,9 @@ def test_an_overloaded_coupler_breaks_the_pipe_parts_and_both_halves_stop():
     assert rear.front.s <= front.rear.s + 0.25
     assert rear.front.s == pytest.approx(rear.vehicles[0].position.s + 7.0)
     assert simulation.occupancy(0) == 2
+    # The driver walks back and closes the cock; then the front half can go on.
+    assert seconds_until(simulation, lambda: front.speed > 1) > 20
+    assert rear.speed == 0
 
 
 STRONG = CurveDrive(force=((0.0, 400e3),), v_max=200.0, ramp_time=0.0)

@@ -14,8 +14,8 @@ import re
 from railsim.mod_runtime import Run, load_mods
 from railsim.mod_runtime.program import add_mods_option, exit_status, new_parser
 from railsim.schema import InputError
+from railsim.sim_core.formation import MAX_VEHICLES
 from railsim.sim_core.operations import WeatherPreset
-from railsim.sim_core.simulation import MAX_VEHICLES
 from railsim.sim_core.units import KMH
 from railsim.track_model import TrackPosition
 

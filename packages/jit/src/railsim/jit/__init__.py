@@ -1,5 +1,6 @@
 """Typed records and the numba decorators of railsim's kernels."""
 
+from railsim.jit.columns import columns_of, fill_from_columns
 from railsim.jit.decorators import entry, is_cached, kernel, specialised
 from railsim.jit.records import (
     Record,
@@ -16,8 +17,10 @@ __all__ = [
     "Record",
     "Table",
     "as_array",
+    "columns_of",
     "dtype_of",
     "entry",
+    "fill_from_columns",
     "grown",
     "is_cached",
     "kernel",

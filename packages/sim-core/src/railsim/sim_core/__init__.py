@@ -5,11 +5,13 @@ from railsim.sim_core.controls import Cab, Input, service_position
 from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.rail import RailCondition
+from railsim.sim_core.shunter import Shunter, ShuntResult
 from railsim.sim_core.signalling import Interlocking, Railway
 from railsim.sim_core.simulation import (
     Controller,
     LeverChange,
     Simulation,
+    Snapshot,
     compile_core,
     core_is_compiled,
 )
@@ -36,7 +38,10 @@ __all__ = [
     "RailCondition",
     "Railway",
     "Retainer",
+    "ShuntResult",
+    "Shunter",
     "Simulation",
+    "Snapshot",
     "TractionBlock",
     "Train",
     "Vehicle",

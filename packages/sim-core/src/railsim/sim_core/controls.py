@@ -70,6 +70,8 @@ class Input(IntEnum):
     PzbIsolation = auto()
     LzbIsolation = auto()
     GntIsolation = auto()
+    Couple = auto()
+    Uncouple = auto()
 
 
 class DisplayKey(TupleVariant, frozen=True, tag="Display"):
@@ -153,6 +155,8 @@ class Cab(Record):
     injector_left: bool
     injector_right: bool
     shovel: bool
+    couple: bool
+    uncouple: bool
     display_0: bool
     display_1: bool
     display_2: bool
@@ -233,6 +237,8 @@ TRAVELS: Final[dict[Input, Travel]] = {
     Input.DoorReleaseLeft: _momentary("door_release_left"),
     Input.DoorReleaseRight: _momentary("door_release_right"),
     Input.DoorClose: _momentary("door_close"),
+    Input.Couple: _momentary("couple"),
+    Input.Uncouple: _momentary("uncouple"),
     Input.Shovel: _momentary("shovel"),
     **{Input(Input.Display0 + key): _momentary(f"display_{key}") for key in range(8)},
 }

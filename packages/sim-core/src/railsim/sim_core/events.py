@@ -18,8 +18,9 @@ class EventKind(IntEnum):
     TrainStarted = auto()  # the train began to move; its direction, +1 towards vehicle 0
     TrainStopped = auto()  # the train came to a stand
     TrainAdded = auto()  # placed on the line (−1), or parted from the train named
-    TrainWithdrawn = auto()
+    TrainWithdrawn = auto()  # taken off the line (−1), or coupled to the train named
     BuffersMet = auto()  # the other train, which gets the same event; closing speed
+    ShuntAnswer = auto()  # a `ShuntResult`
 
 
 class Event(NamedTuple):

@@ -1,26 +1,27 @@
-"""Making trains up: placing them on the track, joining their vehicles, and parting them."""
+"""Making trains up: placing them on the track, and connecting their vehicles."""
 
 import math
+from collections import ChainMap
 from collections.abc import Sequence
-from itertools import accumulate
+from typing import Final, cast
 
 from railsim.jit import new_record
 from railsim.schema import InputError
 from railsim.sim_core.brakes.cylinder import apply_friction
 from railsim.sim_core.brakes.packing import charge_brake, hose_conductance
 from railsim.sim_core.brakes.records import BrakeState
-from railsim.sim_core.controls import VALVE_FULL_SERVICE, VALVE_RELEASE
-from railsim.sim_core.doors import BUS_START_TIME
-from railsim.sim_core.motion.track import NOWHERE, position_of, put_cursor
+from railsim.sim_core.controls import VALVE_FULL_SERVICE, VALVE_RELEASE, Cab, Input, move_control
+from railsim.sim_core.motion.track import NOWHERE, Cursor, put_cursor
 from railsim.sim_core.motion.travel import survey_track
 from railsim.sim_core.packing import Tables, first_mode
 from railsim.sim_core.protection import GermanSafety, fit_protection, set_train_data
-from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.records import Command, Doors, TrainState, VehicleState
 from railsim.sim_core.units import KMH, STEP
 from railsim.sim_core.vehicle.brake import BrakePosition
 from railsim.sim_core.vehicle.spec import DoorControl, VehicleSpec
-from railsim.track_model import EdgeEnd, Network, Stretch, SwitchPosition, TrackPosition
+from railsim.track_model import EdgeEnd, Network, Stretch, Switches, SwitchPosition, TrackPosition
 
+MAX_VEHICLES: Final = 256
 _TYPICAL_SHARE_OF_TOP_SPEED = 0.7  # half of a braking distance lies above this share of the speed
 
 
@@ -34,13 +35,16 @@ def specs_of(tables: Tables, train: TrainState) -> list[VehicleSpec]:
 
 
 def track_behind(
-    network: Network, tables: Tables, front: TrackPosition, length: float
+    network: Network, lying: Switches, front: TrackPosition, length: float
 ) -> tuple[list[Stretch], dict[int, SwitchPosition]]:
     """The track under a train, and how the switches on it must lie. Short where the track ends."""
-    lying = {node: SwitchPosition(switch.position) for node, switch in enumerate(tables.switches)}
     needed: dict[int, SwitchPosition] = {}
     while True:
-        stretches = list(network.walk(front.reversed(), length, lying | needed))
+        stretches = list(
+            network.walk(
+                front.reversed(), length, ChainMap(needed, cast(dict[int, SwitchPosition], lying))
+            )
+        )
         last = stretches[-1]
         end = EdgeEnd(last.edge, last.direction > 0)
         branches, node = network.branches(end), network.node_at(end)
@@ -69,31 +73,47 @@ def check_place(network: Network, front: TrackPosition) -> None:
 
 
 def place_train(tables: Tables, train: TrainState, stretches: Sequence[Stretch]) -> None:
-    """Stand the vehicles on that track with their couplings in the middle of the free play."""
-    lengths = [spec.length for spec in specs_of(tables, train)]
-    for vehicle, length, end in zip(
-        rows_of(tables, train), lengths, accumulate(lengths), strict=True
-    ):
-        put_cursor(vehicle.cursor, tables.spans, tables.links, _behind(stretches, end - length / 2))
-    put_cursor(train.front.cursor, tables.spans, tables.links, _behind(stretches, 0.0))
-    put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(stretches, sum(lengths)))
+    """Stand a train on that track, with its couplings as they are."""
+
+    def put(cursor: Cursor, distance: float) -> None:
+        put_cursor(cursor, tables.spans, tables.links, _behind(stretches, distance))
+
+    put(train.front.cursor, 0.0)
+    distance = 0.0
+    for vehicle, spec in zip(rows_of(tables, train), specs_of(tables, train), strict=True):
+        put(vehicle.cursor, distance + spec.length / 2)
+        distance += spec.length + vehicle.joint.stretch
+    put(train.rear.cursor, extent(tables, train))
+
+
+def rest_levers(cab: Cab, *, prepared: bool) -> None:
+    """The desk as a driver finds it, with the brake applied."""
+    for control in Input:
+        move_control(cab, control, 0.0)
+    cab.throttle = cab.throttle_1 = cab.throttle_2 = cab.throttle_3 = 0.0
+    cab.battery = cab.pantograph = cab.main_switch = cab.compressor = prepared
+    cab.headlights = cab.road_gear = cab.auto_cutoff = cab.auto_fireman = True
+    cab.cutoff = cab.damper = 1.0
+    cab.reverser, cab.brake_valve = 0, VALVE_FULL_SERVICE
 
 
 def prepare_train(tables: Tables, train: TrainState, *, prepared: bool, speed: float) -> None:
-    """Set the levers, the air and the speed of a train that has just been placed."""
+    """Set the levers, the air and the speed of a train that is being put on the line."""
     rows, specs = rows_of(tables, train), specs_of(tables, train)
     standing = speed == 0
     train.in_service, train.speed, train.moving = True, speed, not standing
+    train.acceleration = train.neutral_section = 0.0
+    train.doors, train.command = new_record(Doors), new_record(Command)
     cab = train.cab
-    cab.battery = cab.pantograph = cab.main_switch = cab.compressor = prepared
+    rest_levers(cab, prepared=prepared)
     cab.parking_brake = not prepared and standing
-    cab.headlights = cab.road_gear = cab.auto_cutoff = cab.auto_fireman = True
-    cab.cutoff = cab.damper = 1.0
-    cab.brake_valve = VALVE_FULL_SERVICE if standing else VALVE_RELEASE
-    cab.reverser = 0 if standing else int(math.copysign(1, speed))
+    if not standing:
+        cab.brake_valve, cab.reverser = VALVE_RELEASE, int(math.copysign(1, speed))
     cab.power_source = first_mode(next((spec for spec in specs if spec.fitted_drives), specs[0]))
     for place, (vehicle, spec) in enumerate(zip(rows, specs, strict=True)):
+        tables.switch_on(vehicle, prepared=prepared)
         vehicle.speed = speed
+        vehicle.door_left = vehicle.door_right = vehicle.brake.cancelled_drop = 0.0
         charge_brake(vehicle.brake, tables.kinds.rows[vehicle.kind].brake, applied=standing)
         obeys = spec.brake.spring_parking or place == 0
         vehicle.brake.parking = float(cab.parking_brake and obeys and spec.brake.parking_force > 0)
@@ -101,7 +121,7 @@ def prepare_train(tables: Tables, train: TrainState, *, prepared: bool, speed: f
         vehicle.brake.setting.rear_cock_open = place < len(rows) - 1
     train.front.facing_end = train.rear.facing_end = NOWHERE
     train.sensors.powered = prepared
-    take_cab(tables, train, prepared=prepared)
+    take_cab(tables, train, prepared=prepared, place=0)
 
 
 def has_cab(spec: VehicleSpec) -> bool:
@@ -109,15 +129,16 @@ def has_cab(spec: VehicleSpec) -> bool:
     return bool(spec.fitted_drives) or isinstance(spec.safety, GermanSafety) or drawn
 
 
-def take_cab(tables: Tables, train: TrainState, *, prepared: bool) -> None:
-    """Seat the driver in the first vehicle, or facing back in the last one that has a cab."""
+def take_cab(
+    tables: Tables, train: TrainState, *, prepared: bool, place: int | None = None
+) -> None:
+    """Seat the driver at `place`, or in the outermost cab that looks the way `rear_cab` says."""
     specs = specs_of(tables, train)
-    place = 0
-    if train.cab.rear_cab:
-        place = max((index for index, spec in enumerate(specs) if has_cab(spec)), default=0)
+    if place is None:
+        cabs = [index for index, spec in enumerate(specs) if has_cab(spec)] or [0]
+        place = cabs[-1] if train.cab.rear_cab else cabs[0]
     train.cab_vehicle = train.first_vehicle + place
     train.cab_direction = -1.0 if train.cab.rear_cab else 1.0
-    train.sensor_at_front = not train.cab.rear_cab or 2 * place + 1 < len(specs)
     train.valve.equalising = tables.vehicles.rows[train.cab_vehicle].brake.pipe
     safety = specs[place].safety
     if isinstance(safety, GermanSafety):
@@ -132,6 +153,10 @@ def refresh_train(tables: Tables, train: TrainState) -> None:
     train.inertia = sum(vehicle.inertia for vehicle in rows)
     train.has_logic = any(spec.signal.outputs for spec in specs)
     cab_place = train.cab_vehicle - train.first_vehicle
+    # The train protection reads the track at the end that is nearer to the cab.
+    off_centre = 2 * cab_place + 1 - len(specs)
+    train.sensor_at_front = off_centre < 0 if off_centre else train.cab_direction > 0
+    train.resting_steps = 0
     controlled = specs[cab_place].doors != DoorControl.None_
     train.doors.fitted = controlled and any(spec.passenger_doors for spec in specs)
     train.valve.fitted = any(has_cab(spec) or spec.brake.main_volume for spec in specs)
@@ -206,7 +231,7 @@ def _join_hoses(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> N
         vehicle.brake.open_ends = float(vehicle.brake.setting.emergency_valve)
     for place, (vehicle, spec) in enumerate(zip(rows[:-1], specs[:-1], strict=True)):
         behind = specs[place + 1]
-        fits = spec.brake.pipe_rear and behind.brake.pipe_front
+        fits = _hoses(vehicle, spec)[1] and _hoses(rows[place + 1], behind)[0]
         fits = fits and spec.brake.medium == behind.brake.medium
         cocks = (
             vehicle.brake.setting.rear_cock_open and rows[place + 1].brake.setting.front_cock_open
@@ -216,8 +241,15 @@ def _join_hoses(rows: Sequence[VehicleState], specs: Sequence[VehicleSpec]) -> N
         else:
             vehicle.brake.hose_flow = 0.0
     rows[-1].brake.hose_flow = 0.0
-    rows[0].brake.open_ends += rows[0].brake.setting.front_cock_open and specs[0].brake.pipe_front
-    rows[-1].brake.open_ends += rows[-1].brake.setting.rear_cock_open and specs[-1].brake.pipe_rear
+    first, last = rows[0], rows[-1]
+    first.brake.open_ends += first.brake.setting.front_cock_open and _hoses(first, specs[0])[0]
+    last.brake.open_ends += last.brake.setting.rear_cock_open and _hoses(last, specs[-1])[1]
+
+
+def _hoses(vehicle: VehicleState, spec: VehicleSpec) -> tuple[bool, bool]:
+    """Whether it has one towards the front of the train, and one towards the rear."""
+    front, rear = spec.brake.pipe_front, spec.brake.pipe_rear
+    return (rear, front) if vehicle.reversed else (front, rear)
 
 
 def _on_one_pipe(rows: Sequence[VehicleState], place: int) -> Sequence[VehicleState]:
@@ -226,77 +258,7 @@ def _on_one_pipe(rows: Sequence[VehicleState], place: int) -> Sequence[VehicleSt
     return rows[first : min(cut for cut in cuts if cut > place)]
 
 
-def part_train(
-    network: Network, tables: Tables, number: int, rear_number: int, after: int
-) -> tuple[list[Stretch], list[Stretch]]:
-    """Make the vehicles behind place `after` a train of their own; returns the track under both.
-
-    The angle cocks stay as they are, so open hoses vent both halves. The driver's desk stays with
-    the half that it is in; the other is left with its levers at rest.
-    """
-    train, rear = tables.trains.rows[number], tables.trains.rows[rear_number]
-    driver_in_rear = train.cab_vehicle > train.first_vehicle + after
-    front_rows = rows_of(tables, train)[: after + 1]
-    gap = front_rows[-1].joint.stretch
-    whole, _ = track_behind(
-        network, tables, position_of(train.front.cursor), _extent(tables, train)
-    )
-    if driver_in_rear:
-        rear.cab, rear.protection = train.cab, train.protection
-        rear.interventions = train.interventions
-    rear.rear = train.rear
-    rear.first_vehicle, rear.vehicle_count = (
-        train.first_vehicle + after + 1,
-        train.vehicle_count - after - 1,
-    )
-    train.vehicle_count = after + 1
-    joint = front_rows[-1].joint
-    joint.stretch, joint.force, joint.broken = 0.0, 0.0, False
-    front_length = _extent(tables, train)
-    put_cursor(train.rear.cursor, tables.spans, tables.links, _behind(whole, front_length))
-    put_cursor(rear.front.cursor, tables.spans, tables.links, _behind(whole, front_length + gap))
-    rear.in_service, rear.moving, rear.speed, rear.doors = (
-        True,
-        train.moving,
-        train.speed,
-        train.doors,
-    )
-
-    driven, left = (rear, train) if driver_in_rear else (train, rear)
-    idle = left.cab
-    idle.battery, idle.pantograph = driven.cab.battery, driven.cab.pantograph
-    idle.main_switch, idle.compressor = driven.cab.main_switch, driven.cab.compressor
-    idle.auto_fireman = idle.auto_cutoff = idle.road_gear = True
-    idle.throttle = idle.throttle_1 = idle.throttle_2 = idle.throttle_3 = 0.0
-    idle.reverser, idle.afb, idle.rear_cab, idle.brake_valve = 0, False, False, VALVE_FULL_SERVICE
-    take_cab(tables, left, prepared=True)
-    if driver_in_rear:
-        take_cab(tables, driven, prepared=True)
-    for each in (train, rear):
-        refresh_train(tables, each)
-        if (
-            specs_of(tables, each)[each.cab_vehicle - each.first_vehicle].doors
-            == DoorControl.UicWtb
-        ):
-            each.doors.bus_start = BUS_START_TIME
-    forget_contacts(tables)
-    first, second = (
-        track_behind(network, tables, position_of(each.front.cursor), _extent(tables, each))[0]
-        for each in (train, rear)
-    )
-    return first, second
-
-
-def _extent(tables: Tables, train: TrainState) -> float:
+def extent(tables: Tables, train: TrainState) -> float:
     """From end to end, with the couplings as they stand."""
     stretch = sum(vehicle.joint.stretch for vehicle in rows_of(tables, train)[:-1])
     return stretch + sum(spec.length for spec in specs_of(tables, train))
-
-
-def forget_contacts(tables: Tables, only_of: int | None = None) -> None:
-    """Unpair train ends; the next tick finds those that still face each other."""
-    for number in range(tables.trains.count):
-        train = tables.trains.rows[number]
-        for end in (train.front, train.rear):
-            if only_of is None or only_of in (number, end.facing_end // 2):
-                end.facing_end, end.push = NOWHERE, 0.0

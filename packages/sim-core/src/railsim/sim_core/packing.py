@@ -1,13 +1,25 @@
 """Owns the arrays of a simulation, and packs vehicles into them."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import numpy as np
 
-from railsim.jit import as_array, new_table, python_view
+from railsim.jit import (
+    Table,
+    as_array,
+    columns_of,
+    fill_from_columns,
+    new_record,
+    new_table,
+    python_view,
+)
 from railsim.sim_core.arithmetic import Point
 from railsim.sim_core.brakes.packing import adjust_brake, pack_brake
 from railsim.sim_core.drives.packing import pack_drive, pack_supply, start_drive
 from railsim.sim_core.drives.records import DriveState, DriveType
 from railsim.sim_core.events import EventRow, World
+from railsim.sim_core.index_check import check_indices
 from railsim.sim_core.logic import pack_program
 from railsim.sim_core.motion.track import pack_track
 from railsim.sim_core.protection import SignalState, pack_devices
@@ -50,8 +62,13 @@ class Tables:
         self.world = python_view(self._world)[0]
         self.devices = python_view(self._devices)
 
+        self._clear()
+
+    def _clear(self) -> None:
         self.specs: list[VehicleSpec] = []
         self._kind_by_identity: dict[int, int] = {}
+        self.row_of: list[int] = []
+        """Where in `vehicles` each vehicle is, by its identity."""
         self.kinds, self.axle_kinds = Store(VehicleType), Store(AxleType)
         self.drive_kinds, self.programs = Store(DriveType), Store(Operation)
         self.points = Store(Point)
@@ -59,7 +76,7 @@ class Tables:
         self.axles, self.drives = Store(AxleState), Store(DriveState)
         self.memories, self.events = Store(OperationState), Store(EventRow)
         # Room for one train to pass all that there is in one tick, however densely it stands.
-        self.events.allocate(len(network.devices) + 2 * len(network.edges))
+        self.events.allocate(len(self.devices) + len(self.links))
         self._gather()
 
     def _gather(self) -> None:
@@ -85,13 +102,59 @@ class Tables:
             self.events.table,
         )
 
+    def _stores(self) -> dict[str, Store[Any]]:
+        return {
+            "trains": self.trains,
+            "vehicles": self.vehicles,
+            "axles": self.axles,
+            "drives": self.drives,
+            "operations": self.memories,
+        }
+
+    def _state_tables(self) -> dict[str, tuple[Table[Any], int]]:
+        """Each with the number of its rows that are in use."""
+        fixed: dict[str, Table[Any]] = {
+            "world": self._world,
+            "switches": self._switches,
+            "signals": self._signals,
+        }
+        growing = {name: (store.table, store.count) for name, store in self._stores().items()}
+        return {name: (table, len(table)) for name, table in fixed.items()} | growing
+
     def state_bytes(self) -> list[bytes]:
-        """Every row that is in use."""
-        fixed = (self._world, self._switches, self._signals)
-        stores = (self.trains, self.vehicles, self.axles, self.drives, self.memories)
-        used = [as_array(table) for table in fixed]
-        used += [as_array(store.table)[: store.count] for store in stores]
-        return [rows.view(np.uint8).tobytes() for rows in used]
+        tables = self._state_tables().values()
+        return [as_array(table)[:count].view(np.uint8).tobytes() for table, count in tables]
+
+    def snapshot(self) -> dict[str, Any]:
+        tables = self._state_tables().items()
+        return {name: [count, columns_of(table, count)] for name, (table, count) in tables}
+
+    def restore(self, specs: Sequence[VehicleSpec], data: Mapping[str, Any]) -> None:
+        """Pack the model afresh and fill in the state. Raises `InputError` if they do not fit."""
+        self._clear()
+        for spec in specs:
+            self.kind_of(spec)
+        for name, store in self._stores().items():
+            store.allocate(data[name][0])
+        self.events.allocate(_EVENTS_PER_TRAIN * self.trains.count)
+        for name, (table, count) in self._state_tables().items():
+            fill_from_columns(table, count, data[name][1])
+        self._gather()
+        counts = {name: store.count for name, store in self._stores().items()}
+        check_indices(self.model, self.state, len(self.specs), counts)
+        self._index_vehicles()
+
+    def reorder_vehicles(self, first: int, rows: Sequence[int]) -> None:
+        """Fill the rows from `first` on with those that are now at `rows`."""
+        table = as_array(self.vehicles.table)
+        # As bytes, since a copy by fields may leave the padding, which is hashed, undefined.
+        memory = table.view(np.uint8).reshape(len(table), -1)
+        memory[first : first + len(rows)] = memory[list(rows)]
+        self._index_vehicles()
+
+    def _index_vehicles(self) -> None:
+        identities = as_array(self.vehicles.table)["identity"][: self.vehicles.count]
+        self.row_of = np.argsort(identities).tolist()
 
     def add_train(self) -> int:
         number = self.trains.allocate()
@@ -100,26 +163,33 @@ class Tables:
         self._gather()
         return number
 
-    def add_vehicle(self, spec: VehicleSpec, *, prepared: bool) -> int:
-        """An empty vehicle, not yet on the track."""
+    def add_vehicle(self, spec: VehicleSpec) -> None:
+        """An empty vehicle in the next row, not yet on the track."""
         kind_index = self.kind_of(spec)
         kind = self.kinds.rows[kind_index]
         index = self.vehicles.allocate()
+        self.row_of.append(index)
         vehicle = self.vehicles.rows[index]
-        vehicle.kind = kind_index
+        vehicle.kind, vehicle.identity = kind_index, index
         vehicle.first_axle = self.axles.allocate(kind.axle_count)
         vehicle.first_operation = self.memories.allocate(kind.operation_count)
-        vehicle.first_drive = self.drives.count
-        for number, drive in enumerate(spec.fitted_drives):
-            drive_kind = self.drive_kinds.rows[kind.first_drive + number]
-            start_drive(self.drives.append(), drive_kind, drive, prepared=prepared)
-        vehicle.supply.charge, vehicle.supply.live = 1.0, prepared
-        vehicle.supply.main_switch = prepared and kind.supply.has_collector
-        vehicle.supply.pantograph = float(vehicle.supply.main_switch)
+        vehicle.first_drive = self.drives.allocate(kind.drive_count)
         vehicle.brake.setting.position = spec.brake.default_position
         self.set_payload(index, 0.0)
         self._gather()
-        return index
+
+    def switch_on(self, vehicle: VehicleState, *, prepared: bool) -> None:
+        """Its machinery as at the start of a day: cool, charged, and running if `prepared`."""
+        kind = self.kinds.rows[vehicle.kind]
+        for number, drive in enumerate(self.specs[vehicle.kind].fitted_drives):
+            state = new_record(DriveState)
+            start_drive(
+                state, self.drive_kinds.rows[kind.first_drive + number], drive, prepared=prepared
+            )
+            self.drives.rows[vehicle.first_drive + number] = state
+        vehicle.supply.charge, vehicle.supply.live = 1.0, prepared
+        vehicle.supply.main_switch = prepared and kind.supply.has_collector
+        vehicle.supply.pantograph = float(vehicle.supply.main_switch)
 
     def set_payload(self, index: int, payload: float) -> None:
         vehicle = self.vehicles.rows[index]
@@ -132,7 +202,7 @@ class Tables:
         """The row of a spec in the model, which is packed when it is first met."""
         if id(spec) not in self._kind_by_identity:
             # Packed aside first, so that a spec that is refused leaves no row behind.
-            kind = python_view(new_table(VehicleType, 1))[0]
+            kind = new_record(VehicleType)
             self._pack_kind(kind, spec)
             index = self.kinds.allocate()
             self.kinds.rows[index] = kind

@@ -94,6 +94,8 @@ class Joint(Record):
 
 class VehicleState(Record):
     kind: int
+    identity: int  # its row changes when trains are joined; this does not
+    reversed: bool  # its own front looks to the rear of the train
     speed: float
     distance: float
     mass: float
@@ -161,6 +163,7 @@ class TrainState(Record):
     moving: bool
     has_logic: bool
     generating: bool
+    resting_steps: int  # for which it has been stabled
     first_vehicle: int
     vehicle_count: int
     cab_vehicle: int  # index in the state's vehicles

@@ -3,22 +3,23 @@
 import hashlib
 import heapq
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any, Final, NamedTuple, Protocol
 
 import msgspec
 
 from railsim.jit import is_cached, specialised
 from railsim.schema import InputError
-from railsim.sim_core import formation
+from railsim.sim_core import coupling, formation
 from railsim.sim_core.controls import Input, control_position, move_control
 from railsim.sim_core.events import Event, EventKind
-from railsim.sim_core.motion.contact import COLLISION_SPEED
+from railsim.sim_core.formation import MAX_VEHICLES
 from railsim.sim_core.packing import Tables
 from railsim.sim_core.rail import RailCondition
 from railsim.sim_core.records import Model, State
+from railsim.sim_core.roster import Roster
+from railsim.sim_core.shunter import Shunter
 from railsim.sim_core.signalling import Interlocking, Railway
 from railsim.sim_core.step import run_steps
 from railsim.sim_core.units import STEP, STEPS_PER_TICK
@@ -26,8 +27,6 @@ from railsim.sim_core.vehicle.spec import VehicleSpec
 from railsim.sim_core.views.train import Train
 from railsim.track_model import Network, Stretch, TrackPosition
 
-MAX_VEHICLES: Final = 256
-MAX_TRAINS: Final = 2000
 _FASTEST_START: Final = 150.0  # m/s
 _ADHESION: Final = {RailCondition.Dry: 1.0, RailCondition.Wet: 0.6, RailCondition.Slippery: 0.35}
 _NO_EVENTS: Final[Sequence[Event]] = ()
@@ -40,7 +39,7 @@ class Controller(Protocol):
         """`events` are those since the last tick, oldest first."""
 
     def snapshot(self) -> Any:
-        """All that it remembers, as lists, dicts, strings and numbers."""
+        """All that it remembers, as lists, dicts, strings, bytes and numbers."""
 
     def restore(self, data: Any, /) -> None: ...
 
@@ -52,6 +51,13 @@ class LeverChange(NamedTuple):
     position: float
 
 
+class Snapshot(NamedTuple):
+    """A moment of a simulation: the kinds of vehicle in it, and all the rest as plain data."""
+
+    specs: tuple[VehicleSpec, ...]
+    data: dict[str, Any]
+
+
 class Simulation:
     """Trains on a railway. The same inputs at the same steps always give the same state."""
 
@@ -59,22 +65,23 @@ class Simulation:
         self.railway = railway
         self.tables = Tables(railway)
         """The raw arrays, for railsim's own packages. Their layout is not promised."""
+        self.roster = Roster(self)
+        """The bookkeeping of trains and events, likewise."""
         self.interlocking = Interlocking(railway, self.tables.signals, self.tables.switches)
-        self.trains: list[Train] = []
+        self.shunter = Shunter(self)
+        self.trains = self.roster.trains
         self.controllers: list[Controller] = []
+        self.after_tick: list[Callable[[], object]] = []
+        """Called after each tick. They stand outside the state, as a player does."""
         self.lever_log: list[LeverChange] = []
-        """Every change that did not come from a controller: all that a replay needs."""
+        """Every change that did not come from a controller."""
         self._world = self.tables.world
         self._rail, self._world.adhesion = RailCondition.Dry, 1.0
         self._unlimited_adhesion = False
         self._owed_steps = 0.0
         self._ticking = False
-        self._pending: list[Event] = []
-        self._schedule: list[tuple[int, int, int, Input, float]] = []
+        self._schedule: list[tuple[int, int, Callable[[], object]]] = []
         self._scheduled_count = 0
-        self._occupancy = [0] * len(railway.network.edges)
-        self._edges_under: list[Counter[int]] = []
-        self._collisions: list[int] = []
         self.interlocking.attach(self)
 
     @property
@@ -90,6 +97,11 @@ class Simulation:
     def time_owed(self) -> float:
         """What `advance` was given beyond the last whole step; a renderer looks that far ahead."""
         return max(self._owed_steps, 0.0) * STEP
+
+    @property
+    def is_ticking(self) -> bool:
+        """Whether the caller is a controller, as opposed to somebody outside."""
+        return self._ticking
 
     @property
     def rail(self) -> RailCondition:
@@ -119,86 +131,124 @@ class Simulation:
         prepared: bool = True,
         speed: float = 0.0,
     ) -> Train:
-        """Stand a train on the line, head first, with its body behind `front`.
+        """Stand a train on free track, head first, with its body behind `front`.
 
         Standing, its brake is fully applied; with a `speed` in m/s it is released. A train that is
         not `prepared` has everything switched off and its parking brake on.
         """
-        tables, network = self.tables, self.railway.network
+        tables = self.tables
         if not 1 <= len(vehicles) <= MAX_VEHICLES:
             raise InputError(f"a train has 1 to {MAX_VEHICLES} vehicles, not {len(vehicles)}")
-        if len(self.trains) >= MAX_TRAINS:
-            raise InputError(f"a run has room for {MAX_TRAINS} trains")
         if not abs(speed) <= _FASTEST_START:
             raise InputError(f"a train can start at up to {_FASTEST_START * 3.6:g} km/h")
-        formation.check_place(network, front)
-        length = sum(spec.length for spec in vehicles)
-        stretches, switches = formation.track_behind(network, tables, front, length)
-        room = stretches[-1].offset + stretches[-1].length
-        if room < length - 1e-6:
-            raise InputError(
-                f"the train is {length:.0f} m long, but behind {front.edge}:{front.s:g} there are "
-                f"only {room:.0f} m of track; start it further along"
-            )
+        self.roster.check_room()
         for spec in vehicles:
             tables.kind_of(spec)
-
-        for node, position in switches.items():
-            self.interlocking.lay_switch(node, position)
+        track = self._claim(front, sum(spec.length for spec in vehicles), None)
         first = tables.vehicles.count
         for spec in vehicles:
-            tables.add_vehicle(spec, prepared=prepared)
-        train = self._new_train(number, parent=-1)
-        row = train.record
-        row.first_vehicle, row.vehicle_count = first, len(vehicles)
-        formation.place_train(tables, row, stretches)
-        formation.prepare_train(tables, row, prepared=prepared, speed=speed)
-        self._occupy(train.index, stretches)
+            tables.add_vehicle(spec)
+        train = self.roster.new_train(number, parent=-1)
+        train.record.first_vehicle, train.record.vehicle_count = first, len(vehicles)
+        self._stand(train, track, prepared=prepared, speed=speed)
         return train
+
+    def relocate(self, train: Train, front: TrackPosition, *, prepared: bool = True) -> None:
+        """Stand a train on free track elsewhere, as if new. A withdrawn one returns to service.
+
+        Its distance, energy and other counts run on.
+        """
+        if not train.vehicles:
+            raise InputError(f"train {train.index} has been coupled to another")
+        track = self._claim(front, train.length, train)
+        self.withdraw(train)
+        for vehicle in formation.rows_of(self.tables, train.record):
+            vehicle.joint.stretch = 0.0
+        self.roster.announce(EventKind.TrainAdded, train.index, -1)
+        self._stand(train, track, prepared=prepared, speed=0.0)
+
+    def obstacle_to_placing(
+        self, front: TrackPosition, length: float, *, ignoring: Train | None = None
+    ) -> str:
+        """Why a train of that length cannot be stood there; empty if it can."""
+        formation.check_place(self.railway.network, front)
+        track, switches = formation.track_behind(
+            self.railway.network, self.interlocking.switches, front, length
+        )
+        room, where = track[-1].offset + track[-1].length, f"{front.edge}:{front.s:g}"
+        if room < length - 1e-6:
+            return (
+                f"the train is {length:.0f} m long, but behind {where} there are only "
+                f"{room:.0f} m of track; start it further along"
+            )
+        if other := self.roster.train_on(track, ignoring=ignoring):
+            return f"train {other.number or other.index} stands on the track behind {where}"
+        if locked := [node for node in switches if self.interlocking.is_locked(node)]:
+            return f"the switch at node {locked[0]} is locked against a train at {where}"
+        return ""
+
+    def _claim(self, front: TrackPosition, length: float, train: Train | None) -> list[Stretch]:
+        if obstacle := self.obstacle_to_placing(front, length, ignoring=train):
+            raise InputError(obstacle)
+        track, switches = formation.track_behind(
+            self.railway.network, self.interlocking.switches, front, length
+        )
+        for node, position in switches.items():
+            self.interlocking.lay_switch(node, position)
+        return track
+
+    def _stand(self, train: Train, track: list[Stretch], *, prepared: bool, speed: float) -> None:
+        formation.place_train(self.tables, train.record, track)
+        formation.prepare_train(self.tables, train.record, prepared=prepared, speed=speed)
+        self.roster.note_where(train)
 
     def withdraw(self, train: Train) -> None:
         """Take a train off the line. It keeps its index, and is no longer simulated or detected."""
         row = train.record
         if row.in_service:
-            self._collect_events()
             row.in_service, row.moving, row.speed = False, False, 0.0
-            formation.forget_contacts(self.tables, train.index)
-            self._occupy(train.index, ())
-            self._announce(EventKind.TrainWithdrawn, train.index, -1)
+            coupling.forget_contacts(self.tables, train.index)
+            self.roster.note_where(train)
+            self.roster.announce(EventKind.TrainWithdrawn, train.index, -1)
 
     def occupancy(self, edge: int) -> int:
         """How many trains have any part on an edge."""
-        return self._occupancy[edge]
-
-    def edges_under(self, train: int) -> tuple[int, ...]:
-        return tuple(sorted(self._edges_under[train]))
-
-    def collisions_of(self, train: int) -> int:
-        return self._collisions[train]
+        return self.roster.occupancy.count(edge)
 
     def set_control(self, train: Train, control: Input, position: float) -> None:
         """Move a control before the next step. Cabs are changed only at a stand."""
         if not math.isfinite(position):
             raise InputError(f"the position of {control.name} must be from 0 to 1, not {position}")
         row = train.record
-        if control == Input.CabEnd and row.moving:
+        if control == Input.CabEnd and (row.moving or not row.in_service):
             return
         before = control_position(row.cab, control)
         move_control(row.cab, control, position)
-        if control_position(row.cab, control) == before:
+        after = control_position(row.cab, control)
+        if after == before:
             return
+        row.resting_steps = 0
         if control == Input.CabEnd:
             formation.take_cab(self.tables, row, prepared=row.cab.battery)
+        elif control == Input.Couple and after:
+            self.shunter.couple(train)
+        elif control == Input.Uncouple and after:
+            self.shunter.uncouple(train)
         if not self._ticking:
             self.lever_log.append(LeverChange(self._world.step, train.index, control, position))
 
-    def schedule_control(self, time: float, train: Train, control: Input, position: float) -> None:
-        """Move a control at the step nearest to `time`; of equal times, in the order given."""
-        if not (math.isfinite(time) and math.isfinite(position)):
-            raise InputError(f"time and position of {control.name} must be finite numbers")
+    def schedule(self, time: float, action: Callable[[], object]) -> None:
+        """Call `action` before the step nearest to `time`; of equal times, in the order given."""
+        if not math.isfinite(time):
+            raise InputError(f"nothing can be scheduled for {time} s")
         self._scheduled_count += 1
-        change = (round(time / STEP), self._scheduled_count, train.index, control, position)
-        heapq.heappush(self._schedule, change)
+        heapq.heappush(self._schedule, (round(time / STEP), self._scheduled_count, action))
+
+    def schedule_control(self, time: float, train: Train, control: Input, position: float) -> None:
+        """Move a control at the step nearest to `time`."""
+        if not math.isfinite(position):
+            raise InputError(f"the position of {control.name} must be from 0 to 1, not {position}")
+        self.schedule(time, partial(self.set_control, train, control, position))
 
     def advance(self, seconds: float) -> None:
         """Run for so long. A fraction of a step is carried over to the next call."""
@@ -215,92 +265,77 @@ class Simulation:
         end = now + steps
         while now < end:
             while schedule and schedule[0][0] <= now:
-                _, _, train, control, position = heapq.heappop(schedule)
-                self.set_control(self.trains[train], control, position)
+                heapq.heappop(schedule)[2]()
             until = min(end, now - now % STEPS_PER_TICK + STEPS_PER_TICK)
             if schedule:
                 until = min(until, schedule[0][0])
             run(tables.model, tables.state, until - now)
             now = until
             if world.event_count:
-                self._collect_events()
+                self.roster.collect_events()
             if now % STEPS_PER_TICK == 0:
                 self._tick()
+
+    def _tick(self) -> None:
+        roster, events = self.roster, _NO_EVENTS
+        self._ticking = True
+        try:
+            if roster.pending or self.shunter.has_work:
+                self.shunter.tick(roster.pending)
+                events, roster.pending = roster.pending, []
+            self.interlocking.tick(self, events)
+            for controller in self.controllers:
+                controller.tick(self, events)
+        finally:
+            self._ticking = False
+        for action in self.after_tick:
+            action()
+
+    def _memories(self) -> dict[str, Any]:
+        return {
+            "rail": [int(self._rail), self._unlimited_adhesion],
+            "roster": self.roster.snapshot(),
+            "shunter": self.shunter.snapshot(),
+            "interlocking": self.interlocking.snapshot(),
+            "controllers": [[type(each).__name__, each.snapshot()] for each in self.controllers],
+        }
 
     def state_hash(self) -> str:
         """Equal for two runs exactly if they will go on alike."""
         digest = hashlib.blake2b(digest_size=16)
         for part in self.tables.state_bytes():
             digest.update(part)
-        memories = [each.snapshot() for each in (self.interlocking, *self.controllers)]
-        digest.update(msgspec.msgpack.encode([self._pending, self._collisions, memories]))
+        digest.update(msgspec.msgpack.encode(self._memories()))
         return digest.hexdigest()
 
-    def _tick(self) -> None:
-        events = _NO_EVENTS
-        if self._pending:
-            # From the rear forward, so that a place counted in the whole train stays valid.
-            breaks = [event for event in self._pending if event.kind == EventKind.CouplerBroken]
-            for event in sorted(breaks, key=lambda event: -event.subject):
-                self._part(self.trains[event.train], event.subject)
-            events, self._pending = self._pending, []
-        self._ticking = True
-        try:
-            self.interlocking.tick(self, events)
-            for controller in self.controllers:
-                controller.tick(self, events)
-        finally:
-            self._ticking = False
+    def snapshot(self) -> Snapshot:
+        """This moment, to be given to `restore` here or in a simulation that was set up alike."""
+        data = {**self._memories(), "tables": self.tables.snapshot()}
+        # Encoding makes a copy that shares nothing with the live objects.
+        return Snapshot(
+            tuple(self.tables.specs), msgspec.msgpack.decode(msgspec.msgpack.encode(data))
+        )
 
-    def _collect_events(self) -> None:
-        rows, count = self.tables.events.rows, self._world.event_count
-        if count > len(rows):
-            raise InputError("trains passed more devices in a tenth of a second than can be noted")
-        self._world.event_count = 0
-        for index in range(count):
-            row = rows[index]
-            self._note(Event(EventKind(row.kind), row.train, row.subject, row.step, row.value))
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go to a moment. What was scheduled is dropped.
 
-    def _announce(self, kind: EventKind, train: int, subject: int) -> None:
-        self._note(Event(kind, train, subject, self._world.step, 0.0))
-
-    def _note(self, event: Event) -> None:
-        under = self._edges_under[event.train]
-        if event.kind == EventKind.EdgeEntered:
-            self._occupancy[event.subject] += event.subject not in under
-            under[event.subject] += 1
-        elif event.kind == EventKind.EdgeLeft and event.subject in under:
-            under[event.subject] -= 1
-            if not under[event.subject]:
-                del under[event.subject]
-                self._occupancy[event.subject] -= 1
-        elif event.kind in (EventKind.BuffersMet, EventKind.TrackEndMet):
-            self._collisions[event.train] += event.value > COLLISION_SPEED
-        self._pending.append(event)
-
-    def _new_train(self, number: str, parent: int) -> Train:
-        train = Train(self, self.tables.add_train(), number)
-        self.trains.append(train)
-        self._edges_under.append(Counter())
-        self._collisions.append(0)
-        self._announce(EventKind.TrainAdded, train.index, parent)
-        return train
-
-    def _occupy(self, train: int, stretches: Iterable[Stretch]) -> None:
-        edges, before = Counter(each.edge for each in stretches), self._edges_under[train].copy()
-        for edge in (edges - before).elements():
-            self._announce(EventKind.EdgeEntered, train, edge)
-        for edge in (before - edges).elements():
-            self._announce(EventKind.EdgeLeft, train, edge)
-
-    def _part(self, train: Train, after: int) -> None:
-        if train.in_service:
-            rear = self._new_train("", parent=train.index)
-            front_track, rear_track = formation.part_train(
-                self.railway.network, self.tables, train.index, rear.index, after
-            )
-            self._occupy(rear.index, rear_track)
-            self._occupy(train.index, front_track)
+        Each controller gets the memory of the one of its class that was in its place among them;
+        a controller that had no such counterpart is left as it is.
+        """
+        data = msgspec.msgpack.decode(msgspec.msgpack.encode(snapshot.data))
+        self.tables.restore(snapshot.specs, data["tables"])
+        self.roster.restore(data["roster"])
+        self.shunter.restore(data["shunter"])
+        self.interlocking.restore(data["interlocking"])
+        memories = data["controllers"]
+        for controller in self.controllers:
+            named = (each for each in memories if each[0] == type(controller).__name__)
+            if memory := next(named, None):
+                memories.remove(memory)
+                controller.restore(memory[1])
+        self._rail, self._unlimited_adhesion = RailCondition(data["rail"][0]), data["rail"][1]
+        self._owed_steps = 0.0
+        self._schedule.clear()
 
 
 def core_is_compiled() -> bool:

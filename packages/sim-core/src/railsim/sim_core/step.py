@@ -6,6 +6,7 @@ from railsim.jit import Table, entry, kernel
 from railsim.sim_core.arithmetic import Point
 from railsim.sim_core.brakes import cylinder, pipe
 from railsim.sim_core.command import read_levers
+from railsim.sim_core.controls import VALVE_FULL_SERVICE
 from railsim.sim_core.doors import work_doors
 from railsim.sim_core.drives.records import DriveState, DriveType, TractionBlock
 from railsim.sim_core.drives.supply import run_supply
@@ -22,6 +23,22 @@ from railsim.sim_core.units import STEP, STEPS_PER_TICK
 
 _STARTED_SPEED: Final = 0.03  # m/s
 _STOPPED_SPEED: Final = 0.003
+_SLEEP_AFTER: Final = round(120 / STEP)  # long enough for the slowest brake to settle
+
+
+@kernel
+def _sleeps(train: TrainState) -> bool:
+    """Time stands still for a train that is stabled, until a lever moves or it is pushed."""
+    cab = train.cab
+    stabled = train.speed == 0.0 and cab.reverser == 0 and train.front.push + train.rear.push == 0.0
+    if stabled:
+        braked = cab.brake_valve >= VALVE_FULL_SERVICE or not train.valve.fitted
+        steady = cab.auto_fireman and (
+            train.generating or not cab.battery or not train.valve.fitted
+        )
+        stabled = braked and steady and not (train.doors.unlocked or train.has_logic)
+    train.resting_steps = min(train.resting_steps + 1, _SLEEP_AFTER) if stabled else 0
+    return train.resting_steps == _SLEEP_AFTER
 
 
 @kernel
@@ -139,7 +156,7 @@ def run_steps(model: Model, state: State, count: int) -> None:
 
         for number in range(world.train_count):
             train = trains[number]
-            if not train.in_service:
+            if not train.in_service or _sleeps(train):
                 continue
             first, last = train.first_vehicle, train.first_vehicle + train.vehicle_count - 1
             cab_vehicle = vehicles[train.cab_vehicle]

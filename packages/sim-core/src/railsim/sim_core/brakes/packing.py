@@ -175,6 +175,7 @@ def charge_brake(brake: BrakeState, kind: BrakeType, *, applied: bool) -> None:
     """A charged brake, either released or settled after a full service application."""
     brake.main = ASSUMED_MAIN_BAR if kind.main_volume else 0.0
     brake.pipe = brake.auxiliary = kind.released_pressure
+    brake.automatic = brake.direct = brake.ep = brake.cylinder = brake.hose_flow = 0.0
     if applied:
         brake.pipe -= kind.full_service_drop
         stage = kind.high_stage if kind.high_stage_in_emergency else 1.0

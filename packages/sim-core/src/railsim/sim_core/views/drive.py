@@ -26,7 +26,7 @@ class DriveUnit:
     """A live view of one of a vehicle's drives."""
 
     def __init__(self, tables: Tables, vehicle: int, number: int) -> None:
-        row = tables.vehicles.rows[vehicle]
+        row = tables.vehicles.rows[tables.row_of[vehicle]]
         self._tables = tables
         self._index = row.first_drive + number
         self._kind_index = tables.kinds.rows[row.kind].first_drive + number

@@ -57,7 +57,7 @@ class Train:
 
     @property
     def cab_vehicle(self) -> Vehicle:
-        return Vehicle(self._tables, self.record.cab_vehicle)
+        return Vehicle(self._tables, self._tables.vehicles.rows[self.record.cab_vehicle].identity)
 
     @property
     def cab_direction(self) -> int:
@@ -66,8 +66,8 @@ class Train:
 
     @property
     def vehicles(self) -> tuple[Vehicle, ...]:
-        first, count = self.record.first_vehicle, self.record.vehicle_count
-        return tuple(Vehicle(self._tables, index) for index in range(first, first + count))
+        """Front first. A train that has been coupled to another has none."""
+        return tuple(Vehicle(self._tables, row.identity) for row in self._rows)
 
     @property
     def in_service(self) -> bool:
@@ -90,7 +90,7 @@ class Train:
     @property
     def edges(self) -> tuple[int, ...]:
         """Those that any part of it is on."""
-        return self._simulation.edges_under(self.index)
+        return self._simulation.roster.occupancy.edges_under(self.index)
 
     @property
     def speed(self) -> float:
@@ -188,4 +188,4 @@ class Train:
     @property
     def collisions(self) -> int:
         """With another train or the end of the track, at more than 7 km/h."""
-        return self._simulation.collisions_of(self.index)
+        return self._simulation.roster.collisions[self.index]

@@ -33,14 +33,14 @@ class Vehicle:
 
     @property
     def _row(self) -> VehicleState:
-        return self._tables.vehicles.rows[self.index]
+        return self._tables.vehicles.rows[self._tables.row_of[self.index]]
 
     def _refresh(self) -> None:
         row, tables = self._row, self._tables
         adjust_brake(row.brake.setting, self.spec, row.mass)
         for number in range(tables.trains.count):
             train = tables.trains.rows[number]
-            if 0 <= self.index - train.first_vehicle < train.vehicle_count:
+            if 0 <= tables.row_of[self.index] - train.first_vehicle < train.vehicle_count:
                 formation.refresh_train(tables, train)
 
     @property
@@ -49,8 +49,14 @@ class Vehicle:
 
     @property
     def position(self) -> TrackPosition:
-        """Of its middle, facing the front of the train."""
-        return position_of(self._row.cursor)
+        """Of its middle, facing the way that its own front does."""
+        position = position_of(self._row.cursor)
+        return position.reversed() if self.reversed else position
+
+    @property
+    def reversed(self) -> bool:
+        """It was coupled on the other way round. Speeds, forces and doors are still the train's."""
+        return self._row.reversed
 
     @property
     def speed(self) -> float:
@@ -97,7 +103,7 @@ class Vehicle:
     def payload(self, kilograms: float) -> None:
         if not 0 <= kilograms < math.inf:
             raise InputError(f"{self.spec.name}: a payload cannot be {kilograms} kg")
-        self._tables.set_payload(self.index, kilograms)
+        self._tables.set_payload(self._tables.row_of[self.index], kilograms)
         self._refresh()
 
     def take_load(self, index: int) -> None:
@@ -206,6 +212,7 @@ class Vehicle:
         if applied and not self.spec.brake.parking_force:
             raise InputError(f"{self.spec.name} has no parking brake")
         self._row.brake.setting.hand_brake = applied
+        self._refresh()
 
     @property
     def brake_position(self) -> BrakePosition:
