@@ -177,9 +177,8 @@ def main() -> None:
     for train in TRAINS:
         for path in PATHS:
             published, ours = compare(folder, train, path)
-            print(
-                f"| {train} | {path} | {published:.1f} | {ours:.1f} | {100 * (ours / published - 1):+.2f} % |"
-            )
+            percent = 100 * (ours / published - 1)
+            print(f"| {train} | {path} | {published:.1f} | {ours:.1f} | {percent:+.2f} % |")
 
 
 if __name__ == "__main__":

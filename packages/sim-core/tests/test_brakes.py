@@ -336,7 +336,7 @@ FLAT = {"kind": CustomFriction(((0.0, 0.3),))}
     ],
 )
 def test_position_valve_and_fittings_scale_the_force(kmh, valve, position, brake, share):
-    # With a full service drop of 0.9 bar, 60 % of the handle's travel is 0.54 bar: (0.54 − 0.3)/0.6.
+    # With a full service drop of 0.9 bar, 60 % of the travel is 0.54 bar: (0.54 − 0.3)/0.6.
     assert brake_force_at(kmh, valve, position, **FLAT, **brake) == pytest.approx(share, rel=2e-3)
 
 

@@ -1,4 +1,4 @@
-"""Every kind of drive against its data. Expected values are worked out here from the file's keys."""
+"""Every kind of drive, against values that are worked out here from its file's keys."""
 
 import math
 

@@ -198,7 +198,7 @@ def test_traction_cutback_keeps_the_slip_small_where_bare_wheels_run_away():
     slips = []
     for protection in (SlipProtection.TractionCutback, SlipProtection.None_):
         simulation, train = start(
-            [stock("br101", slip_protection=protection)] + EXPRESS[1:], kmh=30
+            [stock("br101", slip_protection=protection), *EXPRESS[1:]], kmh=30
         )
         drive_off(train)
         simulation.advance(8)
@@ -298,7 +298,7 @@ def test_devices_are_passed_once_in_order_and_only_by_trains_that_they_face():
         board(2, 0.0, Facing.Forward),
         board(2, 0.01, Facing.Forward),
     ]
-    simulation, train = start(EXPRESS, zigzag(devices), at=400.0, kmh=160)
+    simulation, _train = start(EXPRESS, zigzag(devices), at=400.0, kmh=160)
     recorder = Recorder(simulation)
     simulation.advance(10)
     assert recorder.subjects(EventKind.DevicePassed) == [0, 1, 3, 4, 5]
