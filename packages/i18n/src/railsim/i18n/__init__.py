@@ -1,3 +1,5 @@
-"""English and German texts of railsim, in Fluent."""
+"""Every text that a user reads in a window, in English and German."""
 
-__all__: list[str] = []
+from railsim.i18n.messages import LANGUAGES, language, message_ids, set_language, translate
+
+__all__ = ["LANGUAGES", "language", "message_ids", "set_language", "translate"]

@@ -1,0 +1,83 @@
+"""Looks messages up in `locales/<language>/main.ftl` and remembers the results."""
+
+import ctypes
+import locale
+import os
+import sys
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from fluent.runtime import FluentBundle, FluentResource
+from fluent.syntax import ast
+
+LANGUAGES = {"en": "English", "de": "Deutsch"}
+"""Each language's code, and its name for itself."""
+
+_SOURCE_LANGUAGE = "en"
+_chosen: str | None = None
+
+
+def set_language(code: str | None) -> None:
+    """Choose a language, or with `None` the system's. `TRAINSIM_LANG` overrides both."""
+    global _chosen
+    if code is not None and code not in LANGUAGES:
+        raise ValueError(f"unknown language {code!r}; there are {', '.join(LANGUAGES)}")
+    _chosen = code
+    language.cache_clear()
+
+
+@cache
+def language() -> str:
+    """The code of the language in use. The environment is read anew by `set_language`."""
+    for name in (os.environ.get("TRAINSIM_LANG"), _chosen, _system_locale()):
+        code = (name or "").strip()[:2].lower()
+        if code in LANGUAGES:
+            return code
+    return _SOURCE_LANGUAGE
+
+
+def translate(message: str, /, **arguments: str | float) -> str:
+    """The text of a message. Arguments are inserted as they are, never read as markup."""
+    return _format(language(), message, tuple(arguments.items()))
+
+
+def message_ids(code: str) -> frozenset[str]:
+    """The messages that a language defines."""
+    entries = _resource(code).body
+    return frozenset(entry.id.name for entry in entries if isinstance(entry, ast.Message))
+
+
+def _system_locale() -> str | None:
+    for variable in ("LC_ALL", "LC_MESSAGES", "LANG"):
+        if name := os.environ.get(variable):
+            return name
+    if sys.platform == "win32":
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    return locale.getlocale()[0]
+
+
+@cache
+def _resource(code: str) -> ast.Resource:
+    path = files("railsim.i18n") / "locales" / code / "main.ftl"
+    return FluentResource(path.read_text(encoding="utf-8"))
+
+
+@cache
+def _bundle(code: str) -> FluentBundle:
+    # Isolation marks would be drawn as boxes by fonts that lack them.
+    bundle = FluentBundle([code], use_isolating=False)
+    bundle.add_resource(_resource(code))
+    return bundle
+
+
+# Fluent takes about 60 µs a message, and a HUD asks for the same few dozen every frame.
+@lru_cache(maxsize=4096)
+def _format(code: str, message: str, arguments: tuple[tuple[str, str | float], ...]) -> str:
+    for candidate in (code, _SOURCE_LANGUAGE):
+        bundle = _bundle(candidate)
+        if bundle.has_message(message) and (pattern := bundle.get_message(message).value):
+            text, errors = bundle.format_pattern(pattern, dict(arguments))
+            if errors:
+                raise ValueError(f"message {message!r} in {candidate!r}: {errors[0]}")
+            return str(text)
+    raise KeyError(f"there is no message {message!r}")
