@@ -1,3 +1,25 @@
-"""The 3D world and 2D canvas of railsim, on moderngl."""
+"""The 3D world and the 2D canvas of railsim, on moderngl."""
 
-__all__: list[str] = []
+from railsim.world_render.display import Display, DisplayError, Window, has_display
+from railsim.world_render.gl.canvas import Canvas, Font, colour
+from railsim.world_render.gl.device import Work
+from railsim.world_render.gl.renderer import Renderer
+from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.frame import Frame, Quality
+from railsim.world_render.scene.world import World
+
+__all__ = [
+    "Camera",
+    "Canvas",
+    "Display",
+    "DisplayError",
+    "Font",
+    "Frame",
+    "Quality",
+    "Renderer",
+    "Window",
+    "Work",
+    "World",
+    "colour",
+    "has_display",
+]

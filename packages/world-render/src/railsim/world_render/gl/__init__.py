@@ -1,0 +1,1 @@
+"""How to draw it: one small class for each pass, on OpenGL 3.3."""

@@ -1,0 +1,96 @@
+"""What the passes share: the context, shaders, textures and the count of work done."""
+
+import io
+import re
+import time
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import moderngl
+from PIL import Image
+
+_PACKAGE = files("railsim.world_render")
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+_SRGB8_ALPHA8 = 0x8C43
+
+UNITS = {
+    name: unit
+    for unit, name in enumerate(
+        (
+            *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses"),
+            *("near_shadows", "far_shadows", "noise", "grass", "stones"),
+            *("plant_colours", "plant_normals"),
+        )
+    )
+}
+"""Each sampler of the shaders has a texture unit of its own, so most are bound only once."""
+
+
+@dataclass
+class Work:
+    """Of one frame. `seconds_in_gl` covers the calls in which a software renderer does its work."""
+
+    draw_calls: int = 0
+    triangles: int = 0
+    seconds_in_gl: float = 0.0
+    _entered: float = 0.0
+
+    def __enter__(self) -> None:
+        self._entered = time.perf_counter()
+
+    def __exit__(self, *_: object) -> None:
+        self.seconds_in_gl += time.perf_counter() - self._entered
+
+
+class Device:
+    def __init__(self, context: moderngl.Context) -> None:
+        self.context = context
+        # Buffers are freed with the objects that hold them, at `context.gc()`.
+        context.gc_mode = "context_gc"
+        self.work = Work()
+
+    def program(self, vertex: str, fragment: str, *defines: str) -> Any:
+        header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+        program: Any = self.context.program(
+            header + _source(f"{vertex}.vert"), header + _source(f"{fragment}.frag")
+        )
+        for name in program:
+            if name in UNITS:
+                program[name].value = UNITS[name]
+            elif name == "Frame":
+                program[name].binding = 0
+        return program
+
+    def texture(self, data: bytes, *, is_colour: bool) -> moderngl.Texture:
+        """From an encoded picture. Colours are sRGB; anything else is taken as it is."""
+        image = Image.open(io.BytesIO(data)).convert("RGBA")
+        largest = self.context.info["GL_MAX_TEXTURE_SIZE"]
+        image.thumbnail((largest, largest))
+        storage = _SRGB8_ALPHA8 if is_colour else None
+        texture = self.context.texture(image.size, 4, image.tobytes(), internal_format=storage)
+        texture.build_mipmaps()
+        return texture
+
+    def shipped_texture(self, name: str, *, is_colour: bool = False) -> moderngl.Texture:
+        return self.texture((_PACKAGE / "textures" / name).read_bytes(), is_colour=is_colour)
+
+    def triangles(
+        self, array: moderngl.VertexArray, count: int, *, first: int = 0, copies: int = 1
+    ) -> None:
+        with self.work:
+            array.render(moderngl.TRIANGLES, 3 * count, 3 * first, copies)
+        self.work.draw_calls += 1
+        self.work.triangles += count * copies
+
+    def cards(self, array: moderngl.VertexArray, count: int) -> None:
+        """A quadrilateral for each instance, whose corners the vertex shader works out."""
+        with self.work:
+            array.render(moderngl.TRIANGLE_STRIP, 4, 0, count)
+        self.work.draw_calls += 1
+        self.work.triangles += 2 * count
+
+
+def _source(name: str) -> str:
+    text = (_PACKAGE / "gl" / "shaders" / name).read_text(encoding="utf-8")
+    return _INCLUDE.sub(lambda match: _source(match[1]), text)

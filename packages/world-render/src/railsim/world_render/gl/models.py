@@ -1,0 +1,114 @@
+"""The pass that draws meshes: vehicles, signals, sleepers and a tile's structures."""
+
+import logging
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from railsim.content.gltf import Texture
+from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.scene.frame import Frame, ModelDraw
+from railsim.world_render.scene.mesh import Batch, Mesh
+
+_SLOTS_A_ROW = 256
+_ATTRIBUTES = (
+    *(("in_position", 3), ("in_normal", 3), ("in_uv", 2), ("in_colour", 4)),
+    *(("in_surface", 3), ("in_emissive", 3), ("in_slot", 1)),
+)
+_MAPS = ("colour_map", "finish_map", "emissive_map")
+
+
+@dataclass
+class _Uploaded:
+    vertices: moderngl.Buffer
+    indices: moderngl.Buffer
+    arrays: dict[int, moderngl.VertexArray] = field(default_factory=dict)
+
+
+class ModelPass:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._programs: dict[tuple[str, ...], Any] = {}
+        self._meshes: WeakKeyDictionary[Mesh, _Uploaded] = WeakKeyDictionary()
+        self._maps: WeakKeyDictionary[Texture, moderngl.Texture] = WeakKeyDictionary()
+        self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
+        self._poses: moderngl.Texture | None = None
+        self._batches: list[tuple[ModelDraw, Batch, tuple[int, int]]] = []
+
+    def prepare(self, frame: Frame) -> None:
+        """Send every pose of the frame in one upload."""
+        self._batches.clear()
+        first = 0
+        for draw in frame.models:
+            copies, slots = draw.poses.shape[:2]
+            for batch in draw.mesh.batches:
+                if draw.level is None or batch.style.level in (None, draw.level):
+                    self._batches.append((draw, batch, (first, slots)))
+            first += copies * slots
+        rows = first // _SLOTS_A_ROW + 1
+        poses = [draw.poses.reshape(-1, 16) for draw in frame.models]
+        poses.append(np.zeros((rows * _SLOTS_A_ROW - first, 16), np.float32))
+        if self._poses is None or self._poses.height < rows:
+            self._poses = self._device.context.texture((_SLOTS_A_ROW * 4, 2 * rows), 4, dtype="f4")
+            self._poses.filter = (moderngl.NEAREST, moderngl.NEAREST)
+        data = np.concatenate(poses)
+        with self._device.work:
+            self._poses.write(data, viewport=(0, 0, _SLOTS_A_ROW * 4, rows))
+        self._poses.use(UNITS["poses"])
+
+    def draw_shadows(self, light_projection: bytes) -> None:
+        program = self._program("SHADOW")
+        program["light_projection"].write(light_projection)
+        for draw, batch, slots in self._batches:
+            if draw.casts_shadow and not batch.style.blended:
+                self._draw(program, draw, batch, slots)
+
+    def draw(self, *, blended: bool) -> None:
+        # What moves is added to a frame last and is mostly in front, so it goes first.
+        for draw, batch, slots in reversed(self._batches):
+            if draw.in_view and batch.style.blended == blended:
+                defines = ["BLENDED"] if blended else []
+                if any(batch.style.textures):
+                    defines.append("TEXTURED")
+                    for name, texture in zip(_MAPS, batch.style.textures, strict=True):
+                        self._map(texture, is_colour=name != "finish_map").use(UNITS[name])
+                self._draw(self._program(*defines), draw, batch, slots)
+
+    def _draw(self, program: Any, draw: ModelDraw, batch: Batch, slots: tuple[int, int]) -> None:
+        program["slots"].value = slots
+        array, copies = self._array(draw.mesh, program), len(draw.poses)
+        self._device.triangles(array, batch.count_of_triangles, first=batch.first, copies=copies)
+
+    def _program(self, *defines: str) -> Any:
+        if defines not in self._programs:
+            self._programs[defines] = self._device.program("model", "model", *defines)
+        return self._programs[defines]
+
+    def _array(self, mesh: Mesh, program: Any) -> moderngl.VertexArray:
+        context = self._device.context
+        if (uploaded := self._meshes.get(mesh)) is None:
+            indices = context.buffer(np.ascontiguousarray(mesh.geometry.triangles))
+            uploaded = _Uploaded(context.buffer(mesh.geometry.vertices), indices)
+            self._meshes[mesh] = uploaded
+        if program.glo not in uploaded.arrays:
+            used = [name for name, _ in _ATTRIBUTES if program.get(name, None) is not None]
+            layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in _ATTRIBUTES)
+            content = [(uploaded.vertices, layout, *used)]
+            uploaded.arrays[program.glo] = context.vertex_array(program, content, uploaded.indices)
+        return uploaded.arrays[program.glo]
+
+    def _map(self, source: Texture | None, *, is_colour: bool) -> moderngl.Texture:
+        if source is None:
+            return self._white
+        if source not in self._maps:
+            try:
+                texture = self._device.texture(source.data, is_colour=is_colour)
+                texture.repeat_x, texture.repeat_y = source.repeat
+            except (OSError, ValueError, SyntaxError) as error:
+                logging.getLogger(__name__).warning("a model's texture is damaged: %s", error)
+                texture = self._white
+            self._maps[source] = texture
+        return self._maps[source]

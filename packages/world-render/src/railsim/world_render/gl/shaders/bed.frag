@@ -1,0 +1,40 @@
+#include "light.glsl"
+#include "grazing.glsl"
+uniform sampler2D noise;
+uniform sampler2D stones;  // brightness, slope along x and z, warmth
+in vec3 position;
+in vec3 normal;
+in vec4 track;  // lateral offset, sleepers counted, half a sleeper's length, its share of the spacing
+flat in vec3 ballast;
+flat in vec3 sleeper;
+out vec4 colour;
+
+void main() {
+    vec2 place = position.xz + wrapped_eye.xz;
+    vec4 patches = texture(noise, place / 16.0);
+    vec4 stone = grazing(stones, mat2(2.0, 1.0, -1.0, 2.0) * place / 4.0);
+    float side = abs(track.x);
+    float blur = fwidth(track.y);
+    float side_blur = fwidth(track.x) + 0.004;
+    if (side > 2.7 + 1.5 * patches.r + 0.7 * (stone.r - 0.4)) discard;
+
+    vec3 albedo = ballast * stone.r * (2.9 + 1.6 * patches.g) * mix(vec3(0.86, 1.0, 1.1), vec3(1.06, 1.0, 0.88), stone.a);
+    float path = smoothstep(2.45, 2.8, side + 0.5 * (patches.b - 0.5));
+    vec3 earth = mix(vec3(0.17, 0.145, 0.105), vec3(0.10, 0.115, 0.045), smoothstep(2.8, 3.5, side));
+    albedo = mix(albedo, earth * (0.65 + stone.r), 0.85 * path);
+
+    float gap = abs(fract(track.y) - 0.5) - 0.5 * track.w;
+    float on_sleeper = mix(1.0 - smoothstep(-blur, blur, gap), track.w, smoothstep(0.2, 0.6, blur));
+    on_sleeper = max(on_sleeper, step(1.0, track.w)) * (1.0 - smoothstep(-side_blur, side_blur, side - track.z));
+    albedo = mix(albedo, sleeper * (0.8 + 0.3 * patches.g), on_sleeper);
+
+    // Brake dust browns the bed along the rails, and their own shade darkens it.
+    float to_rail = abs(side - 0.753);
+    albedo *= mix(vec3(1.0), vec3(0.92, 0.72, 0.56), (0.5 + 0.7 * patches.a) * smoothstep(0.75, 0.0, to_rail));
+    albedo *= 1.0 - 0.5 * smoothstep(0.16 + side_blur, 0.0, to_rail);
+
+    vec3 up = normalize(normal);
+    vec2 slope = (stone.gb - 0.5) * mat2(2.0, 1.0, -1.0, 2.0) * (1.0 - on_sleeper) * (1.0 - 0.7 * path);
+    vec3 light = diffuse_light(position, normalize(up + vec3(slope.x, 0.0, slope.y)), sunniness(position, up));
+    colour = vec4(hazed(albedo * light, position), 1.0);
+}

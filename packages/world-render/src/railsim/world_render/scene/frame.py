@@ -1,0 +1,85 @@
+"""All that one picture shows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from railsim.world_coords import Floats
+from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.daylight import Daylight
+from railsim.world_render.scene.mesh import Geometry, Mesh
+
+
+@dataclass(frozen=True)
+class Quality:
+    """`samples` is the multisampling, 0 for none. A `shadow_size` of 0 turns shadows off."""
+
+    view_distance: float = 3500.0
+    shadow_size: int = 2048
+    samples: int = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """A square of the world, with positions relative to `origin`.
+
+    A row of `plants` is position, height, species and tint; the first `tree_count` are trees,
+    the others weeds. A row of `wires` is both ends and the radius.
+    """
+
+    origin: Floats
+    ground: Geometry
+    plants: NDArray[np.float32]
+    tree_count: int
+    bed: Geometry | None = None
+    structures: Mesh | None = None
+    wires: NDArray[np.float32] | None = None
+
+
+@dataclass(frozen=True)
+class TileDraw:
+    """A tile that is out of view is still drawn into the shadow maps if it is near."""
+
+    tile: Tile
+    offset: tuple[float, float, float]
+    in_view: bool
+    is_near: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ModelDraw:
+    """Copies of a mesh.
+
+    `poses` is `(copies, slots, 4, 4)`: three rows from the model to camera-relative positions,
+    all zero for a hidden slot, then a row that starts with the factor on the slot's glow.
+    A `level` of `None` draws every level of detail.
+    """
+
+    mesh: Mesh
+    poses: NDArray[np.float32]
+    level: int | None = None
+    in_view: bool = True
+    casts_shadow: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Headlight:
+    """The one beam that lights the world, relative to the camera."""
+
+    position: Floats
+    direction: Floats
+
+
+@dataclass(eq=False)
+class Frame:
+    """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it."""
+
+    camera: Camera
+    daylight: Daylight
+    time: float = 0.0
+    tiles: list[TileDraw] = field(default_factory=list)
+    models: list[ModelDraw] = field(default_factory=list)
+    glows: list[NDArray[np.float32]] = field(default_factory=list)
+    headlight: Headlight | None = None
+    cab_light: float = 0.0

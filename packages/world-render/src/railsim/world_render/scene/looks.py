@@ -1,0 +1,66 @@
+"""Turns a vehicle's file into a rig."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from railsim.content.gltf import Model
+from railsim.schema import InputError
+from railsim.sim_core import Vehicle, VehicleSpec
+from railsim.sim_core.vehicle.model import VehicleModel
+from railsim.world_render.scene.desk import control_source
+from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.rig import Binding, Rig
+from railsim.world_render.stock.stand_in import stand_in
+
+_DEFAULT_EYE = (-0.6, 2.8, -8.0)
+_LAMP_FUNCTIONS = ("headlight:", "taillight:")
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """`pivot` is the distance from the middle to each bogie, and `eye` is in the model's frame."""
+
+    spec: VehicleSpec
+    rig: Rig
+    pivot: float
+    eye: tuple[float, float, float]
+
+
+def looks_of(vehicle: Vehicle, library: Library) -> Looks:
+    spec = vehicle.spec
+    if spec.model and spec.model.file:
+        try:
+            return _rigged(spec, library.model(spec.model.file), spec.model)
+        except InputError as error:
+            library.warn(f"{spec.name}: {error}; a generated body stands in")
+    builder = stand_in(spec, is_powered=bool(vehicle.drives), has_pantograph=vehicle.has_pantograph)
+    return _rigged(spec, builder.build(), builder.entry())
+
+
+def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
+    wanted = (
+        [(one.node, control_source(one), one.motion) for one in entry.cab.controls]
+        if entry.cab
+        else []
+    )
+    wanted += [(part.node, part.function, part.motion) for part in entry.parts]
+    bindings, pivot = [], max(0.29 * spec.length, spec.length / 2 - 4)
+    for name, source, motion in wanted:
+        if (node := model.find(name)) is None:
+            continue
+        if source.startswith("digit:"):
+            bindings += [
+                Binding(index, f"{source}={child.name}")
+                for index, child in enumerate(model.nodes)
+                if child.parent == node and child.name.isdigit()
+            ]
+        else:
+            bindings.append(Binding(node, source, motion, source.startswith(_LAMP_FUNCTIONS)))
+        if source == "bogie:front":
+            pivot = float(np.abs(model.rest_matrix(node)[2, 3]))
+    for index, load in enumerate(spec.loads):
+        if load.node and (node := model.find(load.node)) is not None:
+            bindings.append(Binding(node, f"load:{index}"))
+    eye = entry.cab.eye if entry.cab else _DEFAULT_EYE
+    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye)

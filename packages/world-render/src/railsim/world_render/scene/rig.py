@@ -1,0 +1,150 @@
+"""A model made ready to draw many times over, each copy with its parts in other positions.
+
+All vertices are baked into the model's frame. Each bound node is a *slot* with a matrix that is
+the identity at rest, and slot 0 is the body, so one draw call shows every part of every copy.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from railsim.content.gltf import Model
+from railsim.sim_core.vehicle.model import (
+    Emissive,
+    LevelOfDetail,
+    Motion,
+    Rotate,
+    Translate,
+    Visibility,
+)
+from railsim.world_coords import Floats
+from railsim.world_render.modelling.shape import cross_matrix
+from railsim.world_render.scene.frame import Frame, ModelDraw
+from railsim.world_render.scene.glows import Lenses
+from railsim.world_render.scene.mesh import Mesh, Placed
+
+NIGHT = "night"
+"""The source that shows the nodes named `…_NIGHT`."""
+
+_LEVEL_SUFFIX = re.compile(r"_LOD(\d{1,6})(_NIGHT)?$")
+_NO_LEVEL = -1
+_SHADOW_REACH = 500.0
+
+
+class Binding(NamedTuple):
+    """A node that follows the value named `source`. A lamp also shines into the distance."""
+
+    node: int
+    source: str
+    motion: Motion = Visibility()
+    is_lamp: bool = False
+
+
+class Rig:
+    """`sources` names the values that `draw` takes. The first binding of a node wins."""
+
+    def __init__(
+        self, model: Model, bindings: Sequence[Binding], levels: Sequence[LevelOfDetail] = ()
+    ) -> None:
+        by_node = {binding.node: binding for binding in reversed(bindings)}
+        for index, node in enumerate(model.nodes):
+            if node.name.endswith("_NIGHT"):
+                by_node.setdefault(index, Binding(index, NIGHT))
+        bound = [by_node[index] for index in sorted(by_node)]
+        self.sources = tuple(dict.fromkeys(binding.source for binding in bound))
+        self._levels = np.array([level.level for level in levels] + [_NO_LEVEL])
+        self._reaches = np.maximum.accumulate([level.distance for level in levels] or [np.inf])
+        self._has_levels = bool(levels)
+
+        slot_of = {binding.node: slot for slot, binding in enumerate(bound, start=1)}
+        parents, rests, placed = _bake(model, slot_of)
+        self.mesh = Mesh.of(placed)
+        lamps = {slot_of[binding.node] for binding in bound if binding.is_lamp}
+        self._lenses = Lenses([part for part in placed if part.slot in lamps])
+        corners = self.mesh.geometry.vertices[:, :3]
+        self.radius = float(np.linalg.norm(corners, axis=1).max(initial=0.0)) + 2.0
+
+        self._source_of = np.array([self.sources.index(one.source) for one in bound], np.intp)
+        self._hides = np.array([isinstance(one.motion, Visibility) for one in bound], bool)
+        self._glows = np.array([isinstance(one.motion, Emissive) for one in bound], bool)
+        self._radians = np.zeros(len(bound))
+        self._terms = np.zeros((len(bound), 4, 16))
+        for index, binding in enumerate(bound):
+            rest = rests[binding.node]
+            self._radians[index], terms = _motion_terms(binding.motion)
+            self._terms[index, 0] = np.eye(4).ravel()
+            self._terms[index, 1:] = (rest @ terms @ np.linalg.pinv(rest)).reshape(3, 16)
+        depths = np.zeros(len(parents), np.intp)
+        for slot in range(1, len(parents)):
+            depths[slot] = depths[parents[slot]] + 1
+        generations = (np.flatnonzero(depths == depth) for depth in range(1, depths.max() + 1))
+        self._generations = [(slots, np.array(parents)[slots]) for slots in generations]
+
+    def poses(self, bodies: Floats, values: Floats) -> NDArray[np.float32]:
+        """`ModelDraw.poses` for `(copies, 4, 4)` bodies and `(copies, sources)` values.
+
+        A value of NaN leaves its nodes as the model has them.
+        """
+        given = values[:, self._source_of]
+        amount = np.where(np.isnan(given), 0.0, given)
+        angle = amount * self._radians
+        factors = np.stack([np.ones_like(angle), np.sin(angle), 1 - np.cos(angle), amount], axis=-1)
+        factors[self._hides & (given < 0.5)] = 0.0
+        moves = (factors[:, :, None] @ self._terms).reshape(*amount.shape, 4, 4)
+        poses = np.empty((len(bodies), len(self._source_of) + 1, 4, 4))
+        glow = np.ones(poses.shape[:2])
+        glow[:, 1:] = np.where(self._glows & ~np.isnan(given), amount, 1.0)
+        poses[:, 0] = bodies
+        for slots, parents in self._generations:
+            poses[:, slots] = poses[:, parents] @ moves[:, slots - 1]
+            glow[:, slots] *= glow[:, parents]
+        poses[:, :, 3, 0] = glow * poses[:, :, 3, 3]
+        return poses.astype(np.float32)
+
+    def draw(self, frame: Frame, bodies: Floats, values: Floats) -> None:
+        """Add copies to a frame, each at its level of detail. `bodies` are in the site's frame."""
+        bodies = bodies.copy()
+        bodies[:, :3, 3] -= frame.camera.position
+        distances = np.linalg.norm(bodies[:, :3, 3], axis=1)
+        poses = self.poses(bodies, values)
+        levels = self._levels[np.searchsorted(self._reaches, distances)]
+        for level in set(levels.tolist()):
+            chosen = levels == level
+            is_near = bool(distances[chosen].min() < _SHADOW_REACH)
+            shown = level if self._has_levels else None
+            frame.models.append(ModelDraw(self.mesh, poses[chosen], shown, casts_shadow=is_near))
+        self._lenses.shine(frame, poses)
+
+
+def _bake(model: Model, slot_of: dict[int, int]) -> tuple[list[int], list[Floats], list[Placed]]:
+    """Each slot's parent, each node's rest matrix, and every primitive in its place."""
+    parents, placed = [0], []
+    rests: list[Floats] = []
+    slots: list[int] = []
+    levels: list[int | None] = []
+    for index, node in enumerate(model.nodes):
+        above = node.parent
+        rests.append(node.matrix if above is None else rests[above] @ node.matrix)
+        carrier = 0 if above is None else slots[above]
+        slots.append(slot_of.get(index, carrier))
+        if index in slot_of:
+            parents.append(carrier)
+        suffix = _LEVEL_SUFFIX.search(node.name)
+        levels.append(int(suffix[1]) if suffix else None if above is None else levels[above])
+        placed += [Placed(part, rests[-1], slots[-1], levels[-1]) for part in node.primitives]
+    return parents, rests, placed
+
+
+def _motion_terms(motion: Motion) -> tuple[float, Floats]:
+    """Radians at a value of 1, and the factors of sin(angle), 1 − cos(angle) and the value."""
+    terms = np.zeros((3, 4, 4))
+    if isinstance(motion, Rotate):
+        terms[0] = cross_matrix(motion.axis)
+        terms[1] = terms[0] @ terms[0]
+        return float(np.radians(motion.degrees)), terms
+    if isinstance(motion, Translate):
+        terms[2, :3, 3] = np.multiply(motion.axis, motion.metres)
+    return 0.0, terms

@@ -1,0 +1,76 @@
+"""The frame that a line is drawn in, and its track sampled for bulk look-ups."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from railsim.track_model import Network, TrackPosition
+from railsim.world_coords import EnuFrame, Floats, to_geodetic
+from railsim.world_render.modelling.shape import Y, unit
+
+_SAMPLE_SPACING = 2.0
+# Files give cant in steps. Drawn like that, rails would break and vehicles jerk.
+_CANT_RAMP = 60.0
+_EAST_UP_SOUTH = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]])
+
+
+class Site:
+    """ECEF turned and shifted to the middle of a line: X east, Y up, Z south, in 64 bits.
+
+    Positions become 32-bit only relative to a tile or to the camera, which is the floating origin.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.lengths = np.array([edge.length for edge in network.edges])
+        self._intervals = np.ceil(self.lengths / _SAMPLE_SPACING).astype(np.intp)
+        self._firsts = np.cumsum(self._intervals + 1) - (self._intervals + 1)
+        poses = [
+            edge.poses(np.linspace(0, edge.length, count + 1), cant_ramp=_CANT_RAMP)
+            for edge, count in zip(network.edges, self._intervals, strict=True)
+        ]
+        position, forward, right, up = (np.concatenate(part) for part in zip(*poses, strict=True))
+        middle = (position.min(axis=0) + position.max(axis=0)) / 2
+        frame = EnuFrame.at(position[np.linalg.norm(position - middle, axis=1).argmin()])
+        self._origin, self._axes = frame.origin, _EAST_UP_SOUTH @ frame.axes
+        self.earth_radius = float(np.linalg.norm(frame.origin))
+        columns = np.stack([right, up, -forward, position - self._origin], axis=-1)
+        self._samples = self._axes @ columns
+
+    def from_ecef(self, ecef: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(ecef) - self._origin) @ self._axes.T)
+
+    def to_ecef(self, position: ArrayLike) -> Floats:
+        return np.asarray(np.asarray(position) @ self._axes + self._origin)
+
+    def latitude_and_longitude(self, position: ArrayLike) -> tuple[float, float]:
+        latitude, longitude, _ = to_geodetic(self.to_ecef(position))
+        return float(latitude), float(longitude)
+
+    def drop(self, x: Floats, z: Floats) -> Floats:
+        """How far level ground has fallen below the XZ plane there."""
+        return (x * x + z * z) / (2 * self.earth_radius)
+
+    def frames(self, edges: ArrayLike, s: ArrayLike, directions: ArrayLike = 1) -> Floats:
+        """`(n, 4, 4)` matrices that put a model on the rail head, with −Z along its direction."""
+        edge, along, way = np.broadcast_arrays(edges, np.atleast_1d(s), directions)
+        intervals = self._intervals[edge]
+        place = along / self.lengths[edge] * intervals
+        interval = np.clip(place.astype(np.intp), 0, intervals - 1)
+        before = self._samples[self._firsts[edge] + interval]
+        after = self._samples[self._firsts[edge] + interval + 1]
+        frames = np.zeros((len(edge), 4, 4))
+        frames[:, :3] = before + (after - before) * (place - interval)[:, None, None]
+        frames[:, :3, 0:3:2] *= way[:, None, None]
+        frames[:, 3, 3] = 1.0
+        return frames
+
+    def frame_at(self, position: TrackPosition) -> Floats:
+        return np.asarray(self.frames(*position)[0])
+
+
+def plumb(frames: Floats) -> Floats:
+    """The same frames standing upright, without cant or grade."""
+    upright = frames.copy()
+    back = unit(frames[..., :3, 2] * (1, 0, 1))
+    upright[..., :3, 0], upright[..., :3, 1], upright[..., :3, 2] = np.cross(Y, back), Y, back
+    return upright

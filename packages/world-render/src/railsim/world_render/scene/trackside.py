@@ -1,0 +1,197 @@
+"""Platforms, magnets, balises, boards and buffer stops."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from railsim.track_model import (
+    Buffer,
+    Device,
+    DeviceKind,
+    PlatformPayload,
+    TrackPosition,
+)
+from railsim.world_coords import Floats
+from railsim.world_render.modelling import (
+    Shape,
+    X,
+    Y,
+    block,
+    box,
+    cylinder,
+    disc,
+    lettering,
+    paint,
+    plate,
+    prism,
+    rounded,
+    surface,
+    translation,
+)
+from railsim.world_render.scene.permanent_way import swept
+from railsim.world_render.scene.site import Site, plumb
+
+Fixture = tuple[Floats, Callable[[], Shape]]
+"""Where something stands, and how to make it about that point, along the site's axes."""
+
+GALVANISED = paint("#8d9294", 0.55, 0.3)
+WHITE = paint("#eeeeea")
+BLACK = paint("#111213", 0.75)
+_RED = paint("#b5201b")
+_YELLOW = paint("#d8b13a")
+_DARK_STEEL = paint("#3d4247", 0.5)
+_PLATFORM_EDGE = 1.68
+_LONGEST_PLATFORM = 2000.0
+
+
+def fixture(frame: Floats, make: Callable[[], Shape]) -> Fixture:
+    """Shapes are made about their own position, where 32 bits are precise enough."""
+    turn = frame.copy()
+    turn[:3, 3] = 0.0
+    return frame[:3, 3], lambda: make().transformed(turn)
+
+
+def beside(site: Site, position: TrackPosition, left: float) -> Floats:
+    """Upright beside the track, +Z towards the driver. With no room given, on the right."""
+    return plumb(site.frame_at(position)) @ translation(-left if abs(left) >= 1.5 else 3.2)
+
+
+def board(face: Shape, width: float, height: float, centre: float) -> Shape:
+    """A white board on a post, with `face` painted on it."""
+    post = cylinder((0, -0.8, -0.05), (0, centre + height / 2, -0.05), 0.035, GALVANISED)
+    sheet = box((width, height, 0.02), GALVANISED, (0, 0, -0.014)) + plate(width, height, WHITE)
+    return post + (sheet + face.moved(z=0.004)).moved(y=centre)
+
+
+def fixtures(site: Site) -> Iterator[Fixture]:
+    network = site.network
+    for device in network.devices:
+        position = TrackPosition(device.edge, device.s, device.facing.direction or 1)
+        if device.kind == DeviceKind.Magnet:
+            yield fixture(site.frame_at(position), _magnet)
+        elif device.kind == DeviceKind.Balise:
+            yield fixture(site.frame_at(position), _balise)
+        elif device.kind == DeviceKind.StopBoard:
+            yield fixture(beside(site, position, device.lateral_offset), _stop_board)
+        elif device.kind == DeviceKind.SpeedBoard:
+            limit = network.edges[device.edge].piece_at(device.s + position.direction).speed_limit
+            make = partial(_speed_board, round(limit * 3.6) // 10)
+            yield fixture(beside(site, position, device.lateral_offset), make)
+        elif isinstance(device.payload, PlatformPayload) and device.payload.length >= 1:
+            origin = site.frame_at(position)[:3, 3]
+            yield origin, partial(_platform, site, device, device.payload, origin)
+    for node in network.nodes:
+        if isinstance(node.spec, Buffer) and len(node.ends) == 1:
+            yield fixture(site.frame_at(network.entering(node.ends[0]).reversed()), _buffer_stop)
+
+
+@cache
+def _magnet() -> Shape:
+    body = prism(rounded([(-0.1, -0.4), (0.1, -0.4), (0.1, 0.4), (-0.1, 0.4)], 0.06), 0.12, _YELLOW)
+    brackets = box((0.42, 0.05, 0.06), _DARK_STEEL).at_each(
+        [(0.93, -0.12, z) for z in (-0.25, 0.25)]
+    )
+    return body.turned(X, 90).moved(1.01, -0.03) + brackets
+
+
+@cache
+def _balise() -> Shape:
+    return box((0.5, 0.06, 0.3), _YELLOW, (0, -0.13, 0))
+
+
+def _stop_board() -> Shape:
+    return board(lettering("H", 0.42, BLACK), 0.48, 0.65, 2.2)
+
+
+def _speed_board(digit: int) -> Shape:
+    rim = plate(0.6, 0.75, BLACK) + plate(0.53, 0.68, WHITE).moved(z=0.003)
+    number = lettering(str(digit), 0.44, BLACK, width=0.48).moved(z=0.006)
+    return board(rim + number, 0.6, 0.75, 2.4)
+
+
+@cache
+def _buffer_stop() -> Shape:
+    frame = prism([(0.3, 0), (2.8, 0), (2.8, 0.14), (0.55, 1.25), (0.3, 1.25)], 0.1, _DARK_STEEL)
+    shape = frame.turned(Y, 90).moved(0.75).on_both_sides()
+    shape += block((-1.25, 0.86, -0.3), (1.25, 1.24, -0.03), _RED)
+    shape += plate(0.4, 0.38, WHITE).moved(0.875, 1.05, -0.025).on_both_sides()
+    sign = box((0.5, 0.5, 0.05), BLACK, (0, 0, -0.03)) + disc(0.21, WHITE, 24)
+    sign += plate(0.41, 0.1, BLACK).moved(z=0.004) + box((0.05, 0.5, 0.04), BLACK, (0, -0.4, -0.03))
+    return shape + sign.moved(0.9, 1.85, -0.15)
+
+
+def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floats) -> Shape:
+    side = -1.0 if device.lateral_offset > 0 else 1.0
+    inner = max(_PLATFORM_EDGE, abs(device.lateral_offset) - 3.4)
+    outer = max(abs(device.lateral_offset) + 1.0, inner + 3.5)
+    top, length = payload.height, min(payload.length, _LONGEST_PLATFORM)
+
+    def frames_at(distances: Floats) -> Floats:
+        start = TrackPosition(device.edge, device.s)
+        places = [site.network.advance(start, distance, {}) for distance in distances]
+        frames = plumb(site.frames(*zip(*places, strict=True)))
+        frames[:, :3, 3] -= origin
+        return frames
+
+    frames = frames_at(np.linspace(0, length, int(length / 5) + 2))
+    concrete, paving = paint("#a19d94", 0.9), paint("#7d7b78", 0.9)
+    strips = [
+        ([(inner + 0.15, -0.9), (inner + 0.15, top - 0.12)], paint("#6d675e", 0.9)),
+        ([(inner, top - 0.12), (inner, top)], concrete),
+        ([(inner, top), (inner + 0.35, top)], concrete),
+        ([(inner + 0.35, top), (inner + 0.8, top)], paving),
+        ([(inner + 0.8, top), (inner + 1.05, top)], paint("#d5d3cb", 0.9)),
+        ([(inner + 1.05, top), (outer, top)], paving),
+        ([(outer, top), (outer, -0.9)], concrete),
+    ]
+    shape = Shape.join(
+        surface(swept(frames, (np.array(section) * (side, 1))[:: int(side)]), material)
+        for section, material in strips
+    )
+    end = block((side * (inner + 0.1), -0.9, -0.05), (side * outer, top - 0.002, 0.05), concrete)
+    shape += end.stamped(frames[[0, -1]])
+
+    def along_the_back(item: Shape, distances: Floats) -> Shape:
+        """`item` faces +Z, which is turned towards the track."""
+        if not len(distances):
+            return Shape()
+        placed = item.turned(Y, -90 * side).moved(side * (outer - 0.15), top)
+        return placed.stamped(frames_at(distances))
+
+    shape += along_the_back(_railing(), np.arange(1.25, length - 1.2, 2.5))
+    shape += along_the_back(_lamp(), np.arange(8, length, 24.0))
+    if payload.name:
+        shape += along_the_back(_name_board(payload.name), np.arange(20, length, 56.0))
+    return shape + along_the_back(_shelter(), np.arange(44, length - 5, 96.0))
+
+
+@cache
+def _railing() -> Shape:
+    bars = box((2.5, 0.04, 0.04), GALVANISED).at_each([(0, y, 0) for y in (0.3, 0.7, 1.1)])
+    return bars + box((0.05, 1.1, 0.05), GALVANISED, (0, 0.55, 0))
+
+
+@cache
+def _lamp() -> Shape:
+    pole = cylinder((0, 0, 0.2), (0, 5.5, 0.2), 0.055, GALVANISED)
+    return pole + box((0.28, 0.1, 0.9), _DARK_STEEL, (0, 5.5, 0.55))
+
+
+def _name_board(name: str) -> Shape:
+    width = min(max(0.24 * len(name) + 0.5, 1.6), 5.0)
+    posts = box((0.06, 2.8, 0.06), GALVANISED, (width / 2, 1.4, 0.2)).on_both_sides()
+    text = lettering(name[:60], 0.27, WHITE, width=width - 0.3).moved(0, 2.5, 0.235)
+    return posts + box((width, 0.56, 0.05), paint("#16295e", 0.4), (0, 2.5, 0.2)) + text
+
+
+@cache
+def _shelter() -> Shape:
+    glass = paint("#6f8790", 0.1)
+    shape = box((6.4, 0.12, 2.0), _DARK_STEEL, (0, 2.5, 0.95))
+    shape += box((0.08, 2.5, 0.08), _DARK_STEEL).at_each(
+        [(x, 1.25, 0.2) for x in (-3.0, -1.5, 0.0, 1.5, 3.0)] + [(-3, 1.25, 1.5), (3, 1.25, 1.5)]
+    )
+    shape += box((6.0, 2.0, 0.02), glass, (0, 1.25, 0.2))
+    shape += box((0.02, 2.0, 1.3), glass, (3, 1.25, 0.85)).on_both_sides()
+    return shape + box((3.0, 0.06, 0.45), paint("#8a6a43"), (0, 0.46, 0.5))

@@ -1,0 +1,148 @@
+"""Stands every vehicle on its two bogies, in bulk, straight from the simulation's arrays."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from railsim.sim_core import STEP, Simulation, Train, Vehicle
+from railsim.track_model import TrackPosition
+from railsim.world_coords import Floats
+from railsim.world_render.modelling.shape import Z, rotation, unit
+from railsim.world_render.scene.desk import Desk
+from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.looks import Looks, looks_of
+from railsim.world_render.scene.rig import NIGHT
+from railsim.world_render.scene.site import Site
+
+Rows = NDArray[Any]
+_ALWAYS_DRAWN = 120.0
+_CAB_ONLY = ("lamp:", "digit:")
+
+
+class Vehicles:
+    def __init__(self, site: Site, simulation: Simulation, library: Library) -> None:
+        self._site, self._simulation, self._library = site, simulation, library
+        self._looks: dict[int, Looks] = {}
+        for train in simulation.trains:
+            for vehicle in train.vehicles:
+                self.looks(vehicle.index)
+
+    def looks(self, vehicle: int) -> Looks:
+        tables = self._simulation.tables
+        kind = tables.vehicles.rows[vehicle].kind
+        if kind not in self._looks:
+            self._looks[kind] = looks_of(Vehicle(tables, vehicle), self._library)
+        return self._looks[kind]
+
+    def body(self, vehicle: int) -> Floats:
+        """From the vehicle's model to the site."""
+        indices = np.array([vehicle])
+        return np.asarray(self._stand(self.looks(vehicle), indices)[0][0])
+
+    def draw(self, frame: Frame, aspect: float, reach: float, occupied: Train | None) -> None:
+        vehicles, trains = self._arrays()
+        counts = trains["vehicle_count"] * trains["in_service"]
+        owners = np.repeat(np.arange(len(trains)), counts)
+        places = np.arange(counts.sum()) - (np.cumsum(counts) - counts)[owners]
+        indices = trains["first_vehicle"][owners] + places
+        cursors = vehicles["cursor"][indices]
+        middles = self._site.frames(cursors["edge"], cursors["s"])[:, :3, 3]
+        distances = np.linalg.norm(middles - frame.camera.position, axis=1)
+        seen = (frame.camera.sees(middles, 30.0, aspect) & (distances < reach)) | (
+            distances < _ALWAYS_DRAWN
+        )
+        kinds = vehicles["kind"][indices]
+        for kind in set(kinds[seen].tolist()):
+            chosen = seen & (kinds == kind)
+            self._draw_alike(frame, indices[chosen], trains[owners[chosen]], occupied)
+
+    def _arrays(self) -> tuple[Rows, Rows]:
+        tables = self._simulation.tables
+        trains = np.asarray(tables.trains.table)[: tables.trains.count]
+        return np.asarray(tables.vehicles.table), trains
+
+    def _draw_alike(
+        self, frame: Frame, indices: Rows, trains: Rows, occupied: Train | None
+    ) -> None:
+        looks = self.looks(int(indices[0]))
+        bodies, swivels = self._stand(looks, indices)
+        rows = self._arrays()[0][indices]
+        functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
+        functions["wheel"] = lambda: rows["distance"] + rows["speed"] * self._time_from_step
+        functions["bogie:front"] = lambda: swivels[0]
+        functions["bogie:rear"] = lambda: swivels[1]
+        functions[NIGHT] = lambda: frame.daylight.is_night
+        sources = looks.rig.sources
+        values = np.tile(
+            [0.0 if one.startswith(_CAB_ONLY) else np.nan for one in sources], (len(rows), 1)
+        )
+        if occupied and (is_occupied := indices == occupied.record.cab_vehicle).any():
+            desk = Desk(occupied, frame.time)
+            values[is_occupied] = [desk.value(source) for source in sources]
+        for column, source in enumerate(sources):
+            if source in functions:
+                values[:, column] = functions[source]()
+        looks.rig.draw(frame, bodies, values)
+
+    @property
+    def _time_from_step(self) -> float:
+        """The picture lies between the last two steps, so that it never has to be taken back."""
+        return self._simulation.time_owed - STEP
+
+    def _stand(self, looks: Looks, indices: Rows) -> tuple[Floats, Floats]:
+        """The bodies' matrices, and the degrees by which the front and rear bogies have turned."""
+        vehicles, site = self._arrays()[0], self._site
+        cursors = vehicles["cursor"][indices]
+        lag = vehicles["speed"][indices] * self._time_from_step
+        offsets = np.concatenate([lag + looks.pivot, lag - looks.pivot])
+        edges, s, directions = (np.tile(cursors[name], 2) for name in ("edge", "s", "direction"))
+        along = s + offsets * directions
+        for row in np.flatnonzero((along < 0) | (along > site.lengths[edges])).tolist():
+            middle = TrackPosition(int(edges[row]), float(s[row]), int(directions[row]))
+            switches = self._simulation.interlocking.switches
+            edges[row], along[row], directions[row] = site.network.advance(
+                middle, offsets[row], switches
+            )
+        bogies = site.frames(edges, along, directions).reshape(2, -1, 4, 4)
+        bodies = bogies.mean(axis=0)
+        back = unit(bogies[1, :, :3, 3] - bogies[0, :, :3, 3])
+        up = bodies[:, :3, 1]
+        up = unit(up - back * (up * back).sum(axis=1, keepdims=True))
+        right = up[:, [1, 2, 0]] * back[:, [2, 0, 1]] - up[:, [2, 0, 1]] * back[:, [1, 2, 0]]
+        bodies[:, :3, 0], bodies[:, :3, 1], bodies[:, :3, 2] = right, up, back
+        swivels = np.degrees(np.arcsin((bogies[:, :, :3, 2] * right).sum(axis=2).clip(-1, 1)))
+        if looks.spec.tilt_angle_deg:
+            for row, index in enumerate(indices.tolist()):
+                bodies[row] @= rotation(Z, np.degrees(Vehicle(self._simulation.tables, index).tilt))
+        return bodies, swivels
+
+
+def _functions(
+    looks: Looks, rows: Rows, places: Rows, trains: Rows
+) -> dict[str, Callable[[], Any]]:
+    """What parts can follow on any vehicle, each for all of `rows` at once."""
+    forward, cab, raised = trains["cab_direction"] > 0, trains["cab"], rows["supply"]["pantograph"]
+    is_first, is_last = places == 0, places == trains["vehicle_count"] - 1
+    is_lit = cab["headlights"] & cab["battery"]
+    functions: dict[str, Callable[[], Any]] = {
+        "pantograph": lambda: raised,
+        # The trailing one is used, so that a damaged pantograph cannot take the other with it.
+        "pantograph:front": lambda: raised * ~forward,
+        "pantograph:rear": lambda: raised * forward,
+        "door_left": lambda: rows["door_left"],
+        "door_right": lambda: rows["door_right"],
+        "cab_end": lambda: ~forward,
+        "headlight:front": lambda: is_first & forward & is_lit,
+        "headlight:rear": lambda: is_last & ~forward & is_lit,
+        "taillight:front": lambda: is_first & ~forward,
+        "taillight:rear": lambda: is_last & forward,
+    }
+    spec = looks.spec
+    for index, load in enumerate(spec.loads):
+        laden = spec.mass_empty + min(load.mass, spec.max_payload or load.mass)
+        carries = np.isclose(rows["mass"], laden)
+        functions[f"load:{index}"] = carries.copy
+    return functions

@@ -1,0 +1,101 @@
+"""A simulation as something to look at."""
+
+from datetime import datetime
+from itertools import chain
+
+import numpy as np
+
+from railsim.sim_core import Simulation, Train
+from railsim.sim_core.operations.weather import Conditions
+from railsim.world_coords import Floats
+from railsim.world_render.modelling import Y, rotation
+from railsim.world_render.scene import trackside
+from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.daylight import Daylight, sun_position
+from railsim.world_render.scene.frame import Frame, Headlight, Quality
+from railsim.world_render.scene.library import Assets, Library
+from railsim.world_render.scene.scenery import Scenery
+from railsim.world_render.scene.signals import Signals
+from railsim.world_render.scene.site import Site
+from railsim.world_render.scene.vehicles import Vehicles
+
+_CAB_LAMP = 0.55
+
+
+class World:
+    """Close it to end the thread that builds its scenery."""
+
+    def __init__(self, simulation: Simulation, mods: Assets, quality: Quality) -> None:
+        self._simulation, self._quality = simulation, quality
+        self._library = Library(mods)
+        self.site = site = Site(simulation.railway.network)
+        self._signals = Signals(site, simulation.railway, self._library)
+        self._vehicles = Vehicles(site, simulation, self._library)
+        fixtures = chain(trackside.fixtures(site), self._signals.fixtures())
+        self._scenery = Scenery(site, fixtures, quality.view_distance)
+        self._place = site.latitude_and_longitude((0.0, 0.0, 0.0))
+        self._daylight: tuple[datetime, Daylight] | None = None
+
+    def close(self) -> None:
+        self._scenery.close()
+
+    @property
+    def warnings(self) -> list[str]:
+        """Models that could not be used, each with its reason."""
+        return self._library.warnings
+
+    def cab_frame(self, train: Train) -> Floats:
+        """The matrix of the occupied vehicle, turned so that −Z is where the driver looks."""
+        body = self._vehicles.body(train.cab_vehicle.index)
+        return body if train.cab_direction > 0 else body @ rotation(Y, 180)
+
+    def eye(self, train: Train) -> tuple[float, float, float]:
+        """The driver's eyes in `cab_frame`."""
+        return self._vehicles.looks(train.cab_vehicle.index).eye
+
+    def ground_height(self, position: Floats) -> float:
+        return float(self._scenery.land.survey(position[None, ::2])[0][0])
+
+    def frame(
+        self,
+        camera: Camera,
+        aspect: float,
+        clock: datetime,
+        weather: Conditions,
+        *,
+        occupied: Train | None = None,
+        wait: bool = False,
+    ) -> Frame:
+        """What the camera sees now. With `wait`, no scenery is missing.
+
+        The `occupied` train is the one whose desk works and whose headlights light the track.
+        """
+        simulation = self._simulation
+        frame = Frame(camera, self._light(clock, weather), simulation.time + simulation.time_owed)
+        self._scenery.draw(frame, aspect, wait=wait)
+        self._signals.draw(frame, simulation.interlocking, aspect)
+        self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
+        if occupied and occupied.cab.battery and frame.daylight.darkness:
+            self._switch_lights_on(frame, occupied)
+        return frame
+
+    def _switch_lights_on(self, frame: Frame, train: Train) -> None:
+        cab, vehicle = self.cab_frame(train), train.cab_vehicle
+        cab[:3, 3] -= frame.camera.position
+        end = train.record.first_vehicle + (train.record.vehicle_count - 1) * (
+            train.cab_direction < 0
+        )
+        if train.cab.headlights and vehicle.index == end:
+            lamp = cab @ (0.0, 1.9, -vehicle.spec.length / 2, 1.0)
+            frame.headlight = Headlight(lamp[:3], -cab[:3, 2])
+        if np.linalg.norm((cab @ (*self.eye(train), 1.0))[:3]) < 1:
+            # With the lamp off, the screens still shed a little light.
+            frame.cab_light = (_CAB_LAMP if train.cab.cab_light else 0.04) * frame.daylight.darkness
+
+    def _light(self, clock: datetime, weather: Conditions) -> Daylight:
+        """The sun and the weather change too slowly to be worked out every frame."""
+        if self._daylight is None or abs((clock - self._daylight[0]).total_seconds()) >= 1:
+            sun = sun_position(clock, *self._place)
+            light = Daylight.of(*sun, cloud_cover=weather.cloud_cover, sight=weather.visibility)
+            self._daylight = clock, light
+        return self._daylight[1]
