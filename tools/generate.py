@@ -1,0 +1,64 @@
+"""Makes the committed models and textures anew: `python tools/generate.py [GROUP...]`."""
+
+import argparse
+import re
+from pathlib import Path
+
+import signals
+import textures
+from glb import write_glb
+from vehicles import br52, br101, hauled, mainline
+
+from railsim.content import dumps
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILTIN = "packages/content/src/railsim/content/builtin"
+VEHICLES = {
+    "br101": (br101.br101, ["br101"]),
+    "br110": (mainline.br110, ["br110"]),
+    "br218": (mainline.br218, ["br218"]),
+    "br232": (mainline.br232, ["br232"]),
+    "br52": (br52.br52, ["br52"]),
+    "railcar": (mainline.railcar, ["railcar"]),
+    "coach": (hauled.coach, ["coach"]),
+    "eaos": (hauled.eaos, ["eaos", "eaos_k"]),
+}
+_MODEL_KEY = re.compile(r"^    model: Some\(\(\n.*?^    \)\),\n", re.MULTILINE | re.DOTALL)
+
+
+def model_key(entry):
+    """The `model` of a vehicle file, with one part to a line."""
+
+    def listed(key, specs, indent):
+        rows = "".join(f"{indent}    {dumps(spec, one_line=True).strip()},\n" for spec in specs)
+        return f"{indent}{key}: [\n{rows}{indent}],\n" if specs else ""
+
+    text = f'    model: Some((\n        file: "{entry.file}",\n'
+    text += listed("lods", entry.lods, " " * 8) + listed("parts", entry.parts, " " * 8)
+    if entry.cab:
+        text += f"        cab: Some((\n            eye: {entry.cab.eye},\n"
+        text += listed("controls", entry.cab.controls, " " * 12) + "        )),\n"
+    return text + "    )),\n"
+
+
+def write_vehicles(root):
+    for name, (make, users) in VEHICLES.items():
+        builder = make()
+        write_glb(builder.build(), root / BUILTIN / "assets" / f"{name}.glb")
+        key = model_key(builder.entry(f"builtin/assets/{name}.glb"))
+        for user in users:
+            path = root / BUILTIN / "vehicles" / f"{user}.ron"
+            text = _MODEL_KEY.sub("", path.read_text(encoding="utf-8")).rstrip()
+            path.write_text(f"{text.removesuffix(')')}{key})\n", encoding="utf-8", newline="\n")
+
+
+GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(GROUPS)}")
+    groups = parser.parse_args().groups or GROUPS
+    if unknown := set(groups) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()}")
+    for group in groups:
+        GROUPS[group](ROOT)
