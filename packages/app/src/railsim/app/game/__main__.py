@@ -1,0 +1,5 @@
+import sys
+
+from railsim.app.game import main
+
+sys.exit(main())

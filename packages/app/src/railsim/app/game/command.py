@@ -1,0 +1,61 @@
+"""The command line of `railsim-app`."""
+
+import argparse
+import logging
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
+
+_EDGES = range(64, 8193)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run `railsim-app` with these arguments, and return its exit status."""
+    began = time.perf_counter()
+    parser = new_parser("railsim-app", "Drive a train. F5 shows the keys.")
+    add_run_options(parser)
+    view = parser.add_argument_group("the view")
+    view.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels")
+    view.add_argument("--camera", choices=("cab", "outside", "lineside"), default="cab")
+    view.add_argument("--hud", choices=("full", "reduced", "off"), default="full", type=str.lower)
+    view.add_argument("--overlays", action="store_true", help="start with the key sheet open")
+    view.add_argument("--autopilot", action="store_true", help="let the AI drive")
+    view.add_argument(
+        "--skip",
+        type=non_negative,
+        default=0.0,
+        metavar="SECONDS",
+        help="simulate that long before the first frame",
+    )
+    batch = parser.add_argument_group("without a window, at exactly 60 frames a second")
+    batch.add_argument("--frames", type=_count, metavar="N", help="end after so many frames")
+    batch.add_argument("--screenshot", type=Path, metavar="FILE.png", help="save the last frame")
+    batch.add_argument("--stats", type=Path, metavar="FILE.json", help="write what a frame costs")
+    arguments = parser.parse_args(argv)
+    logging.basicConfig(format="warning: %(message)s")
+
+    def work() -> None:
+        # Imported late, so that `--help` is quick and needs no OpenGL.
+        from railsim.app.game.modes import play
+
+        play(arguments, began)
+
+    return exit_status(parser.prog, work)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    if not match or int(match[1]) not in _EDGES or int(match[2]) not in _EDGES:
+        raise argparse.ArgumentTypeError(
+            f"expected something like 1280x720, each {_EDGES[0]} to {_EDGES[-1]}, not {text!r}"
+        )
+    return int(match[1]), int(match[2])
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)

@@ -1,0 +1,181 @@
+"""The driver's hands: turns pressed keys into positions of the cab's controls."""
+
+from collections import deque
+
+from railsim.app.game.bindings import SOFTKEYS, Action
+from railsim.mod_runtime import Run
+from railsim.sim_core import STEP, TICK, Input, service_position
+from railsim.sim_core.controls import VALVE_EMERGENCY, VALVE_FILL, VALVE_LAP, VALVE_RELEASE
+
+DEFAULT_DIAL_KMH = 160.0
+_REPEAT_DELAY = 0.4
+_REPEAT_INTERVAL = 0.1
+_SERVICE_DROPS_BAR = (0.4, 0.6, 0.8, 1.0, 1.2, 1.5)
+_VALVE_NOTCHES = (VALVE_RELEASE, *map(service_position, _SERVICE_DROPS_BAR))
+_RELEASED_PIPE_BAR = 5.0
+
+BUTTONS = {
+    Action.Sifa: Input.Sifa,
+    Action.PzbAcknowledge: Input.PzbAcknowledge,
+    Action.PzbExempt: Input.PzbExempt,
+    Action.PzbOverride: Input.PzbOverride,
+    Action.LzbTakeover: Input.LzbTakeover,
+    Action.LzbEnd: Input.LzbEnd,
+    Action.LzbTest: Input.LzbTest,
+    Action.Horn: Input.Horn,
+    Action.Sanding: Input.Sanding,
+    Action.BrakeRelease: Input.BrakeRelease,
+    Action.EngineStart: Input.EngineStart,
+    Action.EngineStop: Input.EngineStop,
+    Action.DoorsLeft: Input.DoorReleaseLeft,
+    Action.DoorsRight: Input.DoorReleaseRight,
+    Action.DoorsClose: Input.DoorClose,
+    Action.Shovel: Input.Shovel,
+    **{action: Input(Input.Display0 + number) for number, action in enumerate(SOFTKEYS)},
+}
+# Each press goes to the next of so many positions, and from the last to the first.
+SWITCHES = {
+    Action.Afb: (Input.Afb, 2),
+    Action.ParkingBrake: (Input.ParkingBrake, 2),
+    Action.EpBrake: (Input.EpBrake, 2),
+    Action.EmergencyValve: (Input.EmergencyValve, 2),
+    Action.TrainType: (Input.TrainType, 3),
+    Action.SifaIsolation: (Input.SifaIsolation, 2),
+    Action.PzbIsolation: (Input.PzbIsolation, 2),
+    Action.LzbIsolation: (Input.LzbIsolation, 2),
+    Action.GntIsolation: (Input.GntIsolation, 2),
+    Action.Battery: (Input.Battery, 2),
+    Action.Pantograph: (Input.Pantograph, 2),
+    Action.MainSwitch: (Input.MainSwitch, 2),
+    Action.Compressor: (Input.Compressor, 2),
+    Action.PowerSource: (Input.PowerSource, 3),
+    Action.RoadGear: (Input.RoadGear, 2),
+    Action.CabEnd: (Input.CabEnd, 2),
+    Action.Headlights: (Input.Headlights, 2),
+    Action.CabLight: (Input.CabLight, 2),
+    Action.Wipers: (Input.Wipers, 4),
+    Action.AutoCutoff: (Input.AutoCutoff, 2),
+    Action.AutoFireman: (Input.AutoFireman, 2),
+    Action.Firehole: (Input.Firehole, 2),
+    Action.Blower: (Input.Blower, 3),
+    Action.Damper: (Input.Damper, 3),
+    Action.InjectorLeft: (Input.InjectorLeft, 2),
+    Action.InjectorRight: (Input.InjectorRight, 2),
+}
+POSITIONS = {
+    Action.ThrottleZero: (Input.Throttle, 0.5),
+    Action.ReverserForward: (Input.Reverser, 1.0),
+    Action.ReverserNeutral: (Input.Reverser, 0.5),
+    Action.ReverserBack: (Input.Reverser, 0.0),
+    Action.BrakeLap: (Input.BrakeValve, VALVE_LAP),
+    Action.BrakeEmergency: (Input.BrakeValve, VALVE_EMERGENCY),
+    Action.BrakeFill: (Input.BrakeValve, VALVE_FILL),
+}
+# A press moves the lever one notch that way, and a held key goes on moving it.
+LEVERS = {
+    Action.ThrottleUp: (Input.Throttle, 1),
+    Action.ThrottleDown: (Input.Throttle, -1),
+    Action.Handle1Up: (Input.Throttle1, 1),
+    Action.Handle1Down: (Input.Throttle1, -1),
+    Action.Handle2Up: (Input.Throttle2, 1),
+    Action.Handle2Down: (Input.Throttle2, -1),
+    Action.Handle3Up: (Input.Throttle3, 1),
+    Action.Handle3Down: (Input.Throttle3, -1),
+    Action.BrakeMore: (Input.BrakeValve, 1),
+    Action.BrakeLess: (Input.BrakeValve, -1),
+    Action.DirectBrakeMore: (Input.DirectBrake, 1),
+    Action.DirectBrakeLess: (Input.DirectBrake, -1),
+    Action.AfbUp: (Input.AfbTarget, 1),
+    Action.AfbDown: (Input.AfbTarget, -1),
+    Action.InstrumentsBrighter: (Input.InstrumentLight, 1),
+    Action.InstrumentsDimmer: (Input.InstrumentLight, -1),
+    Action.CutoffUp: (Input.Cutoff, 1),
+    Action.CutoffDown: (Input.Cutoff, -1),
+}
+_HANDLES = (Input.Throttle, Input.Throttle1, Input.Throttle2, Input.Throttle3)
+# The autopilot has no use for these, so the player keeps them.
+_COMFORTS = (Input.CabLight, Input.InstrumentLight, Input.Wipers, Input.Headlights, Input.Horn)
+
+
+class Driver:
+    """Times are those of the simulation, so a slow frame changes nothing about a key press."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._button_changes: dict[Input, deque[float]] = {}
+        self._button_free_at: dict[Input, float] = {}
+        self._repeat_at: dict[Action, float] = {}
+
+    def press(self, action: Action) -> None:
+        if action in BUTTONS:
+            self._button_changes.setdefault(BUTTONS[action], deque()).append(1.0)
+        elif action in SWITCHES:
+            control, count = SWITCHES[action]
+            detent = round(self._run.player.control(control) * (count - 1))
+            self._set(control, (detent + 1) % count / (count - 1))
+        elif action in POSITIONS:
+            self._set(*POSITIONS[action])
+        elif action in LEVERS:
+            self._repeat_at[action] = self._run.simulation.time + _REPEAT_DELAY
+            self._notch(action)
+
+    def release(self, action: Action) -> None:
+        self._repeat_at.pop(action, None)
+        if action in BUTTONS and self._button_changes.get(BUTTONS[action]) is not None:
+            self._button_changes[BUTTONS[action]].append(0.0)
+
+    def advance(self, seconds: float) -> None:
+        """Run the simulation, in parts if the hands have something to do meanwhile."""
+        while seconds > 0:
+            self._work_buttons()
+            self._repeat_levers()
+            is_busy = self._repeat_at or any(self._button_changes.values())
+            part = min(seconds, TICK / 2) if is_busy else seconds
+            self._run.advance(part)
+            seconds -= part
+
+    def _work_buttons(self) -> None:
+        """Each state of a button lasts a tick, so that the step and scripts alike see it."""
+        now = self._run.simulation.time
+        for control, changes in self._button_changes.items():
+            if changes and now >= self._button_free_at.get(control, 0.0):
+                self._set(control, changes.popleft())
+                self._button_free_at[control] = now + TICK - STEP / 2
+
+    def _repeat_levers(self) -> None:
+        now = self._run.simulation.time
+        for action, due in list(self._repeat_at.items()):
+            if now >= due:
+                self._repeat_at[action] = due + _REPEAT_INTERVAL
+                self._notch(action)
+
+    def _notch(self, action: Action) -> None:
+        control, way = LEVERS[action]
+        train = self._run.player
+        position = train.control(control)
+        if control == Input.BrakeValve:
+            self._set(control, self._valve_notch(position, way))
+            return
+        step = 0.05 if control in (*_HANDLES, Input.Cutoff) else 0.2
+        if control == Input.AfbTarget:
+            step = 10 / (train.cab_vehicle.spec.v_max or DEFAULT_DIAL_KMH)
+        elif control == Input.Cutoff:
+            self._set(Input.AutoCutoff, 0.0)
+        position = round((round(position / step) + way) * step, 9)
+        self._set(control, position)
+        # A held key stops at zero, instead of running on from power into the brake.
+        if control in _HANDLES and position == 0.5:
+            self._repeat_at.pop(action, None)
+
+    def _valve_notch(self, position: float, way: int) -> float:
+        if abs(position - VALVE_LAP) < 0.05:
+            drop = _RELEASED_PIPE_BAR - self._run.player.cab_vehicle.pipe_pressure
+            position = service_position(drop)
+        beyond = [notch for notch in _VALVE_NOTCHES if (notch - position) * way > 0.01]
+        if not beyond:
+            return max(position, _VALVE_NOTCHES[-1]) if way > 0 else VALVE_RELEASE
+        return min(beyond) if way > 0 else max(beyond)
+
+    def _set(self, control: Input, position: float) -> None:
+        if control in _COMFORTS or not self._run.autopilot:
+            self._run.player.set_control(control, position)

@@ -1,0 +1,48 @@
+"""The display over the picture.
+
+What stands for hardware, the desk and the lamps, has a housing. All else is type on the world.
+"""
+
+from enum import Enum
+
+from railsim.app.game.hud import desk, notices, protection, sheets, systems
+from railsim.app.game.hud.ahead import LineAhead
+from railsim.app.game.hud.journey import Journey
+from railsim.app.game.hud.theme import CLEAR, WASH
+from railsim.mod_runtime import Run
+from railsim.world_render import Canvas
+
+
+class HudStep(Enum):
+    Full = "full"
+    Reduced = "reduced"
+    Off = "off"
+
+
+class Hud:
+    def __init__(self, run: Run, step: HudStep) -> None:
+        self._run = run
+        self._ahead, self._journey = LineAhead(run), Journey(run)
+        self.step = step
+        self.shows_keys = False
+
+    def next_step(self) -> None:
+        steps = list(HudStep)
+        self.step = steps[(steps.index(self.step) + 1) % len(steps)]
+
+    def draw(self, canvas: Canvas) -> None:
+        run = self._run
+        self._ahead.update()
+        self._journey.update()
+        if self.shows_keys:
+            sheets.draw_keys(canvas)
+            return
+        if self.step == HudStep.Full:
+            canvas.gradient(0, 0, canvas.width, 230, WASH, CLEAR)
+            self._journey.draw(canvas)
+            systems.draw(canvas, run.player)
+            self._ahead.draw(canvas)
+        if self.step != HudStep.Off:
+            desk.draw(canvas, run.player, self._ahead.limit)
+            protection.draw(canvas, run.player, run.simulation.time)
+            notices.draw(canvas, run)

@@ -1,0 +1,55 @@
+"""The colours of the game, and the few shapes that all parts of the display share."""
+
+from railsim.i18n import translate
+from railsim.world_render import Canvas, Font, colour
+
+INK = colour("#f4f6f8")
+MUTED = colour("#cbd3db")
+FAINT = colour("#6f7a85")
+BLACK = colour("#0b0e11")
+HOUSING = colour("#2a3038", 0.97)
+RECESS = colour("#161a1f")
+RIM = colour("#59636e")
+WASH = colour("#06101c", 0.58)
+SHADE = colour("#0a1018", 0.78)
+CLEAR = colour("#06101c", 0.0)
+RED = colour("#ff4a3d")
+YELLOW = colour("#ffc933")
+GREEN = colour("#55d98a")
+BLUE = colour("#56a8ff")
+ORANGE = colour("#ff9a3d")
+
+MARGIN = 16.0
+DESK_WIDTH, DESK_HEIGHT = 560.0, 132.0
+
+
+def faded(fill: int, opacity: float) -> int:
+    return fill & 0xFFFFFF | int((fill >> 24) * opacity) << 24
+
+
+def housing(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
+    canvas.rectangle(x - 1, y + 3, width + 2, height + 2, faded(BLACK, 0.45), 12)
+    canvas.rectangle(x, y - 1.5, width, 24, RIM, 10)
+    canvas.rectangle(x, y, width, height, HOUSING, 10)
+
+
+def on_the_world(
+    canvas: Canvas,
+    x: float,
+    y: float,
+    text: str,
+    size: float,
+    fill: int = INK,
+    *,
+    font: Font = Font.Text,
+    anchor: float = 0.0,
+) -> float:
+    """Text with a shadow, which can be read against a bright cloud."""
+    canvas.text(x + 0.7, y + 1, text, size, faded(BLACK, 0.6), font=font, anchor=anchor)
+    return canvas.text(x, y, text, size, fill, font=font, anchor=anchor)
+
+
+def distance_text(metres: float) -> str:
+    if abs(metres) >= 995:
+        return translate("kilometres", value=round(metres / 1000, 1))
+    return translate("metres", value=round(metres, -1) if metres >= 100 else round(metres))
