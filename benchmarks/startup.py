@@ -28,9 +28,8 @@ def main() -> int:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         cold = start(environment)
         warm = min(start(environment) for _ in range(5))
-    print(
-        f"cold {cold:.1f} s (target {COLD_TARGET_S:g}), warm {warm:.2f} s (target {WARM_TARGET_S:g})"
-    )
+    print(f"cold {cold:.1f} s (target {COLD_TARGET_S:g})")
+    print(f"warm {warm:.2f} s (target {WARM_TARGET_S:g})")
     return int(cold > COLD_TARGET_S or warm > WARM_TARGET_S)
 
 

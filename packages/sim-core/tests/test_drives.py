@@ -148,9 +148,17 @@ def test_without_field_weakening_a_diesel_electric_runs_out_of_voltage():
 
 
 INDUCTION = AsyncMotor(
-    count=4, pole_pairs=2, rated_torque=5000.0, pullout_ratio=2.0, pullout_slip=0.1, rated_frequency=40.0,
-    max_frequency=120.0, gear_ratio=4.0, wheel_diameter=1.25, efficiency=0.9,
-)  # fmt: skip
+    count=4,
+    pole_pairs=2,
+    rated_torque=5000.0,
+    pullout_ratio=2.0,
+    pullout_slip=0.1,
+    rated_frequency=40.0,
+    max_frequency=120.0,
+    gear_ratio=4.0,
+    wheel_diameter=1.25,
+    efficiency=0.9,
+)
 
 
 @pytest.mark.parametrize("kmh", [0, 50, 120, 205, 215])
@@ -185,9 +193,17 @@ def test_a_curve_drive_ramps_to_its_table():
 
 PLAIN_TAP = TapChanger(steps=10, max_force=200e3, max_power=2e6, v_max=150.0, step_time=0.5)
 MOTOR = SeriesMotor(
-    count=4, resistance=0.1, flux_constant=0.02, saturation_current=800.0, max_current=900.0,
-    max_voltage=750.0, field_steps=(1.0,), gear_ratio=3.0, wheel_diameter=1.25, efficiency=0.95,
-)  # fmt: skip
+    count=4,
+    resistance=0.1,
+    flux_constant=0.02,
+    saturation_current=800.0,
+    max_current=900.0,
+    max_voltage=750.0,
+    field_steps=(1.0,),
+    gear_ratio=3.0,
+    wheel_diameter=1.25,
+    efficiency=0.95,
+)
 
 
 def test_a_tap_changer_climbs_notch_by_notch_and_stops_on_the_nearest():
@@ -262,16 +278,28 @@ def test_a_hot_part_is_derated_linearly(part):
 
 
 ENGINE = Engine(
-    idle_rpm=600.0, rated_rpm=1800.0, max_rpm=2000.0, torque_curve=((600.0, 1000.0),),
-    governor=SpeedGovernor(steps=0), inertia=6.0, response_time=0.5,
-)  # fmt: skip
+    idle_rpm=600.0,
+    rated_rpm=1800.0,
+    max_rpm=2000.0,
+    torque_curve=((600.0, 1000.0),),
+    governor=SpeedGovernor(steps=0),
+    inertia=6.0,
+    response_time=0.5,
+)
 SMALL_DIESEL = Diesel(
     max_force=60e3, max_power=170e3, v_max=100.0, ramp_time=1.0, start_time=2.0, engine=ENGINE
 )
 GEARBOX = Gearbox(
-    gears=(5.0, 3.0, 1.8, 1.0), final_ratio=3.0, wheel_diameter=0.9, efficiency=0.95, clutch_torque=1400.0,
-    clutch_time=1.0, shift_time=1.5, shift_up_rpm=1650.0, shift_down_rpm=800.0,
-)  # fmt: skip
+    gears=(5.0, 3.0, 1.8, 1.0),
+    final_ratio=3.0,
+    wheel_diameter=0.9,
+    efficiency=0.95,
+    clutch_torque=1400.0,
+    clutch_time=1.0,
+    shift_time=1.5,
+    shift_up_rpm=1650.0,
+    shift_down_rpm=800.0,
+)
 
 
 def test_a_diesel_with_no_path_follows_force_and_power():

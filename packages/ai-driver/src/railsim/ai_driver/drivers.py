@@ -12,7 +12,15 @@ from railsim.ai_driver.levers import drive
 from railsim.ai_driver.pace import Pace
 from railsim.ai_driver.planning import learn_train, plan, survey
 from railsim.ai_driver.records import STANDING, Driver
-from railsim.jit import as_array, grown, is_cached, new_table, python_view
+from railsim.jit import (
+    as_array,
+    columns_of,
+    fill_from_columns,
+    grown,
+    is_cached,
+    new_table,
+    python_view,
+)
 from railsim.sim_core.controls import TRAVELS, Input
 from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.events import Event, EventKind
@@ -153,16 +161,16 @@ class Drivers:
 
     def snapshot(self) -> dict[str, Any]:
         return {
-            "drivers": as_array(self._table).tobytes().hex(),
+            "drivers": [len(self._table), columns_of(self._table, len(self._table))],
             "duties": msgspec.to_builtins(list(self._duties.items())),
             "revision": self._revision,
             "planner_wanted": self._planner_wanted,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        memory = np.frombuffer(bytes.fromhex(data["drivers"]), np.uint8)
-        self._table = new_table(Driver, len(memory) // as_array(self._table).itemsize)
-        as_array(self._table).view(np.uint8)[:] = memory
+        count, columns = data["drivers"]
+        self._table = new_table(Driver, count)
+        fill_from_columns(self._table, count, columns)
         self._rows = python_view(self._table)
         self._duties = dict(msgspec.convert(data["duties"], list[tuple[int, Duty]]))
         self._revision, self._planner_wanted = data["revision"], data["planner_wanted"]

@@ -10,6 +10,8 @@ import argparse
 import datetime as dt
 import math
 import re
+from pathlib import Path
+from typing import Any
 
 from railsim.mod_runtime import Run, load_mods
 from railsim.mod_runtime.program import add_mods_option, exit_status, new_parser
@@ -19,7 +21,14 @@ from railsim.sim_core.operations import WeatherPreset
 from railsim.sim_core.units import KMH
 from railsim.track_model import TrackPosition
 
-__all__ = ["add_run_options", "exit_status", "new_parser", "non_negative", "start_run"]
+__all__ = [
+    "add_run_options",
+    "exit_status",
+    "new_parser",
+    "non_negative",
+    "start_options",
+    "start_run",
+]
 
 _WEATHERS = {preset.name.lower(): preset for preset in WeatherPreset}
 _REPEATED = re.compile(r"(.*?)\s*\*\s*([0-9]{1,30})")
@@ -39,6 +48,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="the day of the run")
     what.add_argument("--time", type=_time, metavar="HH:MM", help="the local time at its start")
     what.add_argument("--seed", type=int, default=0, metavar="N", help="for all that is random")
+    stored = what.add_mutually_exclusive_group()
+    stored.add_argument("--load", type=Path, metavar="FILE", help="go on from a save")
+    stored.add_argument("--replay", type=Path, metavar="FILE", help="play a recording again")
 
     train = parser.add_argument_group("the player's train")
     vehicles = train.add_mutually_exclusive_group()
@@ -57,26 +69,43 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def start_run(arguments: argparse.Namespace, *, autopilot: bool) -> Run:
-    """Load the mods and set up the run that the flags ask for. Raises `InputError`."""
+def start_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of `Mods.start` that the flags state."""
     consist = None
     if arguments.consist:
         if (count := sum(count for _, count in arguments.consist)) > MAX_VEHICLES:
             raise InputError(f"--consist: a train has 1 to {MAX_VEHICLES} vehicles, not {count}")
         consist = [source for source, count in arguments.consist for _ in range(count)]
-    return load_mods(arguments.mods).start(
-        arguments.scenario,
-        line=arguments.line,
-        loco=arguments.loco,
-        consist=consist,
-        start=arguments.start,
-        speed=arguments.speed * KMH,
-        autopilot=autopilot,
-        seed=arguments.seed,
-        weather=arguments.weather,
-        date=arguments.date,
-        time=arguments.time,
-    )
+    options = {
+        "scenario": arguments.scenario,
+        "line": arguments.line,
+        "loco": arguments.loco,
+        "consist": consist,
+        "start": arguments.start,
+        "speed": arguments.speed * KMH or None,
+        "seed": arguments.seed or None,
+        "weather": arguments.weather,
+        "date": arguments.date,
+        "time": arguments.time,
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def start_run(arguments: argparse.Namespace, *, autopilot: bool) -> Run:
+    """Load the mods and set up the run that the flags ask for. Raises `InputError`."""
+    options, stored = start_options(arguments), arguments.load or arguments.replay
+    if stored and options:
+        raise InputError(
+            f"{stored}: it says itself what to run, so --{min(options)} cannot go with it"
+        )
+    mods = load_mods(arguments.mods)
+    if arguments.replay:
+        return mods.replay(arguments.replay)
+    if not arguments.load:
+        return mods.start(autopilot=autopilot, **options)
+    run = mods.load(arguments.load)
+    run.autopilot = autopilot
+    return run
 
 
 def non_negative(text: str) -> float:

@@ -1,8 +1,22 @@
 """Finds and loads railsim mods, and turns ids into a run."""
 
+from railsim.mod_runtime.batch import run_batch
 from railsim.mod_runtime.checking import check_mods
 from railsim.mod_runtime.discovery import Mod
+from railsim.mod_runtime.logs import PathLog, TrainLog
 from railsim.mod_runtime.mods import Mods, load_mods
+from railsim.mod_runtime.plots import plot_paths, plot_speed
 from railsim.mod_runtime.run import Run
 
-__all__ = ["Mod", "Mods", "Run", "check_mods", "load_mods"]
+__all__ = [
+    "Mod",
+    "Mods",
+    "PathLog",
+    "Run",
+    "TrainLog",
+    "check_mods",
+    "load_mods",
+    "plot_paths",
+    "plot_speed",
+    "run_batch",
+]

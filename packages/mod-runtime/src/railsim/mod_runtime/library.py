@@ -102,7 +102,7 @@ class Library:
         if key in self._compiled:
             return self._compiled[key]
         known = self.lines.files.keys() | self.compositions.files.keys()
-        if key not in known and not _names_a_file(source):
+        if key not in known and not names_a_file(source):
             raise InputError(unknown_id("line", key, known))
         line = self._composed(source) if self._is_composition(key) else self._plain_line(source)
         if key in known:
@@ -166,7 +166,7 @@ class Library:
         self, shelf: Shelf[SpecType], source: IdOrFile, spec_type: type[SpecType]
     ) -> tuple[SpecType, Path]:
         key = os.fspath(source)
-        if key not in shelf.files and _names_a_file(source):
+        if key not in shelf.files and names_a_file(source):
             return self._read(Path(source), spec_type), Path(source)
         return shelf.require(key), shelf.files[key]
 
@@ -212,7 +212,7 @@ def _read_script(file: Path) -> str:
     return read_text(file, limit=SCRIPT_LIMIT)
 
 
-def _names_a_file(source: IdOrFile) -> bool:
+def names_a_file(source: IdOrFile) -> bool:
     if not isinstance(source, str):
         return True
     looks_like_one = source.lower().endswith(".ron") or "/" in source or "\\" in source

@@ -15,7 +15,10 @@ from railsim.mod_runtime.discovery import default_folders
 from railsim.mod_runtime.library import IdOrFile, Library
 from railsim.mod_runtime.lua.hooks import Hooks, scripts_named
 from railsim.mod_runtime.run import Run, seconds_of_day
+from railsim.mod_runtime.saves import files
+from railsim.mod_runtime.saves.recipe import Recipe
 from railsim.mod_runtime.staging import Stage, ending_at
+from railsim.sim_core import Controller
 from railsim.sim_core.operations import Scenario, ScenarioRunner, Scoring, Timetable, WeatherPreset
 from railsim.sim_core.operations.portals import PortalExits
 from railsim.sim_core.vehicle.spec import VehicleSpec
@@ -59,6 +62,20 @@ class Mods(Library):
         train and `consist` all of them. `start` is where its front stands, and `speed` a flying
         start in m/s. Raises `InputError`.
         """
+        recipe = Recipe.of(
+            self,
+            scenario=scenario,
+            line=line,
+            loco=loco,
+            consist=consist,
+            start=start,
+            speed=speed,
+            seed=seed,
+            weather=weather,
+            date=date,
+            time=time,
+        )
+        loco, consist = recipe.options.get("loco"), recipe.options.get("consist")
         if scenario is None and line is None:
             scenario = DEFAULT_SCENARIO
         spec, file = Scenario(name=""), None
@@ -87,8 +104,21 @@ class Mods(Library):
 
         run = self._assemble(stage, compiled, _start_time(spec, date, time, free=not file), seed)
         run.diagnostics[:0] = locate(file, dict.fromkeys(stage.findings)) if file else []
-        run.autopilot = autopilot
+        run.recipe, run.autopilot = recipe, autopilot
         return run
+
+    def load(self, path: str | os.PathLike[str], *, controllers: Sequence[Controller] = ()) -> Run:
+        """Go on exactly where `Run.save` left off. Raises `InputError` with the reason.
+
+        Controllers of your own that the saved run had get their memories back.
+        """
+        return files.load(self, path, controllers, replay=False)
+
+    def replay(
+        self, path: str | os.PathLike[str], *, controllers: Sequence[Controller] = ()
+    ) -> Run:
+        """A run that does again what `Run.save_replay` recorded, as it is advanced."""
+        return files.load(self, path, controllers, replay=True)
 
     def _line_for(self, scenario: Scenario, chosen: IdOrFile | None) -> Line:
         if chosen is not None:

@@ -250,6 +250,11 @@ class Simulation:
             raise InputError(f"the position of {control.name} must be from 0 to 1, not {position}")
         self.schedule(time, partial(self.set_control, train, control, position))
 
+    def run_scheduled(self) -> None:
+        """Do now what is due before the next step."""
+        while self._schedule and self._schedule[0][0] <= self._world.step:
+            heapq.heappop(self._schedule)[2]()
+
     def advance(self, seconds: float) -> None:
         """Run for so long. A fraction of a step is carried over to the next call."""
         if not 0 <= seconds < math.inf:
@@ -264,8 +269,8 @@ class Simulation:
         run, now = _compiled_steps(), world.step
         end = now + steps
         while now < end:
-            while schedule and schedule[0][0] <= now:
-                heapq.heappop(schedule)[2]()
+            if schedule:
+                self.run_scheduled()
             until = min(end, now - now % STEPS_PER_TICK + STEPS_PER_TICK)
             if schedule:
                 until = min(until, schedule[0][0])

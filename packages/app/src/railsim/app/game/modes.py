@@ -15,11 +15,11 @@ from railsim.app.game.compiling import compile_in_child, load_kernels
 from railsim.app.game.game import Game
 from railsim.app.game.hud.sheets import draw_progress
 from railsim.app.options import start_run
-from railsim.app.run.ending import Ending
 from railsim.app.run.results import report_of, summary
 from railsim.content import atomic_writer
 from railsim.i18n import language, translate
 from railsim.mod_runtime import Run
+from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
 from railsim.sim_core import TICK
 from railsim.world_render import Display, DisplayError, Quality, Window, has_display

@@ -1,4 +1,4 @@
-"""The command line of `railsim-run`, and its loop."""
+"""The command line of `railsim-run`."""
 
 import argparse
 import json
@@ -7,23 +7,24 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
 from railsim.ai_driver import compile_drivers, drivers_are_compiled
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative, start_run
-from railsim.app.run.ending import Ending
 from railsim.app.run.levers import read_levers
 from railsim.app.run.results import LOG_HEADER, log_row, report_of, summary
+from railsim.app.run.seeds import add_seed_options, check_seed_options, run_seeds
 from railsim.content import atomic_writer
-from railsim.mod_runtime import Run
+from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
+from railsim.mod_runtime.ending import Ending
+from railsim.mod_runtime.plots import format_of
 from railsim.schema import InputError
-from railsim.sim_core.simulation import compile_core, core_is_compiled
-from railsim.sim_core.units import STEP, STEPS_PER_TICK
+from railsim.sim_core import STEP, compile_core, core_is_compiled
 
-_STEPS_PER_SECOND = round(1 / STEP)
-_LONGEST_RUN = 1e9
+_INPUTS = ("levers", "scenario", "line", "loco", "load", "replay")
+_OUTPUTS = ("log", "report", "plot", "save", "record")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,46 +42,85 @@ def main(argv: Sequence[str] | None = None) -> int:
     driving.add_argument(
         "--seconds", type=non_negative, metavar="S", help="simulate exactly so long"
     )
-    driving.add_argument("--report", type=Path, metavar="FILE.json", help="write the results")
-    driving.add_argument("--log", type=Path, metavar="FILE.csv", help="write ten rows a second")
+    for flag, name, text in (
+        ("--report", "FILE.json", "write the results"),
+        ("--log", "FILE.csv", "write ten rows a second"),
+        ("--plot", "FILE.png", "draw speed over distance; for a whole day, distance over time"),
+        ("--save", "FILE", "save the run as it stands at the end"),
+        ("--record", "FILE", "write a replay of it"),
+    ):
+        driving.add_argument(flag, type=Path, metavar=name, help=text)
+    add_seed_options(parser)
     arguments = parser.parse_args(argv)
+    check_seed_options(parser, arguments)
+    if arguments.replay and arguments.levers:
+        parser.error("a replay brings its own levers, so --levers cannot go with it")
     return exit_status(parser.prog, lambda: _work(arguments))
 
 
 def _work(arguments: argparse.Namespace) -> None:
-    _refuse_overwriting(arguments)
+    _check_outputs(arguments)
+    if arguments.seeds:
+        _compile()
+        _write_report(arguments.report, run_seeds(arguments))
+        return
     levers = read_levers(arguments.levers) if arguments.levers else None
     run = start_run(arguments, autopilot=levers is None)
+    simulation = run.simulation
     for lever in levers or ():
-        run.simulation.schedule_control(lever.time, run.player, lever.control, lever.position)
+        if round(lever.time / STEP) >= simulation.step_count:
+            simulation.schedule_control(lever.time, run.player, lever.control, lever.position)
     last_lever = None if levers is None else max((lever.time for lever in levers), default=0.0)
 
-    # The files are opened first, so that a wrong path does not cost a whole run.
+    told = _tell(run.warnings)
+    _compile()
     with ExitStack() as files:
-        log, report_file = (
-            files.enter_context(atomic_writer(path)) if path else None
-            for path in (arguments.log, arguments.report)
-        )
-        told = _tell(run.warnings)
-        _compile()
+        log = files.enter_context(atomic_writer(arguments.log)) if arguments.log else None
+        plotted = None
+        if arguments.plot:
+            plotted = PathLog(run) if run.is_whole_day else TrainLog(run)
         ending, wall_seconds = _drive(run, arguments.seconds, Ending(run, last_lever), log)
-        _tell([warning for warning in run.warnings if warning not in told])
-        report = report_of(run, wall_seconds)
-        if report_file:
-            text = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
-            report_file.write(text.encode(errors="replace"))
+    _tell([warning for warning in run.warnings if warning not in told])
+
+    report = report_of(run, wall_seconds)
+    _write_report(arguments.report, report)
+    if arguments.save:
+        run.save(arguments.save)
+    if arguments.record:
+        run.save_replay(arguments.record)
+    if isinstance(plotted, PathLog):
+        plot_paths(run, plotted, arguments.plot)
+    elif plotted:
+        plot_speed(run, plotted, arguments.plot)
     print(*summary(run, report, ending), sep="\n")
+    if run.replay and run.replay.matches is False:
+        raise InputError(f"{arguments.replay}: the replay did not end as the recorded run did")
 
 
-def _refuse_overwriting(arguments: argparse.Namespace) -> None:
-    named = {flag: getattr(arguments, flag) for flag in ("levers", "scenario", "line", "loco")}
+def _write_report(path: Path | None, report: dict[str, Any]) -> None:
+    if path:
+        with atomic_writer(path) as file:
+            text = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
+            file.write(text.encode(errors="replace"))
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Before the run, so that a wrong path costs neither the run nor a file."""
+    named = {flag: getattr(arguments, flag) for flag in _INPUTS}
     named |= {f"consist {source}": source for source, _ in arguments.consist or ()}
     taken = {Path(path).resolve(): flag for flag, path in named.items() if path}
-    for flag in ("log", "report"):
+    for flag in _OUTPUTS:
         path = getattr(arguments, flag)
-        is_stream = path and path.exists() and not path.is_file()
-        if path and not is_stream and (other := taken.setdefault(path.resolve(), flag)) != flag:
+        if not path or (path.exists() and not path.is_file() and not path.is_dir()):
+            continue
+        if path.is_dir() or not path.resolve().parent.is_dir():
+            reason = "it is a folder" if path.is_dir() else "its folder does not exist"
+            raise InputError(f"{path}: cannot write the file: {reason}")
+        other = taken.setdefault(path.resolve(), flag)
+        if other != flag and (other, flag) != ("load", "save"):
             raise InputError(f"{path}: --{flag} would overwrite the file of --{other}")
+    if arguments.plot:
+        format_of(arguments.plot)
 
 
 def _tell(warnings: list[str]) -> set[str]:
@@ -100,27 +140,22 @@ def _drive(
     run: Run, seconds: float | None, ending: Ending, log: BinaryIO | None
 ) -> tuple[str, float]:
     """Why it ended, and the time spent in steps and ticks."""
-    simulation, runner = run.simulation, run.runner
-    last_step = round(min(_LONGEST_RUN if seconds is None else seconds, _LONGEST_RUN) / STEP)
-    # A scenario ends at a tick, so the loop goes tick by tick where it has to notice that.
-    stride = STEPS_PER_TICK if log or seconds is None else _STEPS_PER_SECOND
-    step, wall_seconds, reason = 0, 0.0, ""
+    simulation = run.simulation
+    onlookers, aside = simulation.after_tick[:], 0.0
     if log:
         log.write((LOG_HEADER + log_row(run)).encode())
+        onlookers.append(lambda: log.write(log_row(run).encode()))
+
+    def look_on() -> None:
+        nonlocal aside
+        since = time.perf_counter()
+        for onlooker in onlookers:
+            onlooker()
+        aside += time.perf_counter() - since
+
+    simulation.after_tick = [look_on] if onlookers else []
+    run.history.begin()
     with tqdm(total=seconds, unit=" sim s", disable=None, leave=False, delay=0.5) as progress:
-        while step < last_step and not reason:
-            steps = min(stride, last_step - step)
-            began = time.perf_counter()
-            simulation.advance_steps(steps)
-            wall_seconds += time.perf_counter() - began
-            step += steps
-            if log and step % STEPS_PER_TICK == 0:
-                log.write(log_row(run).encode())
-            if step % _STEPS_PER_SECOND == 0:
-                progress.update()
-                reason = ending.reason() if seconds is None else ""
-            if seconds is None and runner.outcome:
-                break
-    if outcome := run.outcome:
-        reason = f"{'success' if outcome.success else 'failure'}. {outcome.reason}"
-    return reason or f"stopped after {simulation.time:g} s", wall_seconds
+        began = time.perf_counter()
+        reason = ending.run(seconds, progress.update)
+        return reason, time.perf_counter() - began - aside

@@ -5,70 +5,28 @@ from collections.abc import Iterator
 from typing import Any
 
 from railsim.mod_runtime import Run
-from railsim.sim_core.operations.scoring import JOULES_PER_KWH
-from railsim.sim_core.units import KMH
-from railsim.sim_core.views.train import Train
+from railsim.mod_runtime.logs import LOG_COLUMNS, log_values
 
-LOG_HEADER = (
-    "time_s,distance_m,speed_kmh,limit_kmh,supervised_kmh,throttle,effort_kn,"
-    "pipe_head_bar,pipe_tail_bar,cylinder_bar,forced_braking\n"
-)
+LOG_HEADER = ",".join(LOG_COLUMNS) + "\n"
+_DECIMALS = (1, 3, 3, 1, 2, 3, 2, 3, 3, 3, 0)
 
 
 def log_row(run: Run) -> str:
     """The player's train now. `supervised_kmh` is empty while nothing supervises it."""
-    train = run.player
-    vehicles, protection = train.vehicles, train.protection
-    supervised = protection.supervised_speed / KMH
-    return (
-        f"{run.simulation.time:.1f},{train.distance:.3f},{train.speed / KMH:z.3f},"
-        f"{train.speed_limit / KMH:.1f},{f'{supervised:.2f}' if math.isfinite(supervised) else ''},"
-        f"{train.cab.throttle:z.3f},{train.tractive_effort / 1000:z.2f},"
-        f"{vehicles[0].pipe_pressure:.3f},{vehicles[-1].pipe_pressure:.3f},"
-        f"{vehicles[0].cylinder_pressure:.3f},{protection.forced_braking:d}\n"
-    )
+    values = zip(log_values(run.simulation.time, run.player), _DECIMALS, strict=True)
+    return ",".join("" if math.isnan(value) else f"{value:z.{n}f}" for value, n in values) + "\n"
 
 
 def report_of(run: Run, wall_seconds: float) -> dict[str, Any]:
     """The content of the report file."""
-    others = (train for train in run.simulation.trains if train is not run.player)
-    return {
-        "sim_seconds": round(run.simulation.time, 3),
-        "wall_seconds": round(wall_seconds, 6),
-        "state_hash": run.simulation.state_hash(),
-        "finished": run.finished,
-        "success": run.success,
-        "score": run.score,
-        "deductions": {kind.value: points for kind, points in run.scoring.deductions.items()},
-        "messages": [{"time_s": round(said.time, 3), "text": said.text} for said in run.messages],
-        "warnings": run.warnings,
-        "trains": [_train_report(run, train) for train in (run.player, *others)],
-    }
-
-
-def _train_report(run: Run, train: Train) -> dict[str, Any]:
-    return {
-        "number": train.number,
-        "vehicles": len(train.vehicles),
-        "distance_m": round(train.distance, 3),
-        "max_speed_kmh": round(train.top_speed / KMH, 3),
-        "energy_kwh": round(train.energy / JOULES_PER_KWH, 4),
-        "forced_brakings": train.protection.forced_brakings,
-        "forced_braking_causes": [cause.text for cause in train.protection.causes],
-        "signals_passed_at_stop": train.signals_passed_at_stop,
-        "collisions": train.collisions,
-        "stops": [
-            {"name": stop.name, "error_m": round(stop.error, 2), "delay_s": round(stop.delay, 1)}
-            for stop in run.scoring.stops_of(train)
-        ],
-    }
+    return {"wall_seconds": round(wall_seconds, 6), **run.report()}
 
 
 def summary(run: Run, report: dict[str, Any], ending: str) -> Iterator[str]:
     """A few lines for a person, from the report."""
     train = report["trains"][0]
     minutes, seconds = divmod(round(report["sim_seconds"]), 60)
-    yield f"{run.scenario.name}: {ending}"
+    yield f"{run.name}: {ending}"
     yield (
         f"  {train['number'] or run.player.vehicles[0].spec.name}: "
         f"{train['distance_m'] / 1000:.2f} km in {minutes}:{seconds:02d} min, "

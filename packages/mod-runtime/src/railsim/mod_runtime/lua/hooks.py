@@ -2,12 +2,11 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
 from railsim.mod_runtime.lua.script import Script, from_lua, to_lua
-from railsim.mod_runtime.run import Run
 from railsim.sim_core.controls import Input
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.signalling import DistantAspect, MainAspect
@@ -15,6 +14,9 @@ from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.units import KMH, TICK
 from railsim.sim_core.views.train import Train
 from railsim.track_model import SwitchPosition
+
+if TYPE_CHECKING:
+    from railsim.mod_runtime.run import Run
 
 _MAIN = dict(
     zip(("stop", "proceed", "proceed_slow", "substitute", "dark"), MainAspect, strict=True)
@@ -29,7 +31,7 @@ _POSITIONS = {"straight": SwitchPosition.Straight, "diverging": SwitchPosition.D
 Meaning = TypeVar("Meaning")
 
 
-def scripts_named(run: Run) -> list[str]:
+def scripts_named(run: "Run") -> list[str]:
     """The ids of the existing scripts that a run could call."""
     named = {
         run.line.spec.script,
@@ -49,7 +51,7 @@ def _signal_scripts(simulation: Simulation) -> Iterator[tuple[int, str]]:
 class Hooks:
     """The controller of all scripts. Making it loads them and calls their `on_load`."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: "Run") -> None:
         self._simulation, self._player = run.simulation, run.player
         self._runner, self._scoring = run.runner, run.scoring
         sources, notes = run.mods.scripts, run.diagnostics

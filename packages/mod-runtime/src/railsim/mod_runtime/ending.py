@@ -1,29 +1,60 @@
-"""When a run with no `--seconds` is over."""
+"""When a run is over."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final
 
-from railsim.mod_runtime import Run
 from railsim.sim_core.operations import TimetableKind
 from railsim.sim_core.operations.timetable import DAY
+from railsim.sim_core.units import STEP, STEPS_PER_TICK
+
+if TYPE_CHECKING:
+    from railsim.mod_runtime.run import Run
 
 # Longer than a script, a start from cold or the charging of a long train is likely to take.
 PATIENCE: Final = 600.0
 _AFTER_THE_LAST_LEVER = 60.0
 _STANDING = 0.01
+_LONGEST_RUN = 1e9
+_STEPS_PER_SECOND = round(1 / STEP)
 
 
 class Ending:
     """Asked once a second. `last_lever` is the time of the last row of a levers file."""
 
-    def __init__(self, run: Run, last_lever: float | None) -> None:
+    def __init__(self, run: "Run", last_lever: float | None = None) -> None:
         self._run = run
         self._last_lever = last_lever
-        self._last_movement = 0.0
+        self._last_movement = self._began = run.simulation.time
+
+    def run(self, seconds: float | None, each_second: Callable[[], object] | None = None) -> str:
+        """Advance for so long, or to the end; a replay, no further than it goes. Returns why."""
+        run, simulation = self._run, self._run.simulation
+        step = simulation.step_count
+        last = step + round(min(_LONGEST_RUN if seconds is None else seconds, _LONGEST_RUN) / STEP)
+        replay = run.replay if run.replay and run.replay.matches is None else None
+        last = min(last, round(replay.end / STEP)) if replay else last
+        open_ended = seconds is None and replay is None
+        # A scenario ends at a tick, so the loop goes tick by tick where it has to notice that.
+        stride, reason = STEPS_PER_TICK if open_ended else _STEPS_PER_SECOND, ""
+        while step < last and not reason and not (open_ended and run.runner.outcome):
+            steps = min(stride - step % stride, last - step)
+            simulation.advance_steps(steps)
+            step += steps
+            if step % _STEPS_PER_SECOND == 0:
+                reason = self.reason() if open_ended else ""
+                if each_second:
+                    each_second()
+        if replay and step == round(replay.end / STEP):
+            simulation.run_scheduled()
+            reason = "the replay is over"
+        if outcome := run.outcome:
+            reason = f"{'success' if outcome.success else 'failure'}. {outcome.reason}"
+        return reason or f"stopped after {simulation.time:g} s"
 
     def reason(self) -> str:
         """Why the run is over, or nothing."""
         run, now = self._run, self._run.simulation.time
-        if now >= DAY + (self._last_lever or 0.0):
+        if now >= DAY + max(self._last_lever or 0.0, self._began):
             return "stopped after a day; use --seconds for more"
         if abs(run.player.speed) > _STANDING:
             self._last_movement = now

@@ -1,0 +1,155 @@
+"""The two diagrams of the trade: speed over distance, and distance over time."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from railsim.content import atomic_writer
+from railsim.mod_runtime.logs import PathLog, TrainLog
+from railsim.schema import InputError
+from railsim.track_model import PlatformPayload, TrackPosition
+
+if TYPE_CHECKING:
+    from railsim.mod_runtime.run import Run
+
+FORMATS = ("png", "svg", "pdf")
+_BLUE, _RED, _AMBER, _GREY = "#14569c", "#c4161c", "#e08a00", "#555c66"
+_CATEGORY_COLOURS = (_BLUE, _RED, "#1d8348", _AMBER, "#7d3c98", _GREY)
+_HOURS_IN_A_PANEL = 6
+_MOST_LABELS = 400
+
+
+def format_of(path: str | os.PathLike[str]) -> str:
+    """Raises `InputError` unless the file's ending is that of a picture that can be drawn."""
+    ending = Path(path).suffix.lower().lstrip(".")
+    if ending not in FORMATS:
+        raise InputError(f"{os.fspath(path)}: a plot's name ends in .{', .'.join(FORMATS)}")
+    return ending
+
+
+def _figure(width: float, height: float, title: str) -> Any:
+    # Imported here because it takes longer than all the rest of a headless start.
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(width, height), dpi=130, layout="constrained")
+    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", parse_math=False)
+    return figure
+
+
+def _tidy(axes: Any, label: str) -> None:
+    axes.set_ylabel(label)
+    axes.grid(color="#e3e6ea", linewidth=0.8)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _save(figure: Any, path: str | os.PathLike[str]) -> None:
+    with atomic_writer(path) as file:
+        figure.savefig(file, format=format_of(path))
+
+
+def plot_speed(run: "Run", log: TrainLog, path: str | os.PathLike[str]) -> None:
+    """Speed against the line's limits and the supervision curves, with effort and brake below."""
+    rows = log.table()
+    km, speed = rows["distance_m"] / 1000, np.abs(rows["speed_kmh"])
+    figure = _figure(12, 7, " · ".join(filter(None, (run.name, run.player.number))))
+    top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(3.5, 1, 1))
+    top.plot(km, rows["limit_kmh"], color=_GREY, drawstyle="steps-post", label="line speed")
+    top.plot(km, rows["supervised_kmh"], color=_AMBER, linestyle="--", label="supervised")
+    top.plot(km, speed, color=_BLUE, linewidth=2, label="speed")
+    if (forced := rows["forced_braking"] > 0).any():
+        top.plot(
+            km, np.where(forced, speed, np.nan), color=_RED, linewidth=3, label="forced braking"
+        )
+    top.set_ylim(bottom=0)
+    top.margins(x=0.005)
+    figure.legend(loc="outside upper right", ncols=4, frameon=False)
+    _tidy(top, "km/h")
+    middle.fill_between(km, rows["effort_kn"], color=_BLUE, alpha=0.45, linewidth=0)
+    _tidy(middle, "effort, kN")
+    bottom.plot(km, rows["pipe_head_bar"], color=_AMBER, label="brake pipe")
+    bottom.plot(km, rows["cylinder_bar"], color=_RED, label="cylinder")
+    bottom.legend(loc="center left", ncols=2, frameon=False)
+    bottom.set_xlabel("distance run, km")
+    _tidy(bottom, "bar")
+    _save(figure, path)
+
+
+def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
+    """The time–distance diagram, six hours to a panel, with a colour for each kind of train."""
+    rows = log.table()
+    began, ended = rows["time_s"][[0, -1]] if len(rows) else (0.0, run.simulation.time)
+    midnight = run.started.replace(hour=0, minute=0, second=0, tzinfo=None)
+    offset = (run.started.replace(tzinfo=None) - midnight).total_seconds()
+    span = min(max(ended - began, 60.0), _HOURS_IN_A_PANEL * 3600.0)
+    count = min(max(int(np.ceil((ended - began) / span - 1e-6)), 1), 8)
+    span = max(span, (ended - began) / count)
+    figure = _figure(16, 1.5 + (3 * count if count > 1 else 6), run.name)
+    stations = _stations(run, log)
+    colours: dict[str, str] = {}
+
+    def clock(seconds: Any) -> Any:
+        return np.datetime64(midnight) + (np.asarray(seconds) + offset).astype("timedelta64[s]")
+
+    for panel, axes in enumerate(figure.subplots(count, squeeze=False)[:, 0]):
+        left, right = began + panel * span, began + (panel + 1) * span
+        shown = rows[
+            (rows["time_s"] >= left - log.interval) & (rows["time_s"] <= right + log.interval)
+        ]
+        for train, working in np.unique(shown[["train", "working"]]).tolist():
+            own = shown[(shown["train"] == train) & (shown["working"] == working)]
+            number = log.numbers[int(working)]
+            next_colour = _CATEGORY_COLOURS[len(colours) % len(_CATEGORY_COLOURS)]
+            colour = colours.setdefault(number.partition(" ")[0], next_colour)
+            for part in np.split(
+                own, np.flatnonzero(np.diff(own["time_s"]) > 1.5 * log.interval) + 1
+            ):
+                km = part["chainage_m"] / 1000
+                axes.plot(clock(part["time_s"]), km, color=colour, linewidth=1.3)
+                if np.ptp(km) > 0.2 and len(log.numbers) <= _MOST_LABELS:
+                    at = np.argmax(np.abs(km - km[0]) > 0.2 * np.ptp(km))
+                    place = (clock(part["time_s"][at]), km[at])
+                    style = {
+                        "fontsize": 7,
+                        "color": colour,
+                        "parse_math": False,
+                        "rotation": 75 * np.sign(km[-1] - km[0]),
+                    }
+                    axes.annotate(
+                        number, place, (4, 0), textcoords="offset points", va="center", **style
+                    )
+        _tidy(axes, "km")
+        axes.set_xlim(
+            midnight + timedelta(seconds=offset + left),
+            midnight + timedelta(seconds=offset + right),
+        )
+        axes.xaxis.set_major_formatter(lambda days, _: _time_of_day(days))
+        for name, km in stations.items():
+            axes.axhline(km, color=_GREY, linewidth=0.6, zorder=0)
+            axes.annotate(
+                name,
+                (1.004, km),
+                xycoords=("axes fraction", "data"),
+                fontsize=8,
+                va="center",
+                parse_math=False,
+            )
+    _save(figure, path)
+
+
+def _stations(run: "Run", log: PathLog) -> dict[str, float]:
+    return {
+        device.payload.name: log.chainage(
+            TrackPosition(device.edge, device.s + device.payload.length / 2)
+        )
+        / 1000
+        for device in run.line.network.devices
+        if isinstance(device.payload, PlatformPayload) and device.payload.name
+    }
+
+
+def _time_of_day(days: float) -> str:
+    hours, minutes = divmod(round(days * 1440) % 1440, 60)
+    return f"{hours:02d}:{minutes:02d}"

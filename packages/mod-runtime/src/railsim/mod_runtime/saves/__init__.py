@@ -1,0 +1,1 @@
+"""Saving, loading, rewinding and replaying a run."""

@@ -1,0 +1,160 @@
+"""Saves and replays. A save is a moment; a replay is a moment and what was done from there."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from railsim.content import loads
+from railsim.mod_runtime.library import names_a_file
+from railsim.mod_runtime.saves.container import read_container, write_container
+from railsim.mod_runtime.saves.fingerprints import content_digests, digest_of, source_of
+from railsim.mod_runtime.saves.history import Deed
+from railsim.mod_runtime.saves.recipe import start_options, vehicle_text
+from railsim.schema import InputError
+from railsim.sim_core import STEP, Controller, Snapshot, VehicleSpec
+
+if TYPE_CHECKING:
+    from railsim.mod_runtime.mods import Mods
+    from railsim.mod_runtime.run import Run
+
+FilePath = str | os.PathLike[str]
+_BUILT_IN = "builtin"
+
+
+class _Vehicle(msgspec.Struct):
+    source: str
+    ron: str
+
+
+class _Recording(msgspec.Struct):
+    deeds: list[Deed]
+    last_step: int
+    state_hash: str
+
+
+class _File(msgspec.Struct):
+    written_by: str
+    mods: dict[str, str]  # version by id
+    recipe: dict[str, Any]
+    digests: dict[str, str]
+    vehicles: list[_Vehicle]
+    state: dict[str, Any]
+    recording: _Recording | None = None
+
+
+@dataclass
+class Replay:
+    """A recording that a run is following."""
+
+    end: float
+    """The run's time at which it is over."""
+    matches: bool | None = None
+    """Whether the run then stood exactly where the recorded one did."""
+
+
+def save(run: "Run", path: FilePath) -> None:
+    _write(run, path, run.simulation.snapshot(), None)
+
+
+def save_replay(run: "Run", path: FilePath) -> None:
+    simulation, start = run.simulation, run.history.start
+    recording = _Recording(run.history.deeds, simulation.step_count, simulation.state_hash())
+    _write(run, path, start, recording)
+
+
+def _write(run: "Run", path: FilePath, snapshot: Snapshot, recording: _Recording | None) -> None:
+    vehicles = [_Vehicle(source_of(run, spec), vehicle_text(spec)) for spec in snapshot.specs]
+    digests = content_digests(run)
+    used = {key.partition(":")[0] for key in _ids_used(run, vehicles, digests)}
+    mods = {mod.id: mod.manifest.version for mod in run.mods.loaded if mod.id in used}
+    written_by = version("railsim-mod-runtime")
+    content = _File(
+        written_by, mods, run.recipe.stored(), digests, vehicles, snapshot.data, recording
+    )
+    write_container(path, content)
+
+
+def _ids_used(run: "Run", vehicles: list[_Vehicle], digests: dict[str, str]) -> Iterator[str]:
+    yield from (vehicle.source for vehicle in vehicles)
+    yield from (name.split("`")[1] for name in digests if "`" in name)
+    yield from (option for option in run.recipe.options.values() if isinstance(option, str))
+    yield from run.line.modules
+    yield run.line.id
+
+
+def load(mods: "Mods", path: FilePath, controllers: Sequence[Controller], *, replay: bool) -> "Run":
+    try:
+        stored = msgspec.convert(read_container(path), _File)
+        if (stored.recording is not None) != replay:
+            found, wanted = ("save", "replay") if replay else ("replay", "save")
+            raise InputError(f"it is a {found}, not a {wanted}")
+        return _resume(mods, stored, controllers)
+    except InputError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from None
+    except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+        reason = f"{type(error).__name__}: {error}"
+        raise InputError(f"{os.fspath(path)}: its content is damaged ({reason})") from None
+
+
+def _resume(mods: "Mods", stored: _File, controllers: Sequence[Controller]) -> "Run":
+    loaded = {mod.id for mod in mods.loaded}
+    if missing := [
+        f"`{key}` {number}".strip() for key, number in stored.mods.items() if key not in loaded
+    ]:
+        raise InputError(
+            f"it needs mods that are not installed or not enabled: {', '.join(missing)}"
+        )
+    run = mods.start(**start_options(mods, stored.recipe))
+    specs = tuple(_current(run, vehicle) for vehicle in stored.vehicles)
+    run.simulation.controllers += controllers
+    # Compared before restoring, since the state means nothing on other track.
+    _check_digests(stored, content_digests(run), complete=False)
+    run.simulation.restore(Snapshot(specs, stored.state))
+    if stored.recording is None:
+        _check_digests(stored, content_digests(run), complete=True)
+    run.history.begin_anew()
+    if recording := stored.recording:
+        replay = run.replay = Replay(recording.last_step * STEP)
+
+        def compare() -> None:
+            replay.matches = run.simulation.state_hash() == recording.state_hash
+
+        run.history.schedule(recording.deeds)
+        run.simulation.schedule(replay.end, compare)
+    return run
+
+
+def _check_digests(stored: _File, now: dict[str, str], *, complete: bool) -> None:
+    names = stored.digests if complete else stored.digests.keys() & now.keys()
+    if changed := sorted(name for name in names if now.get(name) != stored.digests[name]):
+        raise InputError(_changed(", ".join(changed), stored))
+
+
+def _changed(what: str, stored: _File) -> str:
+    mods = ", ".join(
+        f"{key} {number}".strip() for key, number in stored.mods.items() if key != _BUILT_IN
+    )
+    remedy = f"; it was written with {mods}" if mods else ""
+    return f"{what} has changed since it was written, so the run could not go on as it was{remedy}"
+
+
+def _current(run: "Run", vehicle: _Vehicle) -> VehicleSpec:
+    """The vehicle as it looks now, which must still behave as it did."""
+    then = loads(vehicle.ron, VehicleSpec)
+    if not vehicle.source:
+        return then
+    is_built_in = vehicle.source.startswith(f"{_BUILT_IN}:")
+    now = run.mods.vehicle(vehicle.source)
+    if digest_of(now) != digest_of(then):
+        # A later railsim may improve its own vehicles; a saved run keeps the ones that it had.
+        if is_built_in:
+            return then
+        raise InputError(f"the vehicle `{vehicle.source}` has changed since it was written")
+    if names_a_file(vehicle.source):
+        run.recipe.vehicle_files[vehicle.source] = now
+    wears_a_livery = then.model and then.model.file in (livery.model for livery in now.variants)
+    return then if wears_a_livery else now
