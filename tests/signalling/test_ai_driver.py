@@ -1,6 +1,5 @@
-import json
-
 import pytest
+from msgspec import msgpack
 from railways import (
     Layout,
     Station,
@@ -189,7 +188,7 @@ def test_a_restored_driver_goes_on_exactly_as_the_original():
         simulation.advance(150)
         if restored:
             simulation.controllers[0] = Drivers()
-            simulation.controllers[0].restore(json.loads(json.dumps(drivers.snapshot())))
+            simulation.controllers[0].restore(msgpack.decode(msgpack.encode(drivers.snapshot())))
             box = simulation.interlocking
             box.restore(json.loads(json.dumps(box.snapshot())))
         simulation.advance(200)
