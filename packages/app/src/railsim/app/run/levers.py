@@ -17,6 +17,8 @@ _SEPARATORS = ",;\t| "
 _LATEST_TIME = 1e9
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 _GROUPED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_THOUSANDS_MARK = re.compile(r"(?<=[0-9])(?:[\s']|,(?=.*\.)|\.(?=.*,))(?=[0-9]{3}\b)")
+_SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÄÖÜ/0]+[!?]|N/A|NV|#+)[,;\t|]")
 _SOFTKEY = re.compile(r"display([0-9]{1,9})")
 
 
@@ -74,7 +76,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[_Cell, ...]]:
 
 
 def _is_comment(text: str) -> bool:
-    return text.lstrip().startswith(("#", "//"))
+    return text.lstrip().startswith(("#", "//")) and not _SPREADSHEET_ERROR.match(text.lstrip())
 
 
 def _header(lines: list[str], file: str) -> tuple[int, str, list[str]]:
@@ -94,11 +96,13 @@ def _header(lines: list[str], file: str) -> tuple[int, str, list[str]]:
 
 def _decimal_marks(text: str) -> set[str]:
     """The mark of a number in which it can only be the decimal one."""
-    return set() if _GROUPED_THOUSANDS.fullmatch(text) else set(text) & {".", ","}
+    if _GROUPED_THOUSANDS.fullmatch(text):
+        return set()
+    return set(_THOUSANDS_MARK.sub("", text)) & {".", ","}
 
 
 def _number(cell: _Cell, name: str, file: str) -> float:
-    text = cell.text.replace("−", "-")
+    text = _THOUSANDS_MARK.sub("", cell.text).replace("−", "-")
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     if not math.isfinite(value):
         message = f"`{name}` must be a plain number, not {cell.text[:40]!r}"
@@ -107,6 +111,7 @@ def _number(cell: _Cell, name: str, file: str) -> float:
 
 
 def _time(cell: _Cell, decimal_marks: set[str], file: str) -> float:
+    cell = cell._replace(text=cell.text.removesuffix("s").rstrip())
     time = _number(cell, "time_s", file)
     grouped = _GROUPED_THOUSANDS.fullmatch(cell.text)
     if grouped and (decimal_marks or {"."}) != {grouped[1]}:

@@ -1,7 +1,7 @@
 -- Runs a script under a budget. Nothing in this file is within the script's reach.
 local clock, memory_limit_kb = ...
 
-local sethook, getinfo, collectgarbage = debug.sethook, debug.getinfo, collectgarbage
+local sethook, gethook, getinfo = debug.sethook, debug.gethook, debug.getinfo
 local error, type, xpcall, min, max = error, type, xpcall, math.min, math.max
 
 local guard = { SOURCE = "=script", disarm = sethook }
@@ -25,7 +25,8 @@ end
 -- instructions that are slow, which takes long strings: the fuller the heap, the oftener we look.
 local watch
 local function arm()
-  stride = max(4, min(48, 8192 // (collectgarbage("count") // 1 | 0)))
+  local heap_kb = collectgarbage("count") // 1 | 0
+  stride = heap_kb > 2048 and 1 or min(48, 8192 // heap_kb)
   sethook(watch, "", stride)
 end
 
@@ -37,6 +38,17 @@ function watch()
   if steps_left < 0 or seconds_left < 0 then give_up("it runs too long; look for an endless loop") end
   arm()
 end
+
+-- One instruction can fill the heap. That makes the collector run, so its running is our cue.
+local lookout = {}
+function lookout.__gc()
+  setmetatable({}, lookout)
+  if gethook() then
+    stride = 1
+    sethook(watch, "", stride)
+  end
+end
+setmetatable({}, lookout)
 
 -- For library functions written in C, which the hook never interrupts.
 function guard.charge(steps)
