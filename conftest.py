@@ -12,3 +12,18 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip(f"third-party reference data is not at {folder}")
     return folder
+
+
+@pytest.fixture
+def write_mod(tmp_path):
+    """Writes a mod from texts by path, and returns the folder of mods that it is in."""
+
+    def write(files, *, id="m", manifest="", root="mods"):
+        everything = {"mod.ron": f'(id: "{id}", name: "{id}", {manifest})'} | files
+        for name, text in everything.items():
+            file = tmp_path / root / id / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+        return tmp_path / root
+
+    return write
