@@ -1,7 +1,8 @@
 """The controller that drives trains."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from railsim.ai_driver.pace import Pace
 from railsim.ai_driver.planning import learn_train, plan, survey
 from railsim.ai_driver.records import STANDING, Driver
 from railsim.jit import (
+    Table,
     as_array,
     columns_of,
     fill_from_columns,
@@ -20,6 +22,7 @@ from railsim.jit import (
     is_cached,
     new_table,
     python_view,
+    specialised,
 )
 from railsim.sim_core.controls import TRAVELS, Input
 from railsim.sim_core.drives.records import TractionBlock
@@ -116,11 +119,11 @@ class Drivers:
         revision = simulation.interlocking.revision
         if self._planner_wanted or revision != self._revision:
             self._revision = revision
-            self._planner_wanted = False
             self._think(simulation)
         state = simulation.tables.state
-        if drive(self._table, self._pace, state.trains, state.vehicles, simulation.step_count):
-            self._planner_wanted = True
+        self._planner_wanted = _compiled_drive()(
+            self._table, self._pace, state.trains, state.vehicles, simulation.step_count
+        )
 
     def _think(self, simulation: Simulation) -> None:
         has_changed = simulation.interlocking.has_changed
@@ -145,14 +148,16 @@ class Drivers:
         obstacle = plan(simulation, train, driver, outlook)
         duty.revision = simulation.interlocking.revision
         duty.edges = [stretch.edge for stretch in outlook.path]
-        duty.at_track_end = (
-            obstacle is not None
-            and obstacle.kind == AheadKind.TrackEnd
-            and not simulation.railway.is_switch(obstacle.subject)
-        )
+        obstacle_at = driver.stop_at
         sight = outlook.path[-1].offset + outlook.path[-1].length
         due = follow_timetable(simulation, train, duty, driver, max(sight, 500.0))
         driver.waiting = duty.stage != Stage.Running
+        duty.at_track_end = (
+            obstacle is not None
+            and driver.stop_at == obstacle_at
+            and obstacle.kind == AheadKind.TrackEnd
+            and not simulation.railway.is_switch(obstacle.subject)
+        )
 
         following = obstacle is not None and obstacle.kind == AheadKind.Train
         life = _FOLLOWING_PLAN_LIFE if following else _PLAN_LIFE
@@ -183,5 +188,12 @@ def drivers_are_compiled() -> bool:
 
 def compile_drivers() -> None:
     """Compile the drivers' kernel, or load it from the cache."""
-    trains, vehicles = new_table(TrainState, 1), new_table(VehicleState, 1)
-    drive(new_table(Driver, 0), new_table(Pace, 1), trains, vehicles, 0)
+    _compiled_drive()
+
+
+@cache
+def _compiled_drive() -> Callable[
+    [Table[Driver], Table[Pace], Table[TrainState], Table[VehicleState], int], bool
+]:
+    tables = (new_table(record, 1) for record in (Driver, Pace, TrainState, VehicleState))
+    return specialised(drive, *tables, 0)

@@ -18,7 +18,7 @@ from railsim.track_model import LineConductorPayload
 SIGHT = 4000.0
 PLANNED_DECELERATION = 0.5
 #: It plans with this share of what a full service application gives, and of the LZB's curve.
-_SERVICE_SHARE = 0.55
+_SERVICE_SHARE = 0.65
 _LZB_SHARE = 0.85
 _GENTLEST_DECELERATION = 0.05
 _REPLAN_DISTANCE = 500.0
