@@ -128,6 +128,10 @@ def act(simulation, station, drivers, chance, tally):
             tally["granted" if box.request_route(route) else "refused"] += 1
     elif roll < 0.7:
         box.cancel_route(route)
+        # Now and then a route is torn from under its train, which leaves switches unlocked there.
+        in_use = [n for n in range(len(routes)) if box.route_state(n) == RouteState.Occupied]
+        if in_use and chance.random() < 0.15:
+            box.release_route(chance.choice(in_use))
     elif roll < 0.9:
         node = chance.choice(list(box.switches))
         tally["switch refused"] += not box.set_switch(node, chance.choice(list(SwitchPosition)))
