@@ -190,7 +190,7 @@ def test_a_restored_driver_goes_on_exactly_as_the_original():
             simulation.controllers[0] = Drivers()
             simulation.controllers[0].restore(msgpack.decode(msgpack.encode(drivers.snapshot())))
             box = simulation.interlocking
-            box.restore(json.loads(json.dumps(box.snapshot())))
+            box.restore(msgpack.decode(msgpack.encode(box.snapshot())))
         simulation.advance(200)
         hashes.append(simulation.state_hash())
     assert hashes[0] == hashes[1]
