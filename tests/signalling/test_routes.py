@@ -213,7 +213,7 @@ def test_a_unit_leaves_its_siding_as_a_shunt_and_the_station_as_a_train():
     siding = Siding().open()
     simulation, box = siding.simulation, siding.box
     assert box.aspect(siding.Gs).at_stop
-    train = siding.drive(2, 300, consist(cars=1), timetable((4, 2500, 0)))
+    train = siding.drive(2, 335, consist(cars=1), timetable((4, 2500, 0)))
     fastest = []
     run_until(
         simulation, lambda: train.front[:2] > (3, 530), 300, lambda: fastest.append(train.speed)

@@ -96,6 +96,8 @@ def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace
 def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
     cab, protection = train.cab, train.protection
     cab.afb = cab.emergency_valve = cab.sanding = False
+    if not driver.waiting:
+        cab.reverser = 1
     to_go = driver.stop_at - protection.odometer
     standing = abs(pace.speed) < STANDING
     driver.settled = standing and (to_go < driver.stop_tolerance or pace.powered_speed < 0.2)
@@ -110,7 +112,6 @@ def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> 
         _set_brake_valve(driver, train, min(share, 1.0) if to_go > -1.0 or standing else 1.0)
         return
 
-    cab.reverser = 1
     stalling = pace.speed < last_moment and pace.acceleration < -0.1 and pace.slope < 0.0
     cab.direct_brake = 1.0 if stalling or pace.speed < -STANDING else 0.0
     wanted = _braking_wanted(driver, pace, to_go)
