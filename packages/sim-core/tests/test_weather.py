@@ -1,5 +1,8 @@
 import json
+from collections import Counter
+from datetime import date, datetime, time
 
+import numpy as np
 import pytest
 
 from railsim.sim_core import RailCondition
@@ -76,3 +79,39 @@ def test_a_snapshot_carries_on_in_the_middle_of_a_change():
     original, copy = after(changing("Sleet", "Hail"), 100), Weather()
     copy.restore(json.loads(json.dumps(original.snapshot())))
     assert after(copy, 100).snapshot() == after(original, 100).snapshot()
+
+
+def day_of_weather(name, date, start_hour=0):
+    weather = Weather()
+    weather.follow_day(name, datetime.combine(date, time(start_hour)))
+    skies = []
+    for _ in range((24 - start_hour) * 60):
+        weather.advance(60)
+        skies.append((weather.preset, weather.conditions))
+    return skies
+
+
+def test_a_day_s_own_weather_depends_on_its_name_date_and_clock_alone():
+    whole = day_of_weather("a", date(2026, 8, 15))
+    assert day_of_weather("a", date(2026, 8, 15), start_hour=9) == whole[9 * 60 :]
+    assert day_of_weather("b", date(2026, 8, 15)) != whole
+    assert day_of_weather("a", date(2026, 8, 16)) != whole
+
+
+@pytest.mark.parametrize(("month", "own", "foreign"), [(7, "Rain", "Sleet"), (1, "Fog", "Rain")])
+def test_days_drift_through_the_weather_of_their_season(month, own, foreign):
+    days = [day_of_weather("a", date(2026, month, day)) for day in range(1, 21)]
+    seen = Counter(preset.name for day in days for preset, _ in day)
+    assert seen[own] > 0 == seen[foreign]
+    assert seen["Clear"] + seen["Cloudy"] > seen.total() / 3
+    for day in days:
+        assert max(abs(np.diff([sky.cloud_cover for _, sky in day]))) < 0.1
+
+
+def test_a_set_weather_ends_the_day_s_own():
+    weather = Weather()
+    weather.follow_day("a", datetime(2026, 8, 15, 6))
+    weather.change_to(WeatherPreset.Hail)
+    for _ in range(600):
+        weather.advance(60)
+    assert weather.preset == WeatherPreset.Hail

@@ -1,6 +1,9 @@
 """Weather: thirteen presets, the change from one to another, and what they do to the ground."""
 
+import hashlib
+import math
 from dataclasses import astuple, dataclass, fields, replace
+from datetime import datetime
 from enum import IntEnum, auto
 from typing import Any, Final
 
@@ -88,24 +91,67 @@ PRESETS: Final = {
 }
 
 
+_WINTER_MONTHS: Final = (11, 12, 1, 2, 3)
+_WINTER_LADDER: Final = ("Clear", "Cloudy", "Cloudy", "Overcast", "Fog", "Drizzle", "Sleet", "Snow")
+_SUMMER_LADDER: Final = (
+    "Clear", "Clear", "Cloudy", "Overcast", "Drizzle", "Rain", "Storm", "Thunderstorm",
+)  # fmt: skip
+_HOUR: Final = 3600.0
+_DAY_UPDATE_INTERVAL: Final = 5.0  # s
+
+
+def _noise(seed: str, position: float) -> float:
+    """Smooth between values from 0 to 1 at the whole numbers, the same on every machine."""
+    knot = math.floor(position)
+    before, after = (
+        int.from_bytes(hashlib.blake2b(f"{seed} {n}".encode(), digest_size=4).digest()) / 2**32
+        for n in (knot, knot + 1)
+    )
+    share = position - knot
+    return before + (after - before) * share * share * (3 - 2 * share)
+
+
+def weather_of_day(seed: str, month: int, clock: float) -> tuple[WeatherPreset, Conditions]:
+    """The nearest preset and the conditions, `clock` seconds after the day's first midnight.
+
+    Slow fronts with showers on top climb a ladder of presets; mild weather is the most common.
+    """
+    slow, fast = _noise(f"{seed} slow", clock / (5 * _HOUR)), _noise(f"{seed} fast", clock / _HOUR)
+    ladder = _WINTER_LADDER if month in _WINTER_MONTHS else _SUMMER_LADDER
+    height = (0.62 * slow + 0.38 * fast) ** 1.9 * (len(ladder) - 1)
+    lower, upper = (WeatherPreset[name] for name in ladder[int(height) :][:2])
+    share = height % 1
+    return lower if share < 0.5 else upper, PRESETS[lower].blended(PRESETS[upper], share)
+
+
 class Weather:
     """The weather of a run. `wetness` and `snow_cover` are the state of the ground, 0 to 1."""
 
     def __init__(self, preset: WeatherPreset = WeatherPreset.Clear) -> None:
+        self._day: tuple[str, int] | None = None
+        self._clock = 0.0
+        self._begin_with(preset, PRESETS[preset])
+
+    def _begin_with(self, preset: WeatherPreset, conditions: Conditions) -> None:
         self.preset = preset
-        self.conditions = PRESETS[preset]
-        self.wetness = float(self.conditions.wets)
-        self.snow_cover = float(self.conditions.precipitation == Precipitation.Snow)
+        self.conditions = self._origin = conditions
+        self.wetness = float(conditions.wets)
+        self.snow_cover = float(conditions.precipitation == Precipitation.Snow)
         self._fixed_rail: RailCondition | None = None
-        self._origin = self.conditions
         self._elapsed = TRANSITION_TIME
+
+    def follow_day(self, name: str, started: datetime) -> None:
+        """Let a day make its own weather, from its name, its date and the clock, until a change."""
+        self._day = (f"{name} {started.date()}", started.month)
+        self._clock = started.hour * _HOUR + started.minute * 60 + started.second
+        self._begin_with(*weather_of_day(*self._day, self._clock))
 
     def change_to(self, preset: WeatherPreset) -> None:
         """Begin a transition from the conditions of this moment."""
         self.preset = preset
         self._origin = self.conditions
         self._elapsed = 0.0
-        self._fixed_rail = None
+        self._fixed_rail = self._day = None
 
     def fix_rail(self, condition: RailCondition) -> None:
         """Overrule the weather's effect on the rail until the next `change_to`."""
@@ -127,7 +173,11 @@ class Weather:
 
     def advance(self, seconds: float) -> None:
         """Let a short time pass."""
-        if self._elapsed < TRANSITION_TIME:
+        if self._day:
+            self._clock += seconds
+            if self._clock % _DAY_UPDATE_INTERVAL < seconds:
+                self.preset, self.conditions = weather_of_day(*self._day, self._clock)
+        elif self._elapsed < TRANSITION_TIME:
             self._elapsed += seconds
             share, goal = self._elapsed / TRANSITION_TIME, PRESETS[self.preset]
             self.conditions = self._origin.blended(goal, share) if share < 1 else goal
@@ -145,6 +195,7 @@ class Weather:
             "conditions": [float(figure) for figure in astuple(self.conditions)],
             "origin": [float(figure) for figure in astuple(self._origin)],
             "elapsed": self._elapsed,
+            "day": self._day and [*self._day, self._clock],
             "ground": [self.wetness, self.snow_cover],
             "fixed_rail": None if self._fixed_rail is None else int(self._fixed_rail),
         }
@@ -152,7 +203,8 @@ class Weather:
     def restore(self, data: dict[str, Any]) -> None:
         self.preset = WeatherPreset(data["preset"])
         self.conditions, self._origin = (_restored(data[key]) for key in ("conditions", "origin"))
-        self._elapsed = data["elapsed"]
+        self._elapsed, day = data["elapsed"], data["day"]
+        self._day, self._clock = ((day[0], day[1]), day[2]) if day else (None, 0.0)
         self.wetness, self.snow_cover = data["ground"]
         rail = data["fixed_rail"]
         self._fixed_rail = None if rail is None else RailCondition(rail)
