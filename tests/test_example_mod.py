@@ -182,3 +182,15 @@ def test_the_printed_afb_script_works(printed):
     # A proportional controller settles a little under its target.
     assert 79 < hold_speed(run, 80, 60) < 80
     assert run.diagnostics == []
+
+
+def test_a_run_with_scripts_goes_on_alike_from_a_snapshot(mods):
+    options = {"loco": "example:br101_afb", "autopilot": False}
+    played, fresh = (mods.start("example:probefahrt", **options) for _ in range(2))
+    played.advance(40)
+    fresh.simulation.restore(played.simulation.snapshot())
+    for run in (played, fresh):
+        run.advance(25)
+    # Only the script remembers the first forty seconds of the minute that it waits for.
+    assert fresh.score == 990
+    assert fresh.simulation.state_hash() == played.simulation.state_hash()

@@ -155,7 +155,9 @@ def _drive(
 
     simulation.after_tick = [look_on] if onlookers else []
     run.history.begin()
-    with tqdm(total=seconds, unit=" sim s", disable=None, leave=False, delay=0.5) as progress:
+    with tqdm(
+        total=seconds and int(seconds), unit=" sim s", disable=None, leave=False, delay=0.5
+    ) as progress:
         began = time.perf_counter()
         reason = ending.run(seconds, progress.update)
         return reason, time.perf_counter() - began - aside
