@@ -1,7 +1,7 @@
 import datetime as dt
-import json
 
 import pytest
+from msgspec import msgpack
 
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, RailCondition
@@ -311,6 +311,6 @@ def test_the_controllers_of_a_run_are_restored_from_plain_data(request):
     played.advance(300)
     pairs = list(zip(played.simulation.controllers, fresh.simulation.controllers, strict=True))
     for original, copy in pairs:
-        copy.restore(json.loads(json.dumps(original.snapshot())))
+        copy.restore(msgpack.decode(msgpack.encode(original.snapshot())))
         assert copy.snapshot() == original.snapshot()
     assert (fresh.score, fresh.messages, fresh.success) == (played.score, played.messages, True)
