@@ -1,4 +1,4 @@
-"""Emergency stops of an express on dry and slippery rail, beside what its braked weight promises."""
+"""Emergency stops of an express on dry and slippery rail, and what its braked weight promises."""
 
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, RailCondition

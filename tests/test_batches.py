@@ -87,7 +87,7 @@ def test_prepare_and_evaluate_see_the_run():
 
 
 def test_a_wrong_variant_is_refused_with_the_usual_message():
-    with pytest.raises(InputError, match="nearest are .*builtin:br101"):
+    with pytest.raises(InputError, match=r"nearest are .*builtin:br101"):
         list(run_batch([{"loco": "builtin:br102"}], mods=[]))
 
 

@@ -1,0 +1,48 @@
+"""The examples and the code on the library's page run, and print what they promise."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def table_of(example, *arguments):
+    command = [sys.executable, ROOT / "examples" / example, *arguments]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    rows = [[float(word) for word in re.findall(r"-?\d+\.?\d*", line)] for line in lines]
+    return [row for row in rows if row]
+
+
+def test_braking_distances_are_near_the_promise_and_longer_on_slippery_rail():
+    rows = table_of("braking_distances.py")
+    assert [row[0] for row in rows] == [100, 120, 140, 160]
+    for _, promised, dry, slippery in rows:
+        assert dry == pytest.approx(promised, rel=0.1)
+        assert slippery > dry
+
+
+def test_coasting_earlier_saves_energy_and_costs_time():
+    _, seconds, kwh, _ = zip(*table_of("energy_saving_driver.py"), strict=True)
+    assert list(seconds) == sorted(set(seconds))
+    assert list(kwh) == sorted(set(kwh), reverse=True)
+
+
+def test_every_locomotive_gets_over_the_line_built_in_code():
+    _, metres, seconds = zip(*table_of("line_in_code.py"), strict=True)
+    assert metres == pytest.approx([5440 - 200 - 10] * 3, abs=15)
+    assert list(seconds) == sorted(set(seconds))
+
+
+@pytest.mark.parametrize(
+    "code",
+    re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.S),
+    ids=len,
+)
+def test_the_library_s_page_runs_as_printed(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert capsys.readouterr().out or "assert" in code
