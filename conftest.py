@@ -1,5 +1,6 @@
 """Fixtures for the tests of every package."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -27,3 +28,34 @@ def write_mod(tmp_path):
         return tmp_path / root
 
     return write
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Call it when the machine lacks something: a user's run skips, but CI must have it all."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def open_gl(lacking):
+    """Makes sure that pictures can be drawn without a display."""
+    from railsim.world_render import Display, DisplayError
+
+    try:
+        Display((64, 64)).close()
+    except DisplayError as error:
+        lacking(str(error))
+
+
+@pytest.fixture
+def speak(monkeypatch):
+    """Sets the language of all texts, which is English to begin with."""
+    from railsim.i18n import set_language
+
+    def choose(code):
+        monkeypatch.setenv("TRAINSIM_LANG", code)
+        set_language(None)
+
+    choose("en")
+    yield choose
+    set_language(None)

@@ -63,7 +63,7 @@ def br218():
     """With the creased front and the two exhaust hoods."""
     section = eased([(1.05, 1.5), (3.3, 1.5), (3.85, 1.05), (3.98, 0.0)], 0.12)
     nose = eased([(1.05, 0.2), (2.2, 0.0), (3.5, 0.36), (3.98, 0.95)], 0.05)
-    hull = Hull(7.72, section, nose, 0.16, 0.14)
+    hull = Hull(7.65, section, nose, 0.16, 0.14)
     builder = bodies.traction_unit(
         hull, [(0, FRAME_GREY), (1.42, TRAFFIC_RED), (3.62, FRAME_GREY)], 140
     )

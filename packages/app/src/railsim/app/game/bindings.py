@@ -58,6 +58,8 @@ class Action(Enum):
     DoorsLeft = "doors-left"
     DoorsRight = "doors-right"
     DoorsClose = "doors-close"
+    Couple = "couple"
+    Uncouple = "uncouple"
     Headlights = "headlights"
     CabLight = "cab-light"
     InstrumentsDimmer = "instruments-dimmer"
@@ -110,6 +112,8 @@ GROUPS: dict[str, dict[Action, str]] = {
         Action.AfbUp: "_8",
         Action.Sanding: "G",
         Action.Horn: "H",
+        Action.Couple: "INSERT",
+        Action.Uncouple: "HOME",
     },
     "brakes": {
         Action.BrakeLess: "A",
@@ -215,6 +219,7 @@ _SYMBOLS = {"GRAVE": "^", "COMMA": ",", "PERIOD": ".", "ADD": "+", "SUBTRACT": "
 _SYMBOLS |= {"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"}
 _WORDS = {"Shift": "key-shift", "Ctrl": "key-control", "SPACE": "key-space", "END": "key-end"}
 _WORDS |= {"PAGEDOWN": "key-page-down", "DELETE": "key-delete"}
+_WORDS |= {"INSERT": "key-insert", "HOME": "key-home"}
 
 
 def key_label(action: Action) -> str:

@@ -42,7 +42,7 @@ class _Aim:
 
 _AT_REST = {
     View.Cab: _Aim(0.0, -7.0, 54.0, (20.0, 80.0)),
-    View.Outside: _Aim(148.0, -1.5, 24.0, (12.0, 400.0)),
+    View.Outside: _Aim(155.0, -1.0, 23.0, (12.0, 400.0)),
     View.Lineside: _Aim(0.0, 0.0, 34.0, (8.0, 70.0)),
 }
 

@@ -1,10 +1,8 @@
 """The driver's hands: turns pressed keys into positions of the cab's controls."""
 
-from collections import deque
-
 from railsim.app.game.bindings import SOFTKEYS, Action
 from railsim.mod_runtime import Run
-from railsim.sim_core import STEP, TICK, Input, service_position
+from railsim.sim_core import TICK, Input, service_position
 from railsim.sim_core.controls import VALVE_EMERGENCY, VALVE_FILL, VALVE_LAP, VALVE_RELEASE
 
 DEFAULT_DIAL_KMH = 160.0
@@ -31,6 +29,8 @@ BUTTONS = {
     Action.DoorsRight: Input.DoorReleaseRight,
     Action.DoorsClose: Input.DoorClose,
     Action.Shovel: Input.Shovel,
+    Action.Couple: Input.Couple,
+    Action.Uncouple: Input.Uncouple,
     **{action: Input(Input.Display0 + number) for number, action in enumerate(SOFTKEYS)},
 }
 # Each press goes to the next of so many positions, and from the last to the first.
@@ -102,13 +102,14 @@ class Driver:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._button_changes: dict[Input, deque[float]] = {}
-        self._button_free_at: dict[Input, float] = {}
+        self._held_buttons: set[Action] = set()
+        self._button_free_at: dict[Action, float] = {}
         self._repeat_at: dict[Action, float] = {}
 
     def press(self, action: Action) -> None:
-        if action in BUTTONS:
-            self._button_changes.setdefault(BUTTONS[action], deque()).append(1.0)
+        if action in BUTTONS and self._may_work(BUTTONS[action]):
+            self._held_buttons.add(action)
+            self._move_button(action, 1.0)
         elif action in SWITCHES:
             control, count = SWITCHES[action]
             detent = round(self._run.player.control(control) * (count - 1))
@@ -121,33 +122,30 @@ class Driver:
 
     def release(self, action: Action) -> None:
         self._repeat_at.pop(action, None)
-        if action in BUTTONS and self._button_changes.get(BUTTONS[action]) is not None:
-            self._button_changes[BUTTONS[action]].append(0.0)
+        if action in self._held_buttons:
+            self._held_buttons.remove(action)
+            self._move_button(action, 0.0)
 
     def advance(self, seconds: float) -> None:
-        """Run the simulation, in parts if the hands have something to do meanwhile."""
-        while seconds > 0:
-            self._work_buttons()
-            self._repeat_levers()
-            is_busy = self._repeat_at or any(self._button_changes.values())
-            part = min(seconds, TICK / 2) if is_busy else seconds
-            self._run.advance(part)
-            seconds -= part
+        """Run the simulation, stopping wherever a held key moves its lever on."""
+        simulation = self._run.simulation
+        while self._repeat_at:
+            action, due = min(self._repeat_at.items(), key=lambda item: item[1])
+            wait = max(due - simulation.time - simulation.time_owed, 0.0)
+            if wait > seconds:
+                break
+            self._run.advance(wait)
+            seconds -= wait
+            self._repeat_at[action] = due + _REPEAT_INTERVAL
+            self._notch(action)
+        self._run.advance(seconds)
 
-    def _work_buttons(self) -> None:
+    def _move_button(self, action: Action, position: float) -> None:
         """Each state of a button lasts a tick, so that the step and scripts alike see it."""
-        now = self._run.simulation.time
-        for control, changes in self._button_changes.items():
-            if changes and now >= self._button_free_at.get(control, 0.0):
-                self._set(control, changes.popleft())
-                self._button_free_at[control] = now + TICK - STEP / 2
-
-    def _repeat_levers(self) -> None:
-        now = self._run.simulation.time
-        for action, due in list(self._repeat_at.items()):
-            if now >= due:
-                self._repeat_at[action] = due + _REPEAT_INTERVAL
-                self._notch(action)
+        simulation = self._run.simulation
+        time = max(simulation.time, self._button_free_at.get(action, 0.0))
+        simulation.schedule_control(time, self._run.player, BUTTONS[action], position)
+        self._button_free_at[action] = time + TICK
 
     def _notch(self, action: Action) -> None:
         control, way = LEVERS[action]
@@ -177,5 +175,8 @@ class Driver:
         return min(beyond) if way > 0 else max(beyond)
 
     def _set(self, control: Input, position: float) -> None:
-        if control in _COMFORTS or not self._run.autopilot:
+        if self._may_work(control):
             self._run.player.set_control(control, position)
+
+    def _may_work(self, control: Input) -> bool:
+        return control in _COMFORTS or not self._run.autopilot

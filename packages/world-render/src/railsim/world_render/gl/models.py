@@ -44,9 +44,7 @@ class ModelPass:
         first = 0
         for draw in frame.models:
             copies, slots = draw.poses.shape[:2]
-            for batch in draw.mesh.batches:
-                if draw.level is None or batch.style.level in (None, draw.level):
-                    self._batches.append((draw, batch, (first, slots)))
+            self._batches += [(draw, batch, (first, slots)) for batch in draw.batches]
             first += copies * slots
         rows = first // _SLOTS_A_ROW + 1
         poses = [draw.poses.reshape(-1, 16) for draw in frame.models]

@@ -19,7 +19,7 @@ def _gl_function(context: Any, name: str, argument_count: int) -> Any:
     else:
         convention = ctypes.CFUNCTYPE
     signature = convention(None, *[ctypes.c_uint] * argument_count)
-    return signature(context.mglo._context.load(name))
+    return signature(context.mglo._context.load_opengl_function(name))
 
 
 class LightTarget:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight
-from railsim.world_render.scene.mesh import Geometry, Mesh
+from railsim.world_render.scene.mesh import Batch, Geometry, Mesh
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,11 @@ class ModelDraw:
     level: int | None = None
     in_view: bool = True
     casts_shadow: bool = True
+
+    @property
+    def batches(self) -> list[Batch]:
+        shown = (None, self.level)
+        return [one for one in self.mesh.batches if self.level is None or one.style.level in shown]
 
 
 @dataclass(frozen=True, eq=False)

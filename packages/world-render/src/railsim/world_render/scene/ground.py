@@ -74,14 +74,14 @@ class Ground:
         in_wood = (wood > 0) & (distance > 17)
         in_hedge = (np.abs(row - row.round()) < 0.016) & (noise(points, 240.0) > 0.42)
         thicket = noise(points, 130.0) * 2.2 - 1.0
-        by_line = (distance > 10) & (distance < 25) & (luck < thicket)
+        by_line = (distance > 12.5) & (distance < 27) & (luck < thicket)
         is_conifer = in_wood & (noise(points, 310.0) + 0.3 * luck > 0.72)
         broadleaf = chance.choice(4, count, p=(0.42, 0.36, 0.17, 0.05))
         species = np.where(is_conifer, Species.Spruce + (chance.random(count) < 0.25), broadleaf)
         height = np.where(in_wood, chance.uniform(17, 27, count), chance.uniform(9, 19, count))
-        is_bush = (distance < 15) | ((wood < 0.012) & (chance.random(count) < 0.4))
+        is_bush = (distance < 17) | ((wood < 0.012) & (chance.random(count) < 0.4))
         species[is_bush], height[is_bush] = Species.Bush, chance.uniform(2.5, 5.5, is_bush.sum())
-        grows = in_wood | by_line | (in_hedge & (distance > 9))
+        grows = in_wood | by_line | (in_hedge & (distance > 12.5))
         return self._plants(points[grows], height[grows], species[grows])
 
     def weeds(self, verges: Floats) -> NDArray[np.float32]:

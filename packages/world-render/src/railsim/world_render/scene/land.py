@@ -87,9 +87,9 @@ class Land:
         weights = closeness * closeness
         total = weights.sum(axis=1)
         remoteness = (total / (weights * closeness).sum(axis=1)) ** 0.5
-        hills = 95 * noise(points, 1500.0) + 26 * noise(points, 430.0) - 38
+        hills = 170 * noise(points, 1300.0) + 40 * noise(points, 430.0) - 55
         natural = weights @ self._anchors[:, 2] / total + 6 * (noise(points, 210.0) - 0.55)
-        natural += hills * smoothstep(90, 2000, remoteness)
+        natural += hills * smoothstep(90, 1900, remoteness)
         distance, formation = self.nearest_track(points)
         level = formation + (natural - formation) * smoothstep(
             _LEVEL_REACH, EARTHWORKS_REACH, distance

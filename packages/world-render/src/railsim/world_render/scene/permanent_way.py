@@ -17,7 +17,7 @@ GAUGE = 1.435
 _VERGE = 4.3
 _RUST = paint("#5b4234", 0.85)
 _RUNNING_SURFACE = paint("#b9b6b4", 0.32, 1.0)
-_CONCRETE = paint("#8a8478", 0.9)
+_CONCRETE = paint("#7f786c", 0.9)
 _TIMBER = paint("#453930", 0.9)
 
 

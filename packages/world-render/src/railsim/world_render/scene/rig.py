@@ -64,8 +64,6 @@ class Rig:
         self.mesh = Mesh.of(placed)
         lamps = {slot_of[binding.node] for binding in bound if binding.is_lamp}
         self._lenses = Lenses([part for part in placed if part.slot in lamps])
-        corners = self.mesh.geometry.vertices[:, :3]
-        self.radius = float(np.linalg.norm(corners, axis=1).max(initial=0.0)) + 2.0
 
         self._source_of = np.array([self.sources.index(one.source) for one in bound], np.intp)
         self._hides = np.array([isinstance(one.motion, Visibility) for one in bound], bool)

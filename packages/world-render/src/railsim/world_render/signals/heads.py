@@ -30,7 +30,7 @@ from railsim.world_render.scene.trackside import BLACK, GALVANISED, WHITE
 
 RED = glowing("#ff1a10", 2.5)
 GREEN = glowing("#10ffa8", 2.0)
-YELLOW = glowing("#ffb400", 2.5)
+YELLOW = glowing("#ffc000", 2.5)
 CLEAR = glowing("#fff6e6", 2.2)
 SIGN_RED = paint("#c4161c")
 SIGN_YELLOW = paint("#f2b90f")

@@ -132,7 +132,7 @@ def traction_unit(
     end = hull.on_front(screen).on_both_sides() + cab
     end += block((-1.2, 0.25, 0.3 - half), (1.2, 1.0, 0.42 - half), UNDERFRAME)
     builder.add("body", hull.skin(bands) + end.at_both_ends())
-    leaf = next(material for start, material in reversed(bands) if start < 2.0)
+    leaf = next(material for start, material in reversed(bands) if start < 2.3)
     details = cab_door(hull, half - 2.15, 1.4, 3.2, leaf).on_both_sides()
     if has_buffers:
         details += buffer_gear(2 * half + 1.1, half - 0.05)

@@ -32,7 +32,6 @@ from railsim.world_render.modelling import (
     rotation,
     rounded,
     translation,
-    tube,
 )
 from railsim.world_render.stock.fittings import RUBBER, STEEL, across
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
@@ -98,7 +97,9 @@ def add_cab(builder: VehicleBuilder, front: float, top_speed_kmh: float, eye: fl
 def _framed_wall(outline: Sequence[tuple[float, float]], panes: Sequence[Floats]) -> Shape:
     wall = polygon(outline, _LINING, panes)
     for pane in panes:
-        wall += tube([(x, y, 0.0) for x, y in (*pane, pane[0])], 0.011, RUBBER, 6)
+        middle, size = (pane.min(axis=0) + pane.max(axis=0)) / 2, np.ptp(pane, axis=0)
+        outer, inner = (middle + (pane - middle) * (1 + grow / size) for grow in (0.04, -0.012))
+        wall += polygon(outer, RUBBER, [inner]).moved(z=0.004)
     return wall
 
 

@@ -8,7 +8,7 @@ from enum import Enum
 from railsim.app.game.hud import desk, notices, protection, sheets, systems
 from railsim.app.game.hud.ahead import LineAhead
 from railsim.app.game.hud.journey import Journey
-from railsim.app.game.hud.theme import CLEAR, WASH
+from railsim.app.game.hud.theme import CLEAR, WASH, faded
 from railsim.mod_runtime import Run
 from railsim.world_render import Canvas
 
@@ -38,7 +38,8 @@ class Hud:
             sheets.draw_keys(canvas)
             return
         if self.step == HudStep.Full:
-            canvas.gradient(0, 0, canvas.width, 230, WASH, CLEAR)
+            canvas.gradient(0, 0, canvas.width, 140, WASH, faded(WASH, 0.62))
+            canvas.gradient(0, 140, canvas.width, 130, faded(WASH, 0.62), CLEAR)
             self._journey.draw(canvas)
             systems.draw(canvas, run.player)
             self._ahead.draw(canvas)

@@ -8,7 +8,7 @@ from railsim.i18n import translate
 from railsim.world_render import Canvas, Font
 
 _COLUMNS = (("driving", "brakes"), ("protection", "steam"), ("machine", "cab"), ("view",))
-_COLUMN_WIDTH, _ROW = 304.0, 23.0
+_COLUMN_WIDTH, _ROW = 304.0, 22.5
 
 
 def draw_keys(canvas: Canvas) -> None:

@@ -4,13 +4,13 @@ from railsim.i18n import translate
 from railsim.world_render import Canvas, Font, colour
 
 INK = colour("#f4f6f8")
-MUTED = colour("#cbd3db")
+MUTED = colour("#d6dde4")
 FAINT = colour("#6f7a85")
 BLACK = colour("#0b0e11")
 HOUSING = colour("#2a3038", 0.97)
 RECESS = colour("#161a1f")
 RIM = colour("#59636e")
-WASH = colour("#06101c", 0.58)
+WASH = colour("#071528", 0.52)
 SHADE = colour("#0a1018", 0.78)
 CLEAR = colour("#06101c", 0.0)
 RED = colour("#ff4a3d")

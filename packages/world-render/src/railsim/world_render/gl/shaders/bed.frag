@@ -23,14 +23,15 @@ void main() {
     vec3 earth = mix(vec3(0.17, 0.145, 0.105), vec3(0.10, 0.115, 0.045), smoothstep(2.8, 3.5, side));
     albedo = mix(albedo, earth * (0.65 + stone.r), 0.85 * path);
 
+    // From afar the sleepers hide most of the ballast between them.
     float gap = abs(fract(track.y) - 0.5) - 0.5 * track.w;
-    float on_sleeper = mix(1.0 - smoothstep(-blur, blur, gap), track.w, smoothstep(0.2, 0.6, blur));
+    float on_sleeper = mix(1.0 - smoothstep(-blur, blur, gap), 0.78, smoothstep(0.2, 0.6, blur));
     on_sleeper = max(on_sleeper, step(1.0, track.w)) * (1.0 - smoothstep(-side_blur, side_blur, side - track.z));
-    albedo = mix(albedo, sleeper * (0.8 + 0.3 * patches.g), on_sleeper);
 
     // Brake dust browns the bed along the rails, and their own shade darkens it.
     float to_rail = abs(side - 0.753);
     albedo *= mix(vec3(1.0), vec3(0.92, 0.72, 0.56), (0.5 + 0.7 * patches.a) * smoothstep(0.75, 0.0, to_rail));
+    albedo = mix(albedo, sleeper * (0.85 + 0.2 * patches.g), on_sleeper);
     albedo *= 1.0 - 0.5 * smoothstep(0.16 + side_blur, 0.0, to_rail);
 
     vec3 up = normalize(normal);

@@ -12,9 +12,9 @@ void main() {
     float lens = in_lens.w / range;
     float strength = min(in_lens.w / 0.08, 1.0);
     float point = max(pixel_angle * 1.1, 0.0011) * (0.7 + 0.3 * strength) * (1.0 + 0.35 * darkness);
-    float halo = lens * (2.2 + 2.8 * darkness) + point * (3.0 + 5.0 * darkness);
+    float halo = lens * (2.2 + 2.0 * darkness) + point * (2.6 + 2.4 * darkness);
     core = max(0.8 * lens, point) / halo;
-    float reach = mix(550.0, 1400.0, darkness) * strength;
+    float reach = mix(900.0, 1500.0, darkness) * strength;
     light = in_colour * exp(-0.5 * range * haze_density) / (1.0 + range * range / (reach * reach));
     // Drawn nearer than the lamp, so that its own hood and screen do not cut it.
     float nearer = max(range - 0.6 - 0.004 * range, 0.5 * range);

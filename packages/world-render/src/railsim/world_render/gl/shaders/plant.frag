@@ -17,6 +17,8 @@ void main() {
     vec4 leaf = texture(plant_colours, uv);
     vec3 bent = texture(plant_normals, uv).xyz * 2.0 - 1.0;
     float coverage = clamp((leaf.a - 0.36) / max(fwidth(leaf.a), 0.05) + 0.5, 0.0, 1.0);
+    // A tree that the camera flies through dissolves, instead of filling the picture.
+    if (shape.x > 0.0) coverage *= smoothstep(5.0, 8.0, length(position));
     if (coverage < 0.2) discard;
     vec3 normal = normalize(
         vec3(towards.z, 0.0, -towards.x) * bent.x * shape.y + vec3(0.0, bent.y, 0.0) + towards * bent.z);

@@ -12,7 +12,7 @@ float stars(vec3 direction) {
     vec3 cell = floor(direction * 90.0);
     vec3 luck = fract(sin(cell * mat3(127.1, 311.7, 74.7, 269.5, 183.3, 246.1, 113.5, 271.9, 124.6)) * 4375.85);
     float gap = length(direction - normalize(cell + 0.25 + 0.5 * luck)) / pixel_angle;
-    return pow(fract(luck.x * 91.0 + luck.y * 57.0), 40.0) * 0.5 * exp(-1.5 * gap * gap);
+    return pow(fract(luck.x * 91.0 + luck.y * 57.0), 70.0) * 0.3 * exp(-1.5 * gap * gap);
 }
 
 void main() {

@@ -1,0 +1,171 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from railsim.app.game import compiling, main
+from railsim.app.game.game import Game
+from railsim.mod_runtime import load_mods
+from railsim.world_render import Display, Quality
+
+TINY = Quality(view_distance=300.0, shadow_size=0, samples=0)
+
+
+@pytest.fixture
+def display(open_gl):
+    with closing(Display((160, 90))) as display:
+        yield display
+
+
+@pytest.fixture(autouse=True)
+def _compiled():
+    compiling.load_kernels()
+
+
+def tap(game, *keys):
+    for key in keys:
+        game.key(key, True)
+        game.key(key, False)
+
+
+def test_the_hash_is_the_same_at_15_60_and_300_frames_a_second(display):
+    def hash_at(rate):
+        run = load_mods([]).start(autopilot=False)
+        with closing(Game(run, display, TINY)) as game:
+            keys = {0: ["R", *"AAAAAA"], 4: ["W"] * 6, 8: ["SPACE"], 12: ["X"]}
+            for frame in range(15 * rate):
+                if frame % rate == 0:
+                    tap(game, *keys.get(frame // rate, ()))
+                if frame == 13 * rate:
+                    game.key("D", True)
+                game.advance(1 / rate)
+                if frame % 97 == 0:
+                    game.draw()
+        assert run.player.distance > 5
+        return run.simulation.state_hash()
+
+    assert hash_at(15) == hash_at(60) == hash_at(300)
+
+
+def test_watching_a_run_does_not_change_it(display):
+    watched, unseen = (load_mods([]).start() for _ in range(2))
+    with closing(Game(watched, display, TINY, camera="lineside")) as game:
+        for _ in range(20):
+            game.advance(7.0)
+            game.draw()
+    unseen.advance(140.0)
+    assert watched.simulation.state_hash() == unseen.simulation.state_hash()
+
+
+def test_the_world_stands_still_under_the_pause_menu(display):
+    run = load_mods([]).start(autopilot=False)
+    with closing(Game(run, display, TINY)) as game:
+        tap(game, "ESCAPE", "R")
+        game.advance(1.0)
+        game.draw()
+        assert (run.simulation.time, run.player.cab.reverser) == (0, 0)
+        tap(game, "ENTER")
+        game.advance(1.0)
+        assert (run.simulation.time, game.wants_to_quit) == (1, False)
+        tap(game, "ESCAPE", "DOWN", "ENTER")
+        assert game.wants_to_quit
+
+
+def test_the_cab_camera_changes_ends_with_the_driver(display):
+    run = load_mods([]).start(line="builtin:musterbahn", consist=["builtin:br101"], autopilot=False)
+    with closing(Game(run, display, TINY)) as game:
+        front = game.cameras.camera()
+        game.key("LSHIFT", True)
+        tap(game, "T")
+        rear = game.cameras.camera()
+    # The line runs east, which is +X; a camera looks along its -Z.
+    assert (front.axes[0, 2], rear.axes[0, 2]) == pytest.approx((-1, 1), abs=0.02)
+    assert 14 < front.position[0] - rear.position[0] < 17
+
+
+@pytest.mark.usefixtures("open_gl")
+def test_the_same_command_gives_the_same_picture_and_its_figures(tmp_path):
+    flags = [
+        "--size",
+        "192x108",
+        "--frames",
+        "3",
+        "--camera",
+        "outside",
+        "--autopilot",
+        "--skip",
+        "9",
+    ]
+    first, second, stats = tmp_path / "new" / "a.png", tmp_path / "b.png", tmp_path / "stats.json"
+    assert main([*flags, "--screenshot", str(first)]) == 0
+    assert main([*flags, "--screenshot", str(second), "--stats", str(stats)]) == 0
+    assert first.read_bytes() == second.read_bytes()
+    red, green, _ = np.asarray(Image.open(first)).astype(int).transpose(2, 0, 1)
+    assert red.shape == (108, 192)
+    assert (red > 2 * green + 40).mean() > 0.01
+    figures = json.loads(stats.read_text())
+    assert set(figures) == {"python_ms_per_frame", "draw_calls", "triangles", "first_frame_s"}
+    assert 20 < figures["draw_calls"] < 400
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 can be without a display")
+@pytest.mark.usefixtures("open_gl")
+def test_with_no_display_the_scenario_is_driven_to_its_end(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    command = [sys.executable, "-m", "railsim.app.game", "--mods", ".", "--size", "192x108"]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("There is no display")
+    assert "success" in done.stdout
+    assert "forced brakings 0" in done.stdout
+    assert Image.open(tmp_path / "screenshots/railsim.png").size == (192, 108)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--size", "0x0"],
+        ["--size", "wide"],
+        ["--frames", "0"],
+        ["--skip", "nan"],
+        ["--hud", "half"],
+    ],
+)
+def test_wrong_usage_exits_with_2(flags, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(flags)
+    assert flags[0] in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--screenshot", "shot.bmp"], "must end in .png or .jpg"),
+        (["--screenshot", "file/shot.png"], "shot.png"),
+        (["--frames", "1", "--loco", "builtin:br111"], "builtin:br11"),
+    ],
+)
+def test_refused_input_is_one_message(flags, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").touch()
+    assert main(["--mods", ".", *flags]) == 1
+    (message,) = capsys.readouterr().err.splitlines()
+    assert cause in message
+
+
+def test_a_cold_cache_is_filled_by_a_child_while_progress_is_reported(monkeypatch, tmp_path):
+    assert list(compiling.compile_in_child()) == []
+    trace = tmp_path / "pid"
+    child = f"import os, time; time.sleep(0.3); open({str(trace)!r}, 'w').write(str(os.getpid()))"
+    monkeypatch.setattr(compiling, "core_is_compiled", lambda: False)
+    monkeypatch.setattr(compiling, "_CHILD", child)
+    shares = list(compiling.compile_in_child())
+    assert 0 <= shares[0] < shares[-1] < 1
+    assert int(trace.read_text()) != os.getpid()

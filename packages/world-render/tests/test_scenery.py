@@ -1,0 +1,112 @@
+import math
+
+import numpy as np
+import pytest
+from stage import STRAIGHT, line, staged
+
+from railsim.world_render.scene import catenary, permanent_way
+from railsim.world_render.scene.ground import TILE_SIZE, Ground
+from railsim.world_render.scene.land import Land
+from railsim.world_render.scene.site import Site, plumb
+
+CURVE = "segments: [(len: 900.0, k0: 0.0025, dk: 0.0)], cant: [(0.0, 150.0)], grade: [(0.0, 25.0)]"
+
+
+@pytest.fixture(scope="module")
+def site():
+    return Site(line(CURVE).network)
+
+
+def test_sampled_frames_stay_within_two_millimetres_of_the_track(site):
+    s = np.random.default_rng(0).uniform(0, 900, 200)
+    exact = site.from_ecef(site.network.edges[0].poses(s).position)
+    assert np.linalg.norm(site.frames(0, s)[:, :3, 3] - exact, axis=1).max() < 0.002
+
+
+def test_rails_have_the_gauge_and_the_outer_one_is_higher_by_the_cant(site):
+    piece = site.network.edges[0].pieces()[0]
+    frames = site.frames(0, [450.0, 452.0])
+    _, left, _, _, right, _ = permanent_way.rails(frames, piece.track_type.oberbau).primitives
+    assert np.linalg.norm(right.positions[0] - left.positions[3]) == pytest.approx(1.435, abs=0.001)
+    rise = right.positions[:4, 1].mean() - left.positions[:4, 1].mean()
+    assert rise == pytest.approx(0.150, abs=0.002)
+
+
+def test_sleepers_keep_their_spacing_from_one_tile_to_the_next(site):
+    piece = site.network.edges[0].pieces()[0]
+    spans = [permanent_way.Span(0, *ends, piece) for ends in ((0, 100.1), (100.1, 200))]
+    places = np.concatenate([permanent_way.sleeper_frames(site, span)[:, :3, 3] for span in spans])
+    assert np.linalg.norm(np.diff(places, axis=0), axis=1) == pytest.approx(0.6, abs=0.002)
+
+
+def test_the_ground_follows_a_climbing_track(site):
+    frames = plumb(site.frames(0, np.linspace(20, 880, 60)))
+    for aside in (-8, 0, 8):
+        points = frames[:, :3, 3] + aside * frames[:, :3, 0]
+        heights, _ = Land(site).survey(points[:, ::2])
+        assert points[:, 1] - heights == pytest.approx(0.696, abs=0.01)
+
+
+def test_neighbouring_tiles_meet_and_no_tree_stands_near_the_track(site):
+    land = Land(site)
+    west, east = (Ground(land, np.array([x, 0.0])) for x in (-TILE_SIZE, 0.0))
+
+    def seam(ground):
+        points = ground.geometry().vertices[:, :3] + ground.origin
+        points = points[np.abs(points[:, 0]) < 0.01]
+        return [points[np.abs(points[:, 2] - z) < 0.01, 1].max() for z in range(0, 513, 32)]
+
+    assert seam(west) == pytest.approx(seam(east), abs=0.001)
+    trees = np.concatenate([each.trees()[:, :3] + each.origin for each in (west, east)])
+    heights, distances = land.survey(trees[:, ::2])
+    assert len(trees) > 100
+    assert distances.min() > 12
+    assert np.abs(trees[:, 1] - heights).max() < 0.6
+
+
+def test_the_contact_wire_stays_over_the_pantograph_in_a_canted_curve(site):
+    for bay in catenary.bays(site, Land(site)):
+        contact = catenary.wires(site.frames(0, [bay.start, bay.end]), bay)[:12, :3]
+        frames = site.frames(0, np.linspace(bay.start, bay.end, 13)[:12])
+        local = np.einsum("nji,nj->ni", frames[:, :3, :3], contact - frames[:, :3, 3])
+        # The carbon strips reach 0.55 m to each side.
+        assert np.abs(local[:, 0]).max() < 0.55
+        assert local[:, 1] == pytest.approx(5.5, abs=0.06)
+
+
+def test_there_is_wire_only_where_the_line_has_it():
+    site = Site(line(f'{STRAIGHT}, electrification: [(0.0, "none"), (1000.0, "dc-3kv")]').network)
+    bays = list(catenary.bays(site, Land(site)))
+    assert bays[0].start == pytest.approx(1000, abs=35)
+    assert bays[-1].end == 2000
+
+
+def test_a_platform_stands_on_its_side_at_its_height_and_clear_of_trains():
+    payload = r"(name: \"Au\", length: 100.0, height: 0.76)"
+    device = (
+        f'devices: [(kind: Platform, edge: 0, s: 900.0, lateral_offset: 5.0, payload: "{payload}")]'
+    )
+    with staged(line(f'{STRAIGHT}, electrification: [(0.0, "none")]', device)) as stage:
+        frame = stage.frame(stage.camera(900, (0, 0, 0), (0, 0, -1)), wait=True)
+    points = np.concatenate(
+        [
+            draw.tile.structures.geometry.vertices[:, :3] + draw.offset
+            for draw in frame.tiles
+            if draw.tile.structures
+        ]
+    )
+    x, y, z = points[points[:, 1] > 0.3].T
+    assert x.max() == pytest.approx(-1.68, abs=0.03)
+    assert y[x > -1.72].max() == pytest.approx(0.76, abs=0.02)
+    assert (z.max(), z.min()) == pytest.approx((0, -100), abs=0.1)
+
+
+def test_tiles_come_and_go_with_the_camera_and_are_placed_relative_to_it():
+    with staged(line("segments: [(len: 100000.0, k0: 0.0, dk: 0.0)]")) as stage:
+        for s in (100.0, 99_900.0):
+            frame = stage.frame(stage.camera(s, (0, 3, 0), (0, 3, -1)), wait=True)
+            assert any(draw.tile.bed for draw in frame.tiles)
+            assert max(math.hypot(*draw.offset) for draw in frame.tiles) < 1500
+            sleepers = frame.models[-1].poses[:, 0, :3, 3]
+            gaps = np.linalg.norm(np.diff(sleepers[sleepers[:, 2].argsort()], axis=0), axis=1)
+            assert gaps == pytest.approx(0.6, abs=0.001)
