@@ -22,7 +22,8 @@ STRAIGHT = "segments: [(len: 2000.0, k0: 0.0, dk: 0.0)]"
 def line(edge=STRAIGHT, more="", signal_types=None):
     """One edge that starts northward."""
     start = "Geo(point: (lat: 52.0, lon: 10.0, height: 100.0), heading_deg: 0.0)"
-    text = f'(name: "Stage", nodes: [Buffer, Buffer], edges: [(from: 0, to: 1, start: {start}, {edge})], {more})'
+    edges = f"[(from: 0, to: 1, start: {start}, {edge})]"
+    text = f'(name: "Stage", nodes: [Buffer, Buffer], edges: {edges}, {more})'
     return compile_line(loads(text, LineSpec), signal_types=signal_types)
 
 

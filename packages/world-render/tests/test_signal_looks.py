@@ -211,7 +211,8 @@ def test_the_examples_of_the_manual_load(tmp_path):
         ('(file: "example/assets/lost.glb")', "lost.glb"),
         ('(file: "example/assets/post.glb", mount: Some((0, "mp_screen")))', "no part that stands"),
         (
-            '(file: "example/assets/post.glb"), (file: "example/assets/zs1.glb", mount: Some((0, "top")))',
+            '(file: "example/assets/post.glb"),'
+            '(file: "example/assets/zs1.glb", mount: Some((0, "top")))',
             "'top'",
         ),
     ],

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
-from enum import Enum
+from enum import StrEnum
 from typing import Any
 
 import moderngl
@@ -15,7 +15,7 @@ Point = tuple[float, float]
 _DESIGN_SIZE = (1280, 720)
 
 
-class Font(Enum):
+class Font(StrEnum):
     Text = "Regular"
     Strong = "SemiBold"
 
@@ -64,8 +64,8 @@ class Canvas:
         self.width, self.height = size[0] / scale, size[1] / scale
         imgui.set_current_context(self._imgui)
         io: Any = imgui.get_io()
-        io.display_size = (self.width, self.height)
-        io.display_framebuffer_scale = (scale, scale)
+        io.display_size = size
+        self._program["size"].value = size
         imgui.new_frame()
         self._list = imgui.get_background_draw_list()
 
@@ -76,7 +76,6 @@ class Canvas:
         context = self._device.context
         context.enable_only(moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        self._program["size"].value = (self.width, self.height)
         for commands in imgui.get_draw_data().cmd_lists:
             for buffer, source, stride in (
                 (self._vertices, commands.vtx_buffer, imgui.VERTEX_SIZE),
@@ -94,29 +93,29 @@ class Canvas:
     def rectangle(
         self, x: float, y: float, width: float, height: float, fill: int, radius: float = 0.0
     ) -> None:
-        self._list.add_rect_filled((x, y), (x + width, y + height), fill, radius)
+        start, end = self._pixels([(x, y), (x + width, y + height)])
+        self._list.add_rect_filled(start, end, fill, radius * self._scale)
 
     def gradient(
         self, x: float, y: float, width: float, height: float, top: int, bottom: int
     ) -> None:
-        corners = (x, y), (x + width, y + height)
-        self._list.add_rect_filled_multi_color(*corners, top, top, bottom, bottom)
+        start, end = self._pixels([(x, y), (x + width, y + height)])
+        self._list.add_rect_filled_multi_color(start, end, top, top, bottom, bottom)
 
     def disc(self, centre: Point, radius: float, fill: int) -> None:
-        self._list.add_circle_filled(centre, radius, fill, 16 + int(radius * self._scale / 2))
+        (x, y), scale = centre, self._scale
+        self._list.add_circle_filled((x * scale, y * scale), radius * scale, fill)
 
     def ring(self, centre: Point, radius: float, stroke: int, thickness: float = 1.0) -> None:
-        self._list.add_circle(centre, radius, stroke, 16 + int(radius * self._scale / 2), thickness)
-
-    def line(self, start: Point, end: Point, stroke: int, thickness: float = 1.0) -> None:
-        self.path([start, end], stroke, thickness)
+        (x, y), scale = centre, self._scale
+        self._list.add_circle((x * scale, y * scale), radius * scale, stroke, 0, thickness * scale)
 
     def path(self, points: Sequence[Point], stroke: int, thickness: float = 1.0) -> None:
-        self._list.add_polyline(points, stroke, thickness=thickness, flags=0)
+        self._list.add_polyline(self._pixels(points), stroke, thickness * self._scale, 0)
 
     def polygon(self, points: Sequence[Point], fill: int) -> None:
         """Convex, and clockwise for a smooth edge."""
-        self._list.add_convex_poly_filled(points, fill)
+        self._list.add_convex_poly_filled(self._pixels(points), fill)
 
     def text(
         self,
@@ -130,15 +129,18 @@ class Canvas:
         anchor: float = 0.0,
     ) -> float:
         """One line centred on `y`; `anchor` 0 starts it at `x` and 1 ends it. Gives its width."""
-        width = self.text_width(text, size, font=font)
-        self._list.add_text(self._fonts[font], size, (x - anchor * width, y - size / 2), fill, text)
+        width, scale = self.text_width(text, size, font=font), self._scale
+        # Whole pixels, or a decimal point can vanish between two of them.
+        pixels = round(size * scale) or 1
+        corner = round((x - anchor * width) * scale), round(y * scale - pixels / 2)
+        self._list.add_text(self._fonts[font], pixels, corner, fill, text)
         return width
 
     def text_width(self, text: str, size: float, *, font: Font = Font.Text) -> float:
         key = (text, size, font)
         if (width := self._widths.get(key)) is None:
-            imgui.push_font(self._fonts[font], size)
-            width = self._widths[key] = imgui.calc_text_size(text).x
+            imgui.push_font(self._fonts[font], round(size * self._scale) or 1)
+            width = self._widths[key] = imgui.calc_text_size(text).x / self._scale
             imgui.pop_font()
         return width
 
@@ -159,6 +161,10 @@ class Canvas:
             else:
                 lines.append(self.shortened(word, size, width))
         return lines
+
+    def _pixels(self, points: Sequence[Point]) -> Sequence[Point]:
+        scale = self._scale
+        return points if scale == 1 else [(x * scale, y * scale) for x, y in points]
 
     def _update_textures(self) -> None:
         status = imgui.ImTextureStatus
