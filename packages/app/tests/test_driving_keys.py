@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from railsim.app.game import driving
-from railsim.app.game.bindings import KEYS, Action, Keyboard, key_label
+from railsim.app.game.bindings import KEYS, SOFTKEYS, Action, Keyboard, key_label
 from railsim.app.game.driving import Driver
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input
@@ -122,3 +124,9 @@ def test_keys_are_labelled_in_the_users_language(speak):
     assert [key_label(action) for action in actions] == ["Page Down", "Ctrl+1", "Num −"]
     speak("de")
     assert [key_label(action) for action in actions] == ["Bild ↓", "Strg+1", "Num −"]
+
+
+def test_the_manual_lists_every_key(speak):
+    manual = (Path(__file__).resolve().parents[3] / "docs" / "driving.md").read_text("utf-8")
+    labels = [key_label(action) for action in Action if action not in SOFTKEYS[1:-1]]
+    assert [label for label in labels if f"`{label}`" not in manual] == []

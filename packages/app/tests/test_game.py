@@ -72,7 +72,10 @@ def test_the_world_stands_still_under_the_pause_menu(display):
         tap(game, "ENTER")
         game.advance(1.0)
         assert (run.simulation.time, game.wants_to_quit) == (1, False)
-        tap(game, "ESCAPE", "DOWN", "ENTER")
+        tap(game, "ESCAPE")
+        game.click(0.1, 0.54)
+        assert not game.wants_to_quit
+        game.click(0.5, 0.54)
         assert game.wants_to_quit
 
 

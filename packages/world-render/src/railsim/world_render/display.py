@@ -88,6 +88,7 @@ class Window(Display):
         self.on_key: Callable[[str, bool], None] = lambda key, is_down: None
         self.on_drag: Callable[[float, float], None] = lambda right, up: None
         self.on_scroll: Callable[[float], None] = lambda notches: None
+        self.on_click: Callable[[float, float], None] = lambda across, down: None
         self._held: set[str] = set()
         self._key_name = pyglet.window.key.symbol_string
         self._window._window.push_handlers(
@@ -95,6 +96,7 @@ class Window(Display):
             on_key_release=lambda symbol, _: self._key(symbol, is_down=False),
             on_mouse_drag=lambda x, y, right, up, *_: self.on_drag(right, up),
             on_mouse_scroll=lambda x, y, across, notches: self.on_scroll(notches),
+            on_mouse_press=lambda x, y, *_: self._click(x, y),
             on_deactivate=self._let_go,
         )
 
@@ -122,6 +124,11 @@ class Window(Display):
         if is_down != (name in self._held):
             self._held ^= {name}
             self.on_key(name, is_down)
+
+    def _click(self, x: float, y: float) -> None:
+        """Passed on as shares of the window, from its top left."""
+        width, height = self._window._window.get_size()
+        self.on_click(x / width, 1 - y / height)
 
     def _let_go(self) -> None:
         """A key released while another window has the focus would stay down for ever."""

@@ -46,6 +46,8 @@ class Game:
         if not is_down:
             if action:
                 self._driver.release(action)
+        elif action == Action.Pause and self.hud.shows_keys:
+            self.hud.shows_keys = False
         elif action == Action.Pause:
             self._pause = None if self._pause else PauseMenu()
         elif action == Action.KeySheet:
@@ -55,10 +57,17 @@ class Game:
         elif action in _VIEWS:
             self.cameras.choose(_VIEWS[action])
         elif self._pause:
-            self._in_pause(self._pause, name)
+            self._obey(self._pause.key(name))
         elif action:
             self.cameras.nudge(action)
             self._driver.press(action)
+
+    def click(self, across: float, down: float) -> None:
+        """At shares of the picture's width and height."""
+        canvas = self._display.canvas
+        if self._pause and not self.hud.shows_keys:
+            x, y = (across - 0.5) * canvas.width, (down - 0.5) * canvas.height
+            self._obey(self._pause.click(x, y))
 
     def advance(self, seconds: float) -> None:
         if not self._pause:
@@ -86,8 +95,7 @@ class Game:
         display.canvas.end()
         return display.device.work
 
-    def _in_pause(self, menu: PauseMenu, key: str) -> None:
-        choice = menu.key(key)
+    def _obey(self, choice: str | None) -> None:
         if choice == "resume":
             self._pause = None
         self.wants_to_quit |= choice == "quit"

@@ -103,7 +103,7 @@ def _in_a_window(run: Run, arguments: argparse.Namespace) -> None:
         quality = _SOFTWARE_QUALITY if window.is_software else Quality()
         with closing(_new_game(run, window, quality, arguments)) as game:
             window.on_key, window.on_drag = game.key, game.cameras.drag
-            window.on_scroll = game.cameras.zoom
+            window.on_scroll, window.on_click = game.cameras.zoom, game.click
             game.draw(wait=True)
             window.present()
             window.set_title(f"railsim: {run.scenario.name}")

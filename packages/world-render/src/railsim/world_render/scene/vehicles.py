@@ -39,8 +39,7 @@ class Vehicles:
 
     def body(self, vehicle: int) -> Floats:
         """From the vehicle's model to the site."""
-        indices = np.array([vehicle])
-        return np.asarray(self._stand(self.looks(vehicle), indices)[0][0])
+        return np.asarray(self._stand(np.array([vehicle]))[0][0])
 
     def draw(self, frame: Frame, aspect: float, reach: float, occupied: Train | None) -> None:
         vehicles, trains = self._arrays()
@@ -54,22 +53,26 @@ class Vehicles:
         seen = (frame.camera.sees(middles, 30.0, aspect) & (distances < reach)) | (
             distances < _ALWAYS_DRAWN
         )
+        indices, owners = indices[seen], owners[seen]
+        bodies, swivels = self._stand(indices)
         kinds = vehicles["kind"][indices]
-        for kind in set(kinds[seen].tolist()):
-            chosen = seen & (kinds == kind)
-            self._draw_alike(frame, indices[chosen], trains[owners[chosen]], occupied)
+        for kind in set(kinds.tolist()):
+            alike = np.flatnonzero(kinds == kind)
+            rig = self._looks[kind].rig
+            values = self._values(frame, indices[alike], owners[alike], swivels[:, alike], occupied)
+            rig.draw(frame, bodies[alike], values)
 
     def _arrays(self) -> tuple[Rows, Rows]:
         tables = self._simulation.tables
         trains = np.asarray(tables.trains.table)[: tables.trains.count]
         return np.asarray(tables.vehicles.table), trains
 
-    def _draw_alike(
-        self, frame: Frame, indices: Rows, trains: Rows, occupied: Train | None
-    ) -> None:
-        looks = self.looks(int(indices[0]))
-        bodies, swivels = self._stand(looks, indices)
-        rows = self._arrays()[0][indices]
+    def _values(
+        self, frame: Frame, indices: Rows, owners: Rows, swivels: Floats, occupied: Train | None
+    ) -> Floats:
+        """What the parts of vehicles of one kind follow, a column for each source of their rig."""
+        looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
+        rows, trains = vehicles.take(indices), trains.take(owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
         functions["wheel"] = lambda: rows["distance"] + rows["speed"] * self._time_from_step
         functions["bogie:front"] = lambda: swivels[0]
@@ -85,19 +88,24 @@ class Vehicles:
         for column, source in enumerate(sources):
             if source in functions:
                 values[:, column] = functions[source]()
-        looks.rig.draw(frame, bodies, values)
+        return values
 
     @property
     def _time_from_step(self) -> float:
         """The picture lies between the last two steps, so that it never has to be taken back."""
         return self._simulation.time_owed - STEP
 
-    def _stand(self, looks: Looks, indices: Rows) -> tuple[Floats, Floats]:
+    def _stand(self, indices: Rows) -> tuple[Floats, Floats]:
         """The bodies' matrices, and the degrees by which the front and rear bogies have turned."""
         vehicles, site = self._arrays()[0], self._site
         cursors = vehicles["cursor"][indices]
         lag = vehicles["speed"][indices] * self._time_from_step
-        offsets = np.concatenate([lag + looks.pivot, lag - looks.pivot])
+        kinds = vehicles["kind"][indices]
+        pivots, tilts = np.empty(len(kinds)), np.empty(len(kinds), bool)
+        for kind, index in dict(zip(kinds.tolist(), indices.tolist(), strict=True)).items():
+            looks, alike = self.looks(index), kinds == kind
+            pivots[alike], tilts[alike] = looks.pivot, looks.spec.tilt_angle_deg > 0
+        offsets = np.concatenate([lag + pivots, lag - pivots])
         edges, s, directions = (np.tile(cursors[name], 2) for name in ("edge", "s", "direction"))
         along = s + offsets * directions
         for row in np.flatnonzero((along < 0) | (along > site.lengths[edges])).tolist():
@@ -106,7 +114,7 @@ class Vehicles:
             edges[row], along[row], directions[row] = site.network.advance(
                 middle, offsets[row], switches
             )
-        bogies = site.frames(edges, along, directions).reshape(2, -1, 4, 4)
+        bogies = site.frames(edges, along, directions).reshape(2, len(indices), 4, 4)
         bodies = bogies.mean(axis=0)
         back = unit(bogies[1, :, :3, 3] - bogies[0, :, :3, 3])
         up = bodies[:, :3, 1]
@@ -114,9 +122,9 @@ class Vehicles:
         right = up[:, [1, 2, 0]] * back[:, [2, 0, 1]] - up[:, [2, 0, 1]] * back[:, [1, 2, 0]]
         bodies[:, :3, 0], bodies[:, :3, 1], bodies[:, :3, 2] = right, up, back
         swivels = np.degrees(np.arcsin((bogies[:, :, :3, 2] * right).sum(axis=2).clip(-1, 1)))
-        if looks.spec.tilt_angle_deg:
-            for row, index in enumerate(indices.tolist()):
-                bodies[row] @= rotation(Z, np.degrees(Vehicle(self._simulation.tables, index).tilt))
+        for row in np.flatnonzero(tilts).tolist():
+            tilt = Vehicle(self._simulation.tables, int(indices[row])).tilt
+            bodies[row] @= rotation(Z, np.degrees(tilt))
         return bodies, swivels
 
 

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from railsim.sim_core import VehicleSpec
+from railsim.sim_core.protection import GermanSafety
 from railsim.world_render.modelling import Shape, block, paint
 from railsim.world_render.stock import bodies
 from railsim.world_render.stock.cab import add_cab
@@ -30,7 +31,8 @@ def stand_in(spec: VehicleSpec, *, is_powered: bool, has_pantograph: bool) -> Ve
             return bodies.open_wagon(length, paint("#6b3a2c", 0.8))
         bands = [(0, bodies.FRAME_GREY), (1.2, WHITE), (1.92, livery), (3.02, WHITE)]
         builder = bodies.coach(length, [*bands, (3.4, bodies.ROOF_GREY)], livery)
-        add_cab(builder, 0.5 - length / 2, top_speed)
+        if isinstance(spec.safety, GermanSafety):
+            add_cab(builder, 0.5 - length / 2, top_speed)
         return builder
 
     hull = bodies.boxy_hull(length)

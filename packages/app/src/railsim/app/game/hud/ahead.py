@@ -48,7 +48,7 @@ class LineAhead:
             return
         left, bottom = canvas.width - theme.MARGIN - _WIDTH, canvas.height - 12
         height = len(self.items) * _ROW_HEIGHT + 8
-        canvas.rectangle(left, bottom - height, _WIDTH, height, theme.faded(theme.SHADE, 0.75), 10)
+        canvas.rectangle(left, bottom - height, _WIDTH, height, theme.SHADE, 10)
         run_since = self._run.player.distance - self._odometer
         # The nearest is lowest, as it is through the windscreen.
         for number, item in enumerate(self.items):

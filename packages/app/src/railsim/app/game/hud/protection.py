@@ -44,7 +44,8 @@ def draw(canvas: Canvas, train: Train, time: float) -> None:
         return
     height = 12 + sum(2 * radius + 8 for _, radius, _ in rows) + (58 if values else 0)
     left, y = theme.MARGIN, canvas.height - 12 - height
-    theme.housing(canvas, left, y, _WIDTH, height)
+    width = _WIDTH if values or len(rows) > 1 else 14 + 44.8 * len(rows[0][2])
+    theme.housing(canvas, left, y, width, height)
     if values:
         _draw_values(canvas, values, left + 12, y + 10)
         y += 58

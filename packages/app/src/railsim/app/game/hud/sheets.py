@@ -44,6 +44,8 @@ def _draw_binding(canvas: Canvas, x: float, y: float, action: Action) -> None:
 
 class PauseMenu:
     _CHOICES = (("resume", "pause-resume"), ("quit", "pause-quit"))
+    _ROWS = (-24.0, 28.0)
+    _HALF_WIDTH, _HALF_HEIGHT = 130.0, 21.0
 
     def __init__(self) -> None:
         self._selected = 0
@@ -55,14 +57,22 @@ class PauseMenu:
             self._CHOICES[self._selected][0] if name in ("ENTER", "RETURN", "NUM_ENTER") else None
         )
 
+    def click(self, x: float, y: float) -> str | None:
+        """The choice at a point measured from the middle of the canvas."""
+        for (choice, _), row in zip(self._CHOICES, self._ROWS, strict=True):
+            if abs(x) <= self._HALF_WIDTH and abs(y - row) <= self._HALF_HEIGHT:
+                return choice
+        return None
+
     def draw(self, canvas: Canvas) -> None:
         canvas.rectangle(0, 0, canvas.width, canvas.height, faded(BLACK, 0.7))
         x, y = canvas.width / 2, canvas.height / 2 - 90
         canvas.text(x, y, translate("pause-title"), 38, INK, font=Font.Strong, anchor=0.5)
         for number, (_, message) in enumerate(self._CHOICES):
-            is_selected, row = number == self._selected, y + 66 + 52 * number
+            is_selected, row = number == self._selected, canvas.height / 2 + self._ROWS[number]
+            size = 2 * self._HALF_WIDTH, 2 * self._HALF_HEIGHT
             canvas.rectangle(
-                x - 130, row - 21, 260, 42, YELLOW if is_selected else theme.HOUSING, 8
+                x - self._HALF_WIDTH, row - self._HALF_HEIGHT, *size, YELLOW if is_selected else theme.HOUSING, 8
             )
             fill = BLACK if is_selected else INK
             canvas.text(x, row, translate(message), 19, fill, font=Font.Strong, anchor=0.5)
