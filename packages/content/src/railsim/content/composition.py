@@ -31,7 +31,7 @@ from railsim.track_model import (
 )
 
 SNAP_DISTANCE = 1.0
-_PLACED_ON_EDGES = ("yards", "objects", "buildings")
+_PLACED_ON_EDGES = ("yards", "objects", "buildings", "structures")
 _PLACED_ON_THE_MAP = (
     *("trees", "markers", "fields", "roads", "waters", "walk_paths", "walk_areas"),
     *("power_lines", "wind_turbines", "terrain"),

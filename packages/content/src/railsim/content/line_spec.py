@@ -21,6 +21,7 @@ class LineSpec(Spec, frozen=True, kw_only=True):
     """A file of `lines/`: a whole line, or one module of a composition."""
 
     name: Annotated[str, About("shown to the player")]
+    credit: Annotated[str, About("whose data it was made from, and under which licence")] = ""
     year: Annotated[int | None, About("period portrayed", at_least=0)] = None
     fictional: Annotated[bool, About("it portrays no real line")] = False
     geoid_offset: Annotated[
@@ -43,6 +44,9 @@ class LineSpec(Spec, frozen=True, kw_only=True):
     ] = ()
     objects: Annotated[tuple[scenery.PlacedObject, ...], About("models beside the track")] = ()
     buildings: Annotated[tuple[scenery.Building, ...], About("generated buildings")] = ()
+    structures: Annotated[
+        tuple[scenery.Structure, ...], About("bridges, tunnels and level crossings")
+    ] = ()
     trees: Annotated[tuple[scenery.Tree, ...], About("trees and bushes")] = ()
     markers: Annotated[tuple[scenery.Marker, ...], About("notes for the editor")] = ()
     fields: Annotated[tuple[scenery.FarmField, ...], About("farmland")] = ()

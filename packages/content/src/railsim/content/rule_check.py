@@ -124,7 +124,7 @@ def _lengths(spec: LineSpec) -> list[float]:
 
 def _placements(spec: LineSpec) -> Iterator[Finding]:
     lengths = _lengths(spec)
-    for noun in ("Device", "Object", "Building", "Yard"):
+    for noun in ("Device", "Object", "Building", "Structure", "Yard"):
         key = f"{noun.lower()}s"
         for index, item in enumerate(getattr(spec, key)):
             if item.edge >= len(lengths):

@@ -113,6 +113,24 @@ class Building(Spec, frozen=True, kw_only=True):
     spec: Annotated[BuildingDesign, About("its figures")] = BuildingDesign()
 
 
+class StructureKind(IntEnum):
+    Bridge = 0
+    Tunnel = 1
+    LevelCrossing = 2
+
+
+class Structure(Spec, frozen=True, kw_only=True):
+    """A stretch of track that is carried, covered or crossed. One may go on over several edges."""
+
+    kind: Annotated[StructureKind, About("a bridge or tunnel has no cutting or embankment")]
+    edge: Annotated[int, About("the edge that it is on", at_least=0)]
+    s: Annotated[float, About("where it begins", "m")]
+    length: Annotated[
+        float, About("towards rising s; of a crossing, the road's width", "m", above=0)
+    ]
+    name: Name = ""
+
+
 class Tree(Spec, frozen=True, kw_only=True):
     """A tree or bush."""
 
