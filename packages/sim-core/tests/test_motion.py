@@ -19,6 +19,7 @@ from proving_ground import (
 
 from railsim.schema import InputError
 from railsim.sim_core import KMH, TICK, EventKind, Input, RailCondition, Railway, Simulation
+from railsim.sim_core.vehicle.brake import BrakePosition
 from railsim.sim_core.vehicle.drive import CurveDrive
 from railsim.sim_core.vehicle.spec import Axle, Davis, SlipProtection
 from railsim.track_model import (
@@ -168,6 +169,26 @@ def test_an_overloaded_coupler_breaks_the_pipe_parts_and_both_halves_stop():
     # The driver walks back and closes the cock; then the front half can go on.
     assert seconds_until(simulation, lambda: front.speed > 1) > 20
     assert rear.speed == 0
+
+
+@pytest.mark.parametrize("position", [BrakePosition.G, BrakePosition.P])
+def test_a_long_freight_that_runs_in_during_an_emergency_stop_stays_whole(position):
+    simulation, train = start([stock("br101")] + [stock("eaos")] * 40, kmh=15)
+    for place, wagon in enumerate(train.vehicles[1:]):
+        wagon.payload, wagon.brake_position = 57e3 * (place >= 20), position
+    drive_off(train)
+    simulation.advance(4)
+    train.set_control(Input.BrakeValve, EMERGENCY)
+    seconds_until(simulation, lambda: train.speed == 0)
+    assert len(simulation.trains) == 1
+
+
+def test_a_lasting_push_above_the_breaking_force_breaks_a_coupling():
+    wagon = stock("eaos")
+    weak = replace(wagon, coupler=replace(wagon.coupler, breaking_force=80e3))
+    simulation, train = start([wagon] * 8 + [weak, stock("br101")], kmh=40, laden=True)
+    drive_off(train)
+    assert seconds_until(simulation, lambda: len(simulation.trains) == 2) < 5
 
 
 STRONG = CurveDrive(force=((0.0, 400e3),), v_max=200.0, ramp_time=0.0)

@@ -26,7 +26,7 @@ def part(
     ahead.first_vehicle, ahead.vehicle_count = first, after + 1
     behind.first_vehicle, behind.vehicle_count = first + after + 1, count - after - 1
     second_front = network.advance(front, -extent(tables, ahead) - joint.stretch, switches)
-    joint.stretch, joint.force, joint.broken = 0.0, 0.0, False
+    joint.stretch, joint.force, joint.lasting_push, joint.broken = 0.0, 0.0, 0.0, False
     for half, position in ((ahead, front), (behind, second_front)):
         track = list(network.walk(position.reversed(), extent(tables, half), switches))
         formation.place_train(tables, half, track)

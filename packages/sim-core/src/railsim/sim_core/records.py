@@ -89,6 +89,7 @@ class Joint(Record):
     damping: float
     friction_damping: float  # N·s/m with which the gear's friction sets in
     breaking_force: float
+    lasting_push: float  # N on the buffers, smoothed over about a second
     broken: bool
 
 

@@ -19,6 +19,8 @@ from railsim.sim_core.units import GRAVITY, STEP
 _GEAR_FRICTION: Final = 0.25
 """Share of a spring's force that its friction adds or takes. Viscous damping alone would leave the
 slow swing of a long train nearly undamped."""
+_PUSH_SMOOTHING: Final = STEP / 1.0
+"""A snatch breaks the draw gear at once, but buffers stand the blow of a train that runs in."""
 
 
 @kernel
@@ -71,7 +73,9 @@ def accelerate(
         if index < last:
             joint = vehicle.joint
             tension = joint.force = coupling_force(joint, speed - vehicles[index + 1].speed)
-            if abs(tension) > joint.breaking_force and not joint.broken and broken < 0:
+            joint.lasting_push += (max(-tension, 0.0) - joint.lasting_push) * _PUSH_SMOOTHING
+            overloaded = max(tension, joint.lasting_push) > joint.breaking_force
+            if overloaded and not joint.broken and broken < 0:
                 joint.broken, broken = True, index
         else:
             tension = -train.rear.push
