@@ -144,6 +144,39 @@ def test_the_afb_follows_the_lzb_to_a_stop_with_no_intervention():
     assert train.protection.forced_brakings == 0
 
 
+def test_the_afb_keeps_a_heavy_freight_under_the_lzb_on_a_steep_fall():
+    layout = Layout().line(1000, 9000, speed=((0, 100),), grade=((0, -25),))
+    layout.cable(0, 500, 9500)
+    simulation = Simulation(layout.railway())
+    train = without_sifa(place(simulation, 0, 450, consist(cars=25, car="eaos"), kmh=60))
+    for wagon in train.vehicles[1:]:
+        wagon.take_load(0)
+    for control in (Input.Afb, Input.AfbTarget, Input.Throttle):
+        train.set_control(control, 1)
+    run_until(simulation, lambda: train.speed < 0.01, 1200)
+    assert train.front[:2] > (1, 8950)
+    assert train.protection.forced_brakings == 0
+
+
+@pytest.mark.parametrize("kmh", range(34, 48, 2))
+def test_a_stop_overrun_is_noticed_however_the_couplings_stand(kmh):
+    layout = Layout().line(1100, 3000)
+    layout.block(0, (1,))
+    layout.cable(0, 500, 3000)
+    layout.marker(1)
+    simulation = Simulation(layout.railway())
+    simulation.interlocking.hold_signal(0)
+    train = without_sifa(place(simulation, 0, 450, consist(cars=20, car="eaos"), kmh=kmh))
+
+    def press_on():
+        coast = train.protection.traction_cut or train.speed > kmh * KMH
+        train.set_control(Input.Throttle, 0.5 if coast else 0.7)
+
+    run_until(simulation, lambda: train.signals_passed_at_stop, 600, press_on)
+    simulation.advance(0.5)
+    assert train.protection.cause.cause == Cause.LzbStopOverrun
+
+
 def test_a_stop_overrun_is_left_with_befehl_at_40_until_the_next_block():
     simulation, train = guided(high_speed_line(), 0, 3800, 80)
     simulation.interlocking.hold_signal(0)

@@ -131,6 +131,15 @@ def test_set_to_zero_the_afb_stops_the_train_and_holds_it_on_a_slope():
     assert train.distance == pytest.approx(where, abs=0.1)
 
 
+def test_the_afb_holds_a_train_on_a_climb_until_it_can_pull():
+    simulation, train = under_afb(EXPRESS, 60, track(per_mille=10.0))
+    train.set_control(Input.MainSwitch, 0)
+    simulation.advance(120)
+    assert train.distance < 5 * COACH.coupler.slack
+    train.set_control(Input.MainSwitch, 1)
+    seconds_until(simulation, lambda: train.speed > 5, within=20)
+
+
 def test_the_switch_does_nothing_where_no_afb_is_fitted():
     simulation, train = under_afb([stock("br101", afb=False)], 100)
     simulation.advance(30)

@@ -14,6 +14,9 @@ _AFB_BAND: Final = 10 * KMH  # of error, for the full handle
 _AFB_TRIM_TIME: Final = 10.0  # s
 _AFB_SETTLED: Final = 0.02  # m/s²
 _AFB_LEAD: Final = 6.0  # s by which it anticipates a falling guided speed
+_AFB_GUIDED_MARGIN: Final = 2 * KMH  # above the guided speed, from where it adds air
+_AFB_GUIDED_BAND: Final = 8 * KMH
+_AFB_ROLLING_BACK: Final = -0.05  # m/s
 _AFB_STOPPING: Final = 0.5  # share of a full application that brings it to rest
 _FIRST_STEP: Final = 0.2  # share of a full application below which no valve responds
 
@@ -50,12 +53,16 @@ def _hold_speed(train: TrainState, kind: VehicleType) -> None:
     if command.afb_target_fall > 0.05:
         # Under a braking curve there is no room to wait for the dynamic brake to fall short.
         air = max(air, -total * 0.5 + command.afb_target_fall / train.service_deceleration - 0.3)
+    # The LZB intervenes before the usual band is used up, and a goods brake is slow to bite.
+    foreseen = speed + train.acceleration * command.direction * _AFB_LEAD
+    air = max(air, (foreseen - guided - _AFB_GUIDED_MARGIN) / _AFB_GUIDED_BAND)
     if target < 1.0 * KMH:
         command.handle = min(command.handle, 0.0)
         air = max(air, _AFB_STOPPING if speed < _AFB_BAND else 0.0)
     if air > 0.0:
         command.brake_share = min(_FIRST_STEP + (1.0 - _FIRST_STEP) * air, 1.0)
-    if speed < -0.05:
+    cannot_start = command.handle <= 0.0 or train.block != TractionBlock.None_
+    if speed < _AFB_ROLLING_BACK or (speed <= 0.0 and cannot_start):
         command.direct_brake = 1.0
 
 

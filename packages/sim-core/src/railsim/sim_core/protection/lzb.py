@@ -32,6 +32,9 @@ FAILURE_SPEED_BEFORE_STOP: Final = 40 * KMH
 ORDER_SPEED: Final = 40 * KMH
 #: Befehl is accepted this close to a stop; block limits this close to that stop are part of it.
 ORDER_REACH: Final = 250.0
+# The odometer follows the whole train and not its front, which may pass a stop a little earlier.
+# By then the centre would have sent the next target.
+_OVERRUN_WITHIN: Final = 0.2
 # The AFB brakes only once it is too fast, so it is given a curve that is earlier and flatter.
 _AFB_LEAD_TIME: Final = 9.0
 _AFB_DECELERATION_SHARE: Final = 0.8
@@ -170,7 +173,7 @@ def _supervise_speed(protection: Protection, cab: Cab) -> None:
         ceiling = min(ceiling, lzb.failure_limit)
 
     if target == 0.0 and not (lzb.on_sight and telegram.target_at < lzb.order_at + ORDER_REACH):
-        if distance < 0.0 and not lzb.overrun:
+        if distance < _OVERRUN_WITHIN and not lzb.overrun:
             lzb.overrun, lzb.order_at = True, telegram.target_at
             _brake(protection, Cause.LzbStopOverrun, math.inf)
         elif distance < ORDER_REACH and cab.pzb_override and speed < STANDSTILL:

@@ -160,7 +160,9 @@ class LzbCentre:
         telegram.valid = True
 
         lapses = [run for speed, run in outlook.lapsing if speed <= outlook.limit]
-        contact.renew_at = here + min(_LOOP_LENGTH, distance, max(lapses, default=math.inf))
+        # The couplings give, so the distance to a stop is measured anew as it shrinks.
+        stale_after = distance if telegram.target_speed else distance / 2
+        contact.renew_at = here + min(_LOOP_LENGTH, stale_after, max(lapses, default=math.inf))
         contact.revision = self._detection.revision
         contact.edges = [stretch.edge for stretch in outlook.path]
 
