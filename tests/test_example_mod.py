@@ -84,6 +84,18 @@ def test_the_example_afb_holds_its_target_or_the_line_speed(mods, dial, held):
     assert run.player.cab.throttle == 0
 
 
+def test_the_example_afb_follows_the_lzb(mods):
+    run = mods.start(
+        line="builtin:musterbahn",
+        loco="example:br101_afb",
+        start=TrackPosition(0, 2900.0),
+        speed=100 * KMH,
+        autopilot=False,
+    )
+    assert hold_speed(run, 160, 160) < 60  # the track ends
+    assert run.player.protection.forced_brakings == 0
+
+
 def test_the_example_zs1_lights_after_three_minutes_for_ninety_seconds(mods):
     run = mods.start(line="example:gesamtstrecke", start=TrackPosition(3, 500.0), autopilot=False)
     seen = []

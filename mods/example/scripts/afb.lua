@@ -1,5 +1,5 @@
--- An AFB (automatic speed control) that never exceeds the line speed. It works the power controller
--- and with it the electric brake; the air brake stays with the driver.
+-- An AFB (automatic speed control) that keeps to the line speed and the LZB. It works the power
+-- controller and with it the electric brake; the air brake stays with the driver.
 local M = {}
 
 local GAIN = 0.15 -- of the controller's travel for each km/h of error
@@ -21,7 +21,8 @@ function M.update(ctx)
     return was_on and { throttle = 0.0 } or nil
   end
 
-  local excess = math.abs(ctx.v_kmh) - math.min(ctx.afb_target, ctx.speed_limit_kmh)
+  local target = math.min(ctx.afb_target, ctx.speed_limit_kmh, ctx.guided_kmh or math.huge)
+  local excess = math.abs(ctx.v_kmh) - target
   local held = holding[ctx.train] or 0.0
   if ctx.brake_pipe < BRAKING_BELOW then
     holding[ctx.train] = 0.0

@@ -1,5 +1,6 @@
 """Calls the hooks of a run's scripts at every tick, and carries out their answers."""
 
+import math
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -185,6 +186,8 @@ class Hooks:
             "line_voltage": first.line_voltage,
             "tractive_effort": first.tractive_effort,
         }
+        if (guided := train.protection.record.guided_speed) < math.inf:
+            context["guided_kmh"] = guided / KMH
         if not (answer := script.call("update", context)):
             return
         throttle, direct_brake, sanding = answer
