@@ -77,6 +77,14 @@ def test_it_copes_with_steep_gradients(grade):
     run_the_course(consist(cars=4), grade=grade)
 
 
+@pytest.mark.parametrize("loco", ["br110", "br101"])
+def test_it_sands_to_start_a_freight_whose_slip_protection_hides_the_spin(loco):
+    railway = Layout().line(3000, grade=((0, 10),)).railway()
+    simulation, train, _ = driven(railway, 0, 600, consist(loco, 25, "eaos"))
+    simulation.rail = RailCondition.Slippery
+    run_until(simulation, lambda: train.cab.sanding and train.speed > 0.5, 150)
+
+
 def test_it_copes_with_a_slippery_rail():
     run_the_course(consist(cars=8), grade=5, rail=RailCondition.Slippery)
 

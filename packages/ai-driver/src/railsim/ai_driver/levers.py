@@ -19,7 +19,8 @@ _COMFORTABLE_ACCELERATION: Final = 1.0
 _NOTCHING_UP: Final = 0.12  # of the throttle's travel in a second
 _NOTCHING_DOWN: Final = 0.5
 _THROTTLE_RESPONSE: Final = 1.0  # 1/s
-_SLIP_SPEED: Final = 0.5
+_SLIP_SPEED: Final = 0.4
+_SANDING_SLIP: Final = 0.1  # below the slip at which creep control holds a wheel
 _AIR_BRAKE_EXCESS: Final = 1 * KMH
 _DIRECT_BRAKE_SPEED: Final = 2.0
 _SANDING_SPEED: Final = 25 * KMH
@@ -95,7 +96,11 @@ def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace
 @kernel
 def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
     cab, protection = train.cab, train.protection
-    cab.afb = cab.emergency_valve = cab.sanding = False
+    cab.afb = cab.emergency_valve = False
+    # Once a wheel has spun, the sand stays on until the train is under way.
+    cab.sanding = cab.throttle > 0.0 and (
+        slip > _SANDING_SLIP or (cab.sanding and pace.speed < _SANDING_SPEED)
+    )
     if not driver.waiting:
         cab.reverser = 1
     to_go = driver.stop_at - protection.odometer
@@ -165,7 +170,7 @@ def _work_throttle(driver: Driver, train: TrainState, pace: Pace, slip: float) -
     if abs(pace.speed) < STANDING:
         rate = max(rate, _NOTCHING_UP / 4)
     if slip > _SLIP_SPEED:
-        cab.sanding, rate = True, -_NOTCHING_UP
+        rate = -_NOTCHING_UP
     throttle = cab.throttle + clamp(rate, -_NOTCHING_DOWN, _NOTCHING_UP) * TICK
 
     # The dynamic brake only holds the speed; ahead of a target the train is left to coast.
