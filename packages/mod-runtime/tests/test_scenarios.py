@@ -314,3 +314,33 @@ def test_the_controllers_of_a_run_are_restored_from_plain_data(request):
         copy.restore(msgpack.decode(msgpack.encode(original.snapshot())))
         assert copy.snapshot() == original.snapshot()
     assert (fresh.score, fresh.messages, fresh.success) == (played.score, played.messages, True)
+
+
+def test_a_scenario_fails_a_signal_and_gives_zs1_at_it(start):
+    run = start(
+        events(
+            event("Time(1)", "HoldSignal(signal: 1)", name="fail"),
+            event("Time(3)", "ShowSubstitute(1)", name="zs1"),
+            event("Time(101)", "HoldSignal(signal: 1, held: false)", name="mend"),
+        )
+    )
+    seen = []
+    for seconds in (2, 2, 96, 2):
+        run.advance(seconds)
+        seen.append(run.simulation.interlocking.aspect(1).main)
+    assert seen == [MainAspect.Stop, MainAspect.Substitute, MainAspect.Stop, MainAspect.Proceed]
+
+
+def test_a_scenario_fails_the_lzb(start):
+    failure = events(event("Time(5)", "SetLzb(false)"))
+    run = start(failure, start=TrackPosition(1, 300.0), speed=20.0)
+    run.advance(4)
+    assert run.player.protection.is_guided
+    run.advance(12)
+    assert run.player.protection.cause.cause.name == "LzbFailureNotAcknowledged"
+
+
+def test_a_consist_sets_the_brake_position_of_its_vehicles(start):
+    vehicles = '(vehicle: "builtin:br101", brake_position: Some(G)), (vehicle: "builtin:eaos")'
+    run = start(f"consists: [(vehicles: [{vehicles}], at: At(edge: 0, s: 500))]")
+    assert run.player.brake_percentage == pytest.approx(100 * (62 + 0.4 * 55) / (84 + 21), abs=0.5)

@@ -119,6 +119,8 @@ class Stage:
             if entry.variant is not None and entry.variant >= len(vehicle.spec.variants):
                 message = f"`{name}` has no livery {entry.variant}"
                 self._note("UnknownLivery", (*path, "vehicles", number, "variant"), message)
+            if entry.brake_position is not None:
+                vehicle.brake_position = entry.brake_position
             if entry.load is not None and entry.load < len(vehicle.spec.loads):
                 vehicle.take_load(entry.load)
             elif entry.load is not None:

@@ -4,6 +4,7 @@ from typing import Annotated, Final
 
 from railsim.schema import About, Spec, TupleVariant, Variant
 from railsim.sim_core.operations.ids import Along, EdgeId, Module
+from railsim.sim_core.vehicle.brake import BrakePosition
 
 _MOST_VEHICLES: Final = 256
 
@@ -78,6 +79,9 @@ class ConsistVehicle(Spec, frozen=True, kw_only=True):
     count: Annotated[int, About("how many", at_least=0)] = 1
     variant: Annotated[int | None, About("index of its livery", at_least=0)] = None
     load: Annotated[int | None, About("index of its load; unset runs empty", at_least=0)] = None
+    brake_position: Annotated[
+        BrakePosition | None, About("of its G/P/R handle; unset leaves the vehicle's default")
+    ] = None
 
 
 class Consist(Spec, frozen=True, kw_only=True):

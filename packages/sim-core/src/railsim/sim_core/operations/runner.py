@@ -52,7 +52,7 @@ class ScenarioRunner:
     """The controller of a scenario whose indices are those of the whole line.
 
     A trigger that names an unknown train, signal or event never holds, and an action on an
-    unknown switch or route does nothing.
+    unknown switch, signal or route does nothing.
     """
 
     def __init__(self, simulation: "Simulation", scenario: spec.Scenario, scoring: Scoring) -> None:
@@ -150,6 +150,12 @@ class ScenarioRunner:
                 interlocking.request_route(route)
             case spec.ReleaseRoute(route) if route < len(railway.routes):
                 interlocking.release_route(route)
+            case spec.HoldSignal(signal, held) if signal < len(railway.signals):
+                interlocking.hold_signal(signal, held=held)
+            case spec.ShowSubstitute(signal) if signal < len(railway.signals):
+                interlocking.show_substitute(signal)
+            case spec.SetLzb(working):
+                interlocking.lzb_working = working
             case spec.SetWeather(preset):
                 self.weather.change_to(preset)
                 simulation.rail = self._rail = self.weather.rail

@@ -154,6 +154,25 @@ class ReleaseRoute(TupleVariant, frozen=True):
     route: RouteId
 
 
+class HoldSignal(Variant, frozen=True):
+    """Keeps a signal at stop, as if it had failed, or lets it work again."""
+
+    signal: SignalId
+    held: Annotated[bool, About("false lets it go")] = True
+
+
+class ShowSubstitute(TupleVariant, frozen=True):
+    """Lights Zs 1 or Zs 7 at a main signal that is at stop, for 90 s or until a train passes."""
+
+    signal: SignalId
+
+
+class SetLzb(TupleVariant, frozen=True):
+    """Fails or restores the LZB's transmission on the whole line."""
+
+    working: Annotated[bool, About("false is a failure")]
+
+
 class SetWeather(TupleVariant, frozen=True):
     """Changes the weather over five minutes, and hands the rail condition back to it."""
 
@@ -181,7 +200,18 @@ class Finish(Variant, frozen=True):
 
 
 Action = (
-    Say | Announce | SetSwitch | RequestRoute | ReleaseRoute | SetWeather | SetRail | Award | Finish
+    Say
+    | Announce
+    | SetSwitch
+    | RequestRoute
+    | ReleaseRoute
+    | HoldSignal
+    | ShowSubstitute
+    | SetLzb
+    | SetWeather
+    | SetRail
+    | Award
+    | Finish
 )
 
 

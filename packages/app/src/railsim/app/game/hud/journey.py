@@ -79,7 +79,9 @@ class Journey:
         upcoming, rail, y = self._run.next_stop, x + 6, top
         for index in range(max(upcoming - 1, 0), min(upcoming + 3, len(timetable.stops))):
             stop, is_next = timetable.stops[index], index == upcoming
-            size, fill = (20, INK) if is_next else (14, MUTED if index > upcoming else theme.faded(INK, 0.6))
+            size, fill = (
+                (20, INK) if is_next else (14, MUTED if index > upcoming else theme.faded(INK, 0.6))
+            )
             height = 54 if is_next else 22
             canvas.rectangle(rail - 1, y, 2, height, theme.faded(INK, 0.35))
             if is_next:

@@ -72,7 +72,11 @@ class PauseMenu:
             is_selected, row = number == self._selected, canvas.height / 2 + self._ROWS[number]
             size = 2 * self._HALF_WIDTH, 2 * self._HALF_HEIGHT
             canvas.rectangle(
-                x - self._HALF_WIDTH, row - self._HALF_HEIGHT, *size, YELLOW if is_selected else theme.HOUSING, 8
+                x - self._HALF_WIDTH,
+                row - self._HALF_HEIGHT,
+                *size,
+                YELLOW if is_selected else theme.HOUSING,
+                8,
             )
             fill = BLACK if is_selected else INK
             canvas.text(x, row, translate(message), 19, fill, font=Font.Strong, anchor=0.5)
