@@ -85,6 +85,14 @@ def test_it_sands_to_start_a_freight_whose_slip_protection_hides_the_spin(loco):
     run_until(simulation, lambda: train.cab.sanding and train.speed > 0.5, 150)
 
 
+def test_it_takes_over_a_steam_locomotive_that_was_worked_by_hand():
+    simulation, train, _ = driven(Layout().line(3000).railway(), 0, 600, consist("br52"))
+    for control in (Input.AutoCutoff, Input.AutoFireman, Input.Cutoff):
+        train.set_control(control, 0)
+    run_until(simulation, lambda: train.speed > 5, 120)
+    assert train.cab.auto_fireman
+
+
 def test_it_copes_with_a_slippery_rail():
     run_the_course(consist(cars=8), grade=5, rail=RailCondition.Slippery)
 

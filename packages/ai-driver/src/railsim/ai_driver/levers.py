@@ -97,6 +97,7 @@ def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace
 def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> None:
     cab, protection = train.cab, train.protection
     cab.afb = cab.emergency_valve = False
+    cab.auto_cutoff = cab.auto_fireman = True
     # Once a wheel has spun, the sand stays on until the train is under way.
     cab.sanding = cab.throttle > 0.0 and (
         slip > _SANDING_SLIP or (cab.sanding and pace.speed < _SANDING_SPEED)
