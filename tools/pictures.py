@@ -113,7 +113,7 @@ def signal_sheet():
 
 
 SCREENSHOTS = {
-    "cab": "--skip 85.3 --time 15:40",
+    "cab": "--start 0:460 --speed 100 --skip 19 --time 15:40",
     "outside": "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 9:10 "
     "--weather cloudy --camera outside --hud off",
 }
@@ -122,4 +122,4 @@ if __name__ == "__main__":
     signal_sheet().save(IMAGES / "signals.jpg", quality=88, subsampling=0)
     for name, flags in SCREENSHOTS.items():
         output = ["--size", "1600x900", "--screenshot", str(IMAGES / f"{name}.jpg")]
-        railsim_app(["--autopilot", *flags.split(), *output])
+        railsim_app([*flags.split(), *output])

@@ -79,6 +79,7 @@ def test_there_is_wire_only_where_the_line_has_it():
     bays = list(catenary.bays(site, Land(site)))
     assert bays[0].start == pytest.approx(1000, abs=35)
     assert bays[-1].end == 2000
+    assert sum(abs(side) for bay in bays for side in bay.sides) == len(bays) + 1
 
 
 def test_a_platform_stands_on_its_side_at_its_height_and_clear_of_trains():

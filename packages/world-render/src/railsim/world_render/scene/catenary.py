@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from railsim.track_model import DeviceKind, Supply
+from railsim.track_model import DeviceKind, EdgeEnd, Supply
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape, block, cylinder, paint, prism, tube
 from railsim.world_render.scene.land import Land
@@ -23,13 +23,17 @@ _INSULATOR = paint("#4c2a1e", 0.25)
 
 
 class Bay(NamedTuple):
-    """The wire from one support to the next. `side` is where the first one's mast is, or 0."""
+    """The wire from one support to the next.
+
+    `sides` are +1 for a mast on the right at that end, −1 on the left, and 0 for none: the far
+    mast is the next bay's, unless the wire ends there.
+    """
 
     edge: int
     start: float
     end: float
     staggers: tuple[int, int]
-    side: int
+    sides: tuple[int, int]
 
 
 def bays(site: Site, land: Land) -> Iterator[Bay]:
@@ -52,10 +56,12 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
             sides[land.nearest_track(feet, but=index)[0] > 2.4] = side
         # Every edge starts and ends with the wire over the middle, so that neighbours meet.
         staggers = [0, *((-1) ** number for number in range(len(s) - 2)), 0]
-        for number, (start, end) in enumerate(pairwise(s)):
-            if edge.piece_at((start + end) / 2) in wired:
-                pair = (staggers[number], staggers[number + 1])
-                yield Bay(index, start, end, pair, int(sides[number]))
+        has_wire = [edge.piece_at((start + end) / 2) in wired for start, end in pairwise(s)]
+        goes_on = [*has_wire[1:], bool(site.network.branches(EdgeEnd(index, at_end=True)))]
+        for number in np.flatnonzero(has_wire).tolist():
+            masts = int(sides[number]), 0 if goes_on[number] else int(sides[number + 1])
+            pair = staggers[number], staggers[number + 1]
+            yield Bay(index, s[number], s[number + 1], pair, masts)
 
 
 def _quiet_side(site: Site, edge: int) -> int:
@@ -70,14 +76,15 @@ def _quiet_side(site: Site, edge: int) -> int:
     return 1 if to_the_left > 0 else -1
 
 
-def mast(frames: Floats, bay: Bay) -> Shape:
-    """The support at the start of a bay, given the track's frames at both ends."""
-    if not bay.side:
-        return Shape()
-    upright = plumb(frames[0])
-    contact = np.linalg.solve(upright, _contact_points(frames, bay)[0])
-    shape = _mast(round(float(contact[0]) * bay.side, 1))
-    return shape.transformed(upright @ np.diag([bay.side, 1.0, 1.0, 1.0]))
+def masts(frames: Floats, bay: Bay) -> Shape:
+    """`frames` are the track's at both ends of the bay."""
+    shapes = []
+    ends = zip(plumb(frames), _contact_points(frames, bay), bay.sides, strict=True)
+    for upright, contact, side in ends:
+        if side:
+            wire = round(float(np.linalg.solve(upright, contact)[0]) * side, 1)
+            shapes.append(_mast(wire).transformed(upright @ np.diag([side, 1.0, 1.0, 1.0])))
+    return Shape.join(shapes)
 
 
 def wires(frames: Floats, bay: Bay) -> Floats:

@@ -162,7 +162,7 @@ class Scenery:
         for bay in contents.bays:
             frames = site.frames(bay.edge, [bay.start, bay.end])
             frames[:, :3, 3] -= origin
-            shapes.append(catenary.mast(frames, bay))
+            shapes.append(catenary.masts(frames, bay))
             wires.append(catenary.wires(frames, bay))
         trees, structures = ground.trees(), Shape.join(shapes)
         tile = Tile(

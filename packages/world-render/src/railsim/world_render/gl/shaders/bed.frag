@@ -30,9 +30,9 @@ void main() {
 
     // Brake dust browns the bed along the rails, and their own shade darkens it.
     float to_rail = abs(side - 0.753);
-    albedo *= mix(vec3(1.0), vec3(0.92, 0.72, 0.56), (0.5 + 0.7 * patches.a) * smoothstep(0.75, 0.0, to_rail));
+    albedo *= mix(vec3(1.0), vec3(0.92, 0.72, 0.56), (0.5 + 0.7 * patches.a) * fading(0.0, 0.75, to_rail));
     albedo = mix(albedo, sleeper * (0.85 + 0.2 * patches.g), on_sleeper);
-    albedo *= 1.0 - 0.5 * smoothstep(0.16 + side_blur, 0.0, to_rail);
+    albedo *= 1.0 - 0.5 * fading(0.0, 0.16 + side_blur, to_rail);
 
     vec3 up = normalize(normal);
     vec2 slope = (stone.gb - 0.5) * mat2(2.0, 1.0, -1.0, 2.0) * (1.0 - on_sleeper) * (1.0 - 0.7 * path);

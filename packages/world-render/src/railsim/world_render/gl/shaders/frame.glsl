@@ -14,8 +14,13 @@ layout(std140) uniform Frame {
     vec3 sunward_glow;        float cab_light;
     vec3 headlight_position;  float headlight_power;
     vec3 headlight_direction; float time;
-    vec3 wrapped_eye;         float unused;        // the camera, modulo the period of all textures
+    vec3 wrapped_eye;         float padding;       // the camera, modulo the period of all textures
 };
+
+// 1 up to `near` and 0 from `far`. `smoothstep` with its edges swapped is undefined.
+float fading(float near, float far, float value) {
+    return 1.0 - smoothstep(near, far, value);
+}
 
 vec3 sky_colour(vec3 direction) {
     float height = max(direction.y, 0.0);
@@ -27,7 +32,7 @@ vec3 sky_colour(vec3 direction) {
 
 float haze(float range) {
     float thinned = exp(-range * haze_density);
-    return 1.0 - thinned * (1.0 - smoothstep(0.62 * view_distance, view_distance, range));
+    return 1.0 - thinned * fading(0.62 * view_distance, view_distance, range);
 }
 
 vec3 hazed(vec3 colour, vec3 position) {

@@ -38,11 +38,11 @@ void main() {
     vec4 crop = CROPS[int(chance(vec2(floor(across), row)) * 8.0)];
     vec2 to_border = (0.5 - abs(fract(vec2(across, cover.y)) - 0.5)) * vec2(150.0, 260.0);
     float tilled = smoothstep(1.2, 2.6, min(to_border.x, to_border.y) + patches.r)
-        * smoothstep(24.0, 25.5, cover.z + 2.0 * patches.g) * smoothstep(-0.005, -0.02, cover.w);
+        * smoothstep(24.0, 25.5, cover.z + 2.0 * patches.g) * fading(-0.02, -0.005, cover.w);
     float rows = 0.22 * stripes(cover.x * 130.0, 0.2) + 0.35 * stripes(cover.x * 9.0, 0.02);
     vec3 field = crop.rgb * (1.05 - crop.a * rows) * (0.65 + 0.5 * broad.g + 0.2 * patches.r);
 
-    float dryness = smoothstep(0.35, 0.75, 0.6 * patches.r + 0.4 * broad.b + 0.12 * smoothstep(10.0, 4.0, cover.z));
+    float dryness = smoothstep(0.35, 0.75, 0.6 * patches.r + 0.4 * broad.b + 0.12 * fading(4.0, 10.0, cover.z));
     vec3 meadow = mix(vec3(0.062, 0.104, 0.028), vec3(0.150, 0.152, 0.058), dryness) * (0.7 + 0.6 * patches.g);
     vec3 albedo = mix(meadow * blades, field * mix(vec3(blades.g), vec3(1.0), 0.4), tilled);
     albedo = mix(albedo, vec3(0.022, 0.034, 0.013) * blades, smoothstep(0.0, 0.015, cover.w) * smoothstep(12.0, 19.0, cover.z));

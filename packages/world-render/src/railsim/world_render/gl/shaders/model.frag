@@ -41,7 +41,7 @@ void main() {
     float sun = sunniness(position, n);
 
     vec3 light = diffuse_light(position, n, sun);
-    light += vec3(1.0, 0.88, 0.7) * cab_light * (0.5 + 0.3 * n.y + 0.3 * to_view) * smoothstep(3.2, 1.6, range);
+    light += vec3(1.0, 0.88, 0.7) * cab_light * (0.5 + 0.3 * n.y + 0.3 * to_view) * fading(1.6, 3.2, range);
     vec3 reflectance = mix(vec3(0.04), base.rgb, finish.x);
     float alpha_squared = pow(roughness, 4.0);
     float aligned = max(dot(n, halfway), 0.0);

@@ -18,7 +18,7 @@ const float WEEDS = 7.0;
 void main() {
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     vec3 foot = in_foot.xyz + offset;
-    float height = in_foot.w * (in_kind.x == WEEDS ? smoothstep(150.0, 90.0, length(foot)) : 1.0);
+    float height = in_foot.w * (in_kind.x == WEEDS ? fading(90.0, 150.0, length(foot)) : 1.0);
 #ifdef SHADOW
     vec3 facing = normalize(vec3(sun_direction.x, 0.0, sun_direction.z + 1e-6));
 #else
