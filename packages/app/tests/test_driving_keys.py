@@ -25,6 +25,9 @@ class Watcher:
     def tick(self, simulation, events):
         self.seen.append(self.read())
 
+    def snapshot(self):
+        return None
+
 
 def tap(driver, *actions):
     for action in actions:

@@ -201,7 +201,8 @@ def test_the_examples_of_the_manual_load(tmp_path):
     for number, example in enumerate(examples):
         with with_model(tmp_path / str(number), example) as stage:
             show(stage, "red")
-            assert (stage.world.warnings, lights(stage, MIDNIGHT)[0][0]) == ([], "red")
+            assert stage.world.warnings == []
+            assert [light[0] for light in lights(stage, MIDNIGHT)] == ["red"]
 
 
 @pytest.mark.parametrize(
