@@ -93,6 +93,12 @@ def test_it_takes_over_a_steam_locomotive_that_was_worked_by_hand():
     assert train.cab.auto_fireman
 
 
+def test_it_takes_power_again_between_a_speed_limit_and_a_distant_stop():
+    simulation, train, _ = driven(musterbahn(), 0, 200, consist(cars=5))
+    run_until(simulation, lambda: train.front.edge == 2, 300)
+    assert train.speed > 120 * KMH
+
+
 def test_it_copes_with_a_slippery_rail():
     run_the_course(consist(cars=8), grade=5, rail=RailCondition.Slippery)
 

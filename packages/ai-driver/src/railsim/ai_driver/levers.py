@@ -28,6 +28,8 @@ _CREEPING: Final = 0.15
 _LAST_METRES: Final = 10.0
 #: It leaves the braking curve once this share of the planned deceleration would do.
 _LETTING_GO_SHARE: Final = 0.4
+#: Or once it could go this much faster, lest it crawl from a speed limit to a stop far ahead.
+_BELOW_THE_CURVE: Final = 5 * KMH
 #: It takes no power while releasing brakes still hold back more than this, in m/s².
 _DRAGGING: Final = 0.35
 
@@ -140,7 +142,10 @@ def _braking_wanted(driver: Driver, pace: Pace, to_go: float) -> float:
     drift = pace.acceleration + pace.braking - pace.traction
     if pace.needed >= driver.deceleration:
         driver.on_curve = True
-    elif pace.needed < _LETTING_GO_SHARE * driver.deceleration and to_go > _LAST_METRES:
+    elif to_go > _LAST_METRES and (
+        pace.needed < _LETTING_GO_SHARE * driver.deceleration
+        or pace.powered_speed > pace.speed + _BELOW_THE_CURVE
+    ):
         driver.on_curve = False
     excess = pace.speed + pace.acceleration * (driver.dead_time + 2.0) - pace.ceiling
     slowing = (excess + _AIR_BRAKE_EXCESS) / (_SETTLING_TIME / 2 + driver.apply_time / 2)
