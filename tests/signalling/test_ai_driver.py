@@ -1,5 +1,6 @@
 import pytest
 from msgspec import msgpack
+from msgspec.structs import replace
 from railways import (
     Layout,
     Station,
@@ -97,6 +98,15 @@ def test_it_takes_power_again_between_a_speed_limit_and_a_distant_stop():
     simulation, train, _ = driven(musterbahn(), 0, 200, consist(cars=5))
     run_until(simulation, lambda: train.front.edge == 2, 300)
     assert train.speed > 120 * KMH
+
+
+@pytest.mark.parametrize("prepared", [True, False])
+def test_it_changes_a_dual_mode_locomotive_to_diesel_away_from_the_wire(prepared):
+    electric, diesel = consist("br101", 1, "br218")
+    both = replace(electric, drives=electric.fitted_drives + diesel.fitted_drives)
+    railway = Layout().line(3000, electrification=((0, "none"),)).railway()
+    simulation, train, _ = driven(railway, 0, 600, [both], prepared=prepared)
+    run_until(simulation, lambda: train.speed > 5, 120)
 
 
 def test_it_copes_with_a_slippery_rail():

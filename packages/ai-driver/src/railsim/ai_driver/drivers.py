@@ -31,7 +31,7 @@ from railsim.sim_core.operations.timetable import Timetable
 from railsim.sim_core.records import TrainState, VehicleState
 from railsim.sim_core.signalling import AheadKind
 from railsim.sim_core.simulation import Simulation
-from railsim.sim_core.start_up import start_up
+from railsim.sim_core.start_up import change_to_diesel, start_up
 from railsim.sim_core.units import STEP
 from railsim.sim_core.views.train import Train
 
@@ -141,6 +141,7 @@ class Drivers:
             learn_train(simulation, train, driver)
         switched_off = train.traction_block in _SWITCHED_OFF or train.cab.parking_brake
         ready = not (switched_off or duty.stage == Stage.StartingUp) or start_up(train)
+        change_to_diesel(train)
         if duty.stage == Stage.StartingUp and (ready or abs(train.speed) > 1):
             duty.stage = Stage.Running
 

@@ -1,9 +1,19 @@
 """The procedure that brings a cold train to life, through its levers alone."""
 
 from railsim.sim_core.controls import Input
+from railsim.sim_core.drives.records import TractionBlock
+from railsim.sim_core.vehicle.drive import DriveMode
 from railsim.sim_core.views.train import Train
 
 _CHARGED_BAR = 6.0  # enough in the main reservoir to hold a spring brake off
+
+
+def change_to_diesel(train: Train) -> None:
+    """Select the engine of a dual-mode train that has no wire that it can use."""
+    if train.traction_block in (TractionBlock.NoLineVoltage, TractionBlock.WrongSupply):
+        drives = (drive for vehicle in train.vehicles for drive in vehicle.spec.fitted_drives)
+        if any(drive.mode == DriveMode.Diesel for drive in drives):
+            train.set_control(Input.PowerSource, DriveMode.Diesel / max(DriveMode))
 
 
 def start_up(train: Train) -> bool:
@@ -29,6 +39,7 @@ def start_up(train: Train) -> bool:
         # A dual-mode train away from the wire goes on without it.
         if not engines and not any(vehicle.main_switch for vehicle in electric):
             return False
+        change_to_diesel(train)
     if waiting:
         return False
 
