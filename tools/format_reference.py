@@ -23,7 +23,7 @@ from railsim.content.ron import shapes, writer
 from railsim.schema import About, Spec, Variant
 from railsim.sim_core import VehicleSpec
 from railsim.sim_core.blocks import BlockKind, BlockPreset, block_kinds
-from railsim.sim_core.operations import Scenario, Timetable
+from railsim.sim_core.operations import Day, Scenario, Timetable
 from railsim.sim_core.signalling import SignalType
 from railsim.track_model import PAYLOAD_TYPES, TrackType
 
@@ -39,6 +39,7 @@ FILES: dict[str, list[type[Spec]]] = {
     "objects/": [SceneryObject],
     "characters/": [Character],
     "scenarios/": [Scenario],
+    "days/": [Day],
     "timetable/": [Timetable],
     "vehicles/": [VehicleSpec],
     "blocks/": [BlockPreset],

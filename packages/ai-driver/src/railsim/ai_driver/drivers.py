@@ -13,6 +13,8 @@ from railsim.ai_driver.levers import drive
 from railsim.ai_driver.pace import Pace
 from railsim.ai_driver.planning import learn_train, plan, survey
 from railsim.ai_driver.records import STANDING, Driver
+from railsim.ai_driver.shunting import Move, Shunting, Step, prepare_move, steer_move
+from railsim.ai_driver.stalls import PATIENCE, PROGRESS, Stall, stall_of
 from railsim.jit import (
     Table,
     as_array,
@@ -24,12 +26,13 @@ from railsim.jit import (
     python_view,
     specialised,
 )
-from railsim.sim_core.controls import TRAVELS, Input
+from railsim.sim_core.controls import TRAVELS, VALVE_FULL_SERVICE, Input
 from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.operations.timetable import Timetable
 from railsim.sim_core.records import TrainState, VehicleState
-from railsim.sim_core.signalling import AheadKind
+from railsim.sim_core.signalling import Ahead, AheadKind
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.start_up import change_to_diesel, start_up
 from railsim.sim_core.units import STEP
@@ -38,6 +41,8 @@ from railsim.sim_core.views.train import Train
 # How long a plan is trusted with nothing changing, and with another train in sight.
 _PLAN_LIFE = 30.0
 _FOLLOWING_PLAN_LIFE = 2.0
+# How often a driver who waits for the shunter or the signaller looks again.
+_WAITING_PLAN_LIFE = 1.0
 _SWITCHED_OFF = (
     TractionBlock.BatteryOff,
     TractionBlock.PantographDown,
@@ -49,10 +54,14 @@ _SWITCHED_OFF = (
 class Drivers:
     """Computer drivers for any number of trains. Append it to `Simulation.controllers`.
 
-    They work the levers and keys of the cab, and nothing else.
+    They work the levers and keys of the cab, and nothing else. With a `signaller` they ask it for
+    the way of each shunting move.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, signaller: Signaller | None = None) -> None:
+        self.stalls: list[Stall] = []
+        """Each time that a train got no further for five minutes, oldest first."""
+        self._signaller = signaller
         self._table = new_table(Driver, 0)
         self._rows = python_view(self._table)
         self._pace = new_table(Pace, 1)
@@ -67,11 +76,17 @@ class Drivers:
         *,
         next_stop: int = 0,
         start_of_day: float = 0.0,
+        once: bool = False,
+        not_before: float = 0.0,
+        shunt: Sequence[Move] = (),
+        next_move: int = 0,
     ) -> None:
         """Put a driver on a train. Without a timetable it drives as far as the signals allow.
 
         It aims at the first stop from `next_stop` on that does not lie behind the train.
-        `start_of_day` is the time of day in seconds at which the run began, for a daily timetable.
+        `start_of_day` is the time of day in seconds at which the run began, for a daily timetable,
+        which starts over after its last stop unless it is worked `once`. The train does not set off
+        before the time `not_before`. A `shunt` job follows the last stop, from `next_move` on.
         """
         if train.index >= len(self._table):
             self._table = grown(self._table, train.index + 1 - len(self._table))
@@ -80,8 +95,16 @@ class Drivers:
         driver = self._rows[train.index]
         driver.train, driver.brake_gain, driver.wants_planner = train.index, 1.0, True
         # By way of plain data, so that a whole number in it hashes as it will after a restore.
-        duty = msgspec.to_builtins(Duty(timetable, start_of_day, next_stop))
-        self._duties[train.index] = msgspec.convert(duty, Duty)
+        shunting = Shunting(list(shunt), next_move) if shunt else None
+        duty = Duty(
+            timetable,
+            start_of_day,
+            next_stop,
+            once=once or bool(shunt),
+            not_before=not_before,
+            shunting=shunting,
+        )
+        self._duties[train.index] = msgspec.convert(msgspec.to_builtins(duty), Duty)
         self._planner_wanted = True
 
     def release(self, train: Train) -> None:
@@ -94,6 +117,20 @@ class Drivers:
             if not self._rows[train.index].air_share:
                 train.set_control(Input.DirectBrake, 0)
 
+    def hold(self, train: Train, held: bool = True) -> None:
+        """Have it wait at its next stop, or where it dwells now, until it is let go."""
+        if duty := self._duties.get(train.index):
+            duty.is_held = held
+
+    def next_move(self, train: Train) -> int:
+        """The index in its shunting job of the move that it has yet to finish."""
+        duty = self._duties.get(train.index)
+        return duty.shunting.move if duty and duty.shunting else 0
+
+    def has_stalled(self, train: Train) -> bool:
+        """Whether it still stands where its last stall was reported."""
+        return train.index in self._duties and self._duties[train.index].has_stalled
+
     def is_driving(self, train: Train) -> bool:
         return train.index in self._duties
 
@@ -103,7 +140,9 @@ class Drivers:
         if duty is None or abs(train.speed) >= STANDING:
             return False
         at_buffers = duty.at_track_end and self._rows[train.index].settled
-        return duty.stage == Stage.Finished or (duty.stage == Stage.Running and at_buffers)
+        return duty.stage in (Stage.Finished, Stage.Secured) or (
+            duty.stage == Stage.Running and at_buffers
+        )
 
     def next_stop(self, train: Train) -> int | None:
         """The index of the stop that it is bound for or standing at."""
@@ -114,8 +153,9 @@ class Drivers:
         if not self._duties:
             return
         for event in events:
-            if event.kind == EventKind.TrainWithdrawn:
-                self.release(simulation.trains[event.train])
+            train = simulation.trains[event.train]
+            if event.kind == EventKind.TrainWithdrawn and not train.in_service:
+                self.release(train)
         revision = simulation.interlocking.revision
         if self._planner_wanted or revision != self._revision:
             self._revision = revision
@@ -129,23 +169,37 @@ class Drivers:
         has_changed = simulation.interlocking.has_changed
         for index, duty in self._duties.items():
             driver = self._rows[index]
+            train = simulation.trains[index]
+            if duty.stage == Stage.Secured or not train.in_service:
+                continue
             if driver.wants_planner or has_changed(duty.edges, duty.revision):
                 driver.wants_planner = False
-                self._replan(simulation, simulation.trains[index], duty, driver)
+                self._replan(simulation, train, duty, driver)
 
     def _replan(self, simulation: Simulation, train: Train, duty: Duty, driver: Driver) -> None:
         if not driver.active:
             driver.active, driver.last_speed = True, train.speed * train.cab_direction
+            duty.progress = (simulation.time, train.protection.record.odometer)
             skip_stops_behind(simulation, train, duty)
+        if duty.stage == Stage.Shunting and duty.shunting:
+            prepare_move(simulation, train, duty.shunting, self._signaller)
+            if duty.shunting.is_done:
+                duty.stage, driver.active = Stage.Secured, False
+                secure(train)
+                return
         if duty.stage == Stage.StartingUp or abs(train.speed) < STANDING:
             learn_train(simulation, train, driver)
+        if abs(train.speed) < STANDING:
+            train.enter_train_data()
         switched_off = train.traction_block in _SWITCHED_OFF or train.cab.parking_brake
         ready = not (switched_off or duty.stage == Stage.StartingUp) or start_up(train)
         change_to_diesel(train)
         if duty.stage == Stage.StartingUp and (ready or abs(train.speed) > 1):
             duty.stage = Stage.Running
 
-        outlook = survey(simulation, train, as_train=duty.timetable is not None)
+        outlook = survey(
+            simulation, train, as_train=duty.timetable is not None and duty.stage != Stage.Shunting
+        )
         obstacle = plan(simulation, train, driver, outlook)
         duty.revision = simulation.interlocking.revision
         duty.edges = [stretch.edge for stretch in outlook.path]
@@ -153,6 +207,10 @@ class Drivers:
         sight = outlook.path[-1].offset + outlook.path[-1].length
         due = follow_timetable(simulation, train, duty, driver, max(sight, 500.0))
         driver.waiting = duty.stage != Stage.Running
+        if duty.shunting and self._shunt(simulation, train, duty, driver, obstacle):
+            due = simulation.time + _WAITING_PLAN_LIFE
+        if simulation.time < duty.not_before:
+            driver.waiting, due = True, min(due, duty.not_before)
         duty.at_track_end = (
             obstacle is not None
             and driver.stop_at == obstacle_at
@@ -160,15 +218,52 @@ class Drivers:
             and not simulation.railway.is_switch(obstacle.subject)
         )
 
+        self._watch_progress(simulation, train, duty, obstacle)
+
         following = obstacle is not None and obstacle.kind == AheadKind.Train
         life = _FOLLOWING_PLAN_LIFE if following else _PLAN_LIFE
         due = min(due, simulation.time + (life if ready else 0.0))
         driver.think_step = math.floor(due / STEP)
 
+    def _shunt(
+        self,
+        simulation: Simulation,
+        train: Train,
+        duty: Duty,
+        driver: Driver,
+        obstacle: Ahead | None,
+    ) -> bool:
+        """Whether the job has begun, and the train is between two moves."""
+        assert duty.shunting is not None
+        has_stops = duty.timetable is not None and bool(duty.timetable.stops)
+        if duty.stage == Stage.Finished or (duty.stage == Stage.Running and not has_stops):
+            duty.stage = Stage.Shunting
+        if duty.stage != Stage.Shunting:
+            return False
+        if duty.shunting.step == Step.Moving:
+            steer_move(simulation, train, duty.shunting, driver, obstacle)
+        driver.waiting = duty.shunting.step != Step.Moving
+        return driver.waiting
+
+    def _watch_progress(
+        self, simulation: Simulation, train: Train, duty: Duty, obstacle: Ahead | None
+    ) -> None:
+        now, here = simulation.time, train.protection.record.odometer
+        at_the_end = duty.at_track_end and duty.stop is None and duty.stage == Stage.Running
+        rests = duty.stage in (Stage.Dwelling, Stage.ClosingDoors, Stage.Finished) or at_the_end
+        since, there = duty.progress
+        if rests or duty.is_held or now < duty.not_before or here - there > PROGRESS:
+            duty.progress, duty.has_stalled = (now, here), False
+        elif now - since >= PATIENCE and not duty.has_stalled:
+            duty.has_stalled = True
+            waits = duty.stage == Stage.Shunting and self._rows[train.index].waiting
+            self.stalls.append(stall_of(simulation, train, obstacle, waits_for_way=waits))
+
     def snapshot(self) -> dict[str, Any]:
         return {
             "drivers": [len(self._table), columns_of(self._table, len(self._table))],
             "duties": msgspec.to_builtins(list(self._duties.items())),
+            "stalls": msgspec.to_builtins(self.stalls),
             "revision": self._revision,
             "planner_wanted": self._planner_wanted,
         }
@@ -179,7 +274,16 @@ class Drivers:
         fill_from_columns(self._table, count, columns)
         self._rows = python_view(self._table)
         self._duties = dict(msgspec.convert(data["duties"], list[tuple[int, Duty]]))
+        self.stalls = msgspec.convert(data.get("stalls", []), list[Stall])
         self._revision, self._planner_wanted = data["revision"], data["planner_wanted"]
+
+
+def secure(train: Train) -> None:
+    """Leave a cab: power off, train brake fully on, reverser neutral."""
+    train.set_control(Input.Throttle, 0.5)
+    train.set_control(Input.Afb, 0)
+    train.set_control(Input.BrakeValve, VALVE_FULL_SERVICE)
+    train.set_control(Input.Reverser, 0.5)
 
 
 def drivers_are_compiled() -> bool:

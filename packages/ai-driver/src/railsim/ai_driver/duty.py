@@ -5,8 +5,13 @@ from enum import IntEnum, auto
 
 import msgspec
 
+from railsim.ai_driver.planning import change_cab
+from railsim.ai_driver.punctuality import cruising_speed
 from railsim.ai_driver.records import STANDING, Driver
+from railsim.ai_driver.shunting import Shunting
+from railsim.sim_core.operations.paths import Path
 from railsim.sim_core.operations.timetable import Stop, Timetable, TimetableKind
+from railsim.sim_core.signalling import Movement
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.views.train import Train
 from railsim.track_model import PlatformPayload
@@ -26,6 +31,8 @@ class Stage(IntEnum):
     Dwelling = auto()
     ClosingDoors = auto()
     Finished = auto()
+    Shunting = auto()
+    Secured = auto()  # its shunting job is over
 
 
 class Duty(msgspec.Struct):
@@ -39,6 +46,15 @@ class Duty(msgspec.Struct):
     revision: int = -1
     edges: list[int] = []
     at_track_end: bool = False
+    #: Whether a daily timetable is worked only once.
+    once: bool = False
+    #: It does not set off before this time, nor from a stop while it is held.
+    not_before: float = 0.0
+    is_held: bool = False
+    shunting: Shunting | None = None
+    #: The time and odometer reading of its last progress, and whether it has stalled since.
+    progress: tuple[float, float] = (0.0, 0.0)
+    has_stalled: bool = False
 
     @property
     def stop(self) -> Stop | None:
@@ -69,7 +85,51 @@ def skip_stops_behind(simulation: Simulation, train: Train, duty: Duty) -> None:
         distance = distance_to_stop(simulation, train, stop, _SEARCH)
         if distance is None or distance > -_ARRIVAL_REACH:
             return
+        assert duty.timetable is not None
+        later = duty.timetable.stops[duty.next_stop :]
+        faces_away = all(_way_to(simulation, train, each) is None for each in later)
+        if faces_away and train.distance == 0 and duty.next_stop == 0 and not train.record.moving:
+            change_cab(train, -train.cab_direction)
+            return
         duty.next_stop += 1
+
+
+def _way_to(simulation: Simulation, train: Train, stop: Stop, sense: int = 1) -> float | None:
+    """How far it is to a stop, whatever the switches; with a `sense` of −1, after turning."""
+    heading, half = train.cab_direction * sense, train.vehicles[0].spec.length / 2
+    lead = half if heading > 0 else train.length - half
+    mark = Path.under(simulation, train, heading).reach(stop.edge, stop.s, -lead - _ARRIVAL_REACH)
+    return None if mark is None else mark + lead
+
+
+def _turn_if_need_be(simulation: Simulation, train: Train, duty: Duty) -> None:
+    assert duty.timetable is not None
+    stops = duty.timetable.stops
+    if (following := _stop_after(duty)) < len(stops):
+        ahead, behind = (_way_to(simulation, train, stops[following], way) for way in (1, -1))
+        if ahead is None and behind is not None:
+            change_cab(train, -train.cab_direction)
+
+
+def _keep_time(
+    simulation: Simulation, train: Train, duty: Duty, driver: Driver, *, seen: bool
+) -> None:
+    timetable, stop = duty.timetable, duty.stop
+    if not timetable or not stop or (distance := _way_to(simulation, train, stop)) is None:
+        return
+    late = timetable.delay(stop.arrival, run_time=simulation.time, start_of_day=duty.start_of_day)
+    here = train.protection.record.odometer
+    in_sight = seen and driver.stop_at > here + distance - _ARRIVAL_REACH
+    driver.top_speed = cruising_speed(
+        driver, here=here, speed=abs(train.speed), distance=distance, time=-late, in_sight=in_sight
+    )
+
+
+def _is_missed(simulation: Simulation, train: Train, duty: Duty) -> bool:
+    """Whether the train was sent another way, from which it can reach only later stops."""
+    assert duty.timetable is not None
+    ways = (_way_to(simulation, train, stop) for stop in duty.timetable.stops[duty.next_stop :])
+    return next(ways) is None and any(way is not None for way in ways)
 
 
 def follow_timetable(
@@ -84,11 +144,16 @@ def follow_timetable(
     duty.has_moved = duty.has_moved or not standing
     if timetable is None:
         return math.inf
+    if duty.stage == Stage.Dwelling and duty.is_held:
+        duty.leaves_at = max(duty.leaves_at, now + 2 * _DOOR_CLOSING_TIME)
+    if duty.stage == Stage.ClosingDoors and now >= duty.leaves_at:
+        duty.stage, duty.next_stop = Stage.Running, _stop_after(duty)
+        if duty.has_moved:
+            # It came out of a siding under Sh 1, and no main signal may follow to say so.
+            simulation.interlocking.set_movement(train.index, Movement.Train)
     if duty.stage == Stage.Dwelling and now >= duty.leaves_at - _DOOR_CLOSING_TIME:
         duty.stage, driver.doors_open = Stage.ClosingDoors, False
-    if duty.stage == Stage.ClosingDoors and now >= duty.leaves_at:
-        duty.stage = Stage.Running
-        _aim_at_next_stop(duty)
+        _turn_if_need_be(simulation, train, duty)
 
     if duty.stage == Stage.Running and (stop := duty.stop) is not None:
         distance = distance_to_stop(simulation, train, stop, sight)
@@ -99,10 +164,15 @@ def follow_timetable(
             if standing and distance < near:
                 _arrive(simulation, train, duty, driver, stop)
             elif distance < -4 * _ARRIVAL_REACH:
-                _aim_at_next_stop(duty)
+                duty.next_stop = _stop_after(duty)
                 return now
             elif here + distance < driver.stop_at:
                 driver.stop_at, driver.stop_tolerance = here + distance, _STOP_TOLERANCE
+        elif _is_missed(simulation, train, duty):
+            duty.next_stop += 1
+            return now
+        if duty.stage == Stage.Running and timetable.kind == TimetableKind.Daily:
+            _keep_time(simulation, train, duty, driver, seen=distance is not None)
     if duty.stage == Stage.Running and duty.stop is None and timetable.stops:
         duty.stage = Stage.Finished
 
@@ -111,12 +181,11 @@ def follow_timetable(
     return duty.leaves_at if duty.stage == Stage.ClosingDoors else math.inf
 
 
-def _aim_at_next_stop(duty: Duty) -> None:
+def _stop_after(duty: Duty) -> int:
     assert duty.timetable is not None
-    duty.next_stop += 1
-    stops = duty.timetable.stops
-    if duty.timetable.kind == TimetableKind.Daily and len(stops) > 1:
-        duty.next_stop %= len(stops)
+    count = len(duty.timetable.stops)
+    repeats = duty.timetable.kind == TimetableKind.Daily and count > 1 and not duty.once
+    return (duty.next_stop + 1) % count if repeats else duty.next_stop + 1
 
 
 def _arrive(simulation: Simulation, train: Train, duty: Duty, driver: Driver, stop: Stop) -> None:
@@ -125,7 +194,7 @@ def _arrive(simulation: Simulation, train: Train, duty: Duty, driver: Driver, st
     late = duty.timetable.delay(stop.departure, run_time=now, start_of_day=duty.start_of_day)
     # At the origin the passengers are on board already.
     dwell = SHORTEST_DWELL if duty.has_moved else 0.0
-    duty.stage, duty.leaves_at = Stage.Dwelling, max(now - late, now + dwell)
+    duty.stage, duty.leaves_at = Stage.Dwelling, max(now - late, now + dwell, duty.not_before)
     driver.doors_open = duty.leaves_at > now + 2 * _DOOR_CLOSING_TIME
     driver.door_side = _platform_side(simulation, train)
 

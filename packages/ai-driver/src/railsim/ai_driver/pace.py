@@ -22,7 +22,7 @@ PZB_TIME_IN_HAND: Final = 3.0
 _ISOLATED_PZB_SPEED: Final = 50 * KMH
 _SIGNALLED_TOP_SPEED: Final = 160 * KMH
 # A lower speed is reached this far before its start.
-_DISTANCE_IN_HAND: Final = 20.0
+DISTANCE_IN_HAND: Final = 20.0
 # Power is taken off on a curve this much flatter than the one that it brakes on.
 _COASTING_SHARE: Final = 0.8
 
@@ -90,7 +90,7 @@ def _heed(driver: Driver, pace: Pace, distance: float, target: float) -> None:
     """Take account of a speed that must be reached within a distance."""
     speed, planned = pace.speed, driver.deceleration
     if target > 0.0:
-        distance -= _DISTANCE_IN_HAND
+        distance -= DISTANCE_IN_HAND
         if distance <= 0.0:
             pace.ceiling = min(pace.ceiling, target)
             return

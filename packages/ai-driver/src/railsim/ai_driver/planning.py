@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from railsim.ai_driver.pace import MARGIN, PZB_MARGIN, PZB_TIME_IN_HAND
 from railsim.ai_driver.records import MOST_RESTRICTIONS, Driver
+from railsim.sim_core.controls import Input
 from railsim.sim_core.protection import pzb as rules
 from railsim.sim_core.protection.records import Transmitter
 from railsim.sim_core.protection.supervision import ignores_magnets, is_live
@@ -29,6 +30,7 @@ _STAND_OFF = {
     AheadKind.Train: (30.0, 30.0),
     AheadKind.TrackEnd: (10.0, 15.0),
 }
+_SPARE_RESTRICTIONS = 2
 _SIGNALS_MAGNET_REACH = 30.0
 _RELEASE_SIGHT = 1300.0
 _SLOWEST_RELEASE_ASPECT = 30 * KMH
@@ -61,7 +63,6 @@ def learn_train(simulation: Simulation, train: Train, driver: Driver) -> None:
     first = train.record.first_vehicle
     rows = [simulation.tables.vehicles.rows[first + n] for n in range(len(vehicles))]
     mass = train.mass
-    driver.top_speed = train.max_speed - MARGIN
     driver.apply_time = sum(row.brake.setting.apply_time * row.mass for row in rows) / mass
     driver.release_time = sum(row.brake.setting.release_time * row.mass for row in rows) / mass
     driver.dead_time = 0.8 + train.length / 200
@@ -69,9 +70,25 @@ def learn_train(simulation: Simulation, train: Train, driver: Driver) -> None:
     driver.pull = max(0.25 * GRAVITY * powered / mass, 0.05)
 
 
+def change_cab(train: Train, heading: int) -> None:
+    """Go to the cab that looks that way, +1 towards vehicle 0. The train must be standing."""
+    if train.cab_direction != heading:
+        train.set_control(Input.Reverser, 0.5)
+        train.set_control(Input.CabEnd, heading < 0)
+
+
+def add_restriction(driver: Driver, here: float, restriction: Restriction) -> None:
+    """To a finished plan, which has room for `_SPARE_RESTRICTIONS` more."""
+    index, (start, end, speed) = driver.restriction_count, restriction
+    driver.restricted_at[index], driver.restricted_until[index] = here + start, here + end
+    driver.restricted_speed[index] = max(speed, 1 * KMH)
+    driver.restriction_count += 1
+
+
 def plan(simulation: Simulation, train: Train, driver: Driver, outlook: Outlook) -> Ahead | None:
     """Write the plan for the view ahead. Returns the obstacle that it ends at, if any."""
     here, obstacle = train.protection.record.odometer, outlook.stop
+    driver.top_speed = train.max_speed - MARGIN
     driver.deceleration = _deceleration(simulation, train, outlook)
     driver.stop_at, driver.stop_tolerance = math.inf, 0.0
     if obstacle is not None:
@@ -86,15 +103,16 @@ def plan(simulation: Simulation, train: Train, driver: Driver, outlook: Outlook)
     ]
     restrictions = sorted(r for r in restrictions if r.speed < driver.top_speed and r.start < reach)
     driver.think_at = here + _REPLAN_DISTANCE
-    if len(restrictions) > MOST_RESTRICTIONS:
+    room = MOST_RESTRICTIONS - _SPARE_RESTRICTIONS
+    if len(restrictions) > room:
         # What does not fit is covered by one restriction that is at least as strict.
-        rest = restrictions[MOST_RESTRICTIONS - 1 :]
-        cover = Restriction(rest[0].start, math.inf, min(r.speed for r in rest))
-        restrictions[MOST_RESTRICTIONS - 1 :] = [cover]
-    driver.restriction_count = len(restrictions)
-    for index, (start, end, speed) in enumerate(restrictions):
-        driver.restricted_at[index], driver.restricted_until[index] = here + start, here + end
-        driver.restricted_speed[index] = max(speed, 1 * KMH)
+        rest = restrictions[room - 1 :]
+        restrictions[room - 1 :] = [
+            Restriction(rest[0].start, math.inf, min(r.speed for r in rest))
+        ]
+    driver.restriction_count = 0
+    for restriction in restrictions:
+        add_restriction(driver, here, restriction)
 
     passable = (d for d, kind in magnets if kind == Transmitter.Magnet2000Hz)
     nearest = next((d for d in passable if d < reach - _SIGNALS_MAGNET_REACH), math.inf)

@@ -41,13 +41,20 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     what.add_argument(
         "--scenario",
         metavar="ID|FILE",
-        help="default: builtin:regionalbahn, unless --line is given",
+        help="default: builtin:regionalbahn, unless --day or --line is given",
     )
+    what.add_argument(
+        "--day", metavar="ID|FILE", help="an operating day; alone, 24 h from midnight"
+    )
+    what.add_argument("--service", type=int, metavar="N", help="the day's service to drive, from 0")
     what.add_argument("--line", metavar="ID|FILE", help="a line or composition; alone, a free run")
     what.add_argument("--weather", type=_weather, metavar="NAME", help=", ".join(_WEATHERS))
     what.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="the day of the run")
     what.add_argument("--time", type=_time, metavar="HH:MM", help="the local time at its start")
     what.add_argument("--seed", type=int, default=0, metavar="N", help="for all that is random")
+    what.add_argument(
+        "--delay", type=non_negative, metavar="S", help="mean departure delay of the AI's trains"
+    )
     stored = what.add_mutually_exclusive_group()
     stored.add_argument("--load", type=Path, metavar="FILE", help="go on from a save")
     stored.add_argument("--replay", type=Path, metavar="FILE", help="play a recording again")
@@ -78,6 +85,9 @@ def start_options(arguments: argparse.Namespace) -> dict[str, Any]:
         consist = [source for source, count in arguments.consist for _ in range(count)]
     options = {
         "scenario": arguments.scenario,
+        "day": arguments.day,
+        "service": arguments.service,
+        "departure_delay": arguments.delay,
         "line": arguments.line,
         "loco": arguments.loco,
         "consist": consist,
@@ -95,9 +105,8 @@ def start_run(arguments: argparse.Namespace, *, autopilot: bool) -> Run:
     """Load the mods and set up the run that the flags ask for. Raises `InputError`."""
     options, stored = start_options(arguments), arguments.load or arguments.replay
     if stored and options:
-        raise InputError(
-            f"{stored}: it says itself what to run, so --{min(options)} cannot go with it"
-        )
+        flag = min(options).removeprefix("departure_")
+        raise InputError(f"{stored}: it says itself what to run, so --{flag} cannot go with it")
     mods = load_mods(arguments.mods)
     if arguments.replay:
         return mods.replay(arguments.replay)

@@ -1,5 +1,12 @@
 """Every text that a user reads in a window, in English and German."""
 
-from railsim.i18n.messages import LANGUAGES, language, message_ids, set_language, translate
+from railsim.i18n.messages import (
+    LANGUAGES,
+    language,
+    message_ids,
+    set_language,
+    translate,
+    translate_into,
+)
 
-__all__ = ["LANGUAGES", "language", "message_ids", "set_language", "translate"]
+__all__ = ["LANGUAGES", "language", "message_ids", "set_language", "translate", "translate_into"]

@@ -41,6 +41,12 @@ def translate(message: str, /, **arguments: str | float) -> str:
     return _format(language(), message, tuple(arguments.items()))
 
 
+def translate_into(code: str, message: str, /, **arguments: str | float) -> str:
+    """As `translate`, in a language such as `de` or `de-AT`; in English if there is no such."""
+    code = code[:2] if code[:2] in LANGUAGES else _SOURCE_LANGUAGE
+    return _format(code, message, tuple(arguments.items()))
+
+
 def message_ids(code: str) -> frozenset[str]:
     """The messages that a language defines."""
     entries = _resource(code).body

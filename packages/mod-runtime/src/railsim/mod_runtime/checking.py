@@ -70,7 +70,9 @@ class _Checker:
                 self._notes.append(Diagnostic(str(file), message))
         self._lines()
         for key, file, _ in self._own(mods.scenarios):
-            self._attempt(file, partial(self._start, key))
+            self._attempt(file, partial(self._start, scenario=key))
+        for key, file, _ in self._own(mods.days):
+            self._attempt(file, partial(self._start, day=key))
         own = {note for note in self._notes if self._is_own(Path(note.file))}
         return sorted(own, key=lambda note: (note.file, note.line, note.column, note.message))
 
@@ -105,8 +107,8 @@ class _Checker:
         for key, file, _ in self._own(mods.compositions):
             self._attempt(file, partial(mods.line, key))
 
-    def _start(self, scenario: str) -> None:
-        self._notes.extend(self._mods.start(scenario).diagnostics)
+    def _start(self, scenario: str | None = None, day: str | None = None) -> None:
+        self._notes.extend(self._mods.start(scenario, day=day).diagnostics)
 
     def _attempt(self, file: Path, work: Callable[[], object]) -> None:
         try:

@@ -35,7 +35,8 @@ class Ending:
         last = min(last, round(replay.end / STEP)) if replay else last
         open_ended = seconds is None and replay is None
         # A scenario ends at a tick, so the loop goes tick by tick where it has to notice that.
-        stride, reason = STEPS_PER_TICK if open_ended else _STEPS_PER_SECOND, ""
+        by_tick = open_ended and run.services is None
+        stride, reason = STEPS_PER_TICK if by_tick else _STEPS_PER_SECOND, ""
         while step < last and not reason and not (open_ended and run.runner.outcome):
             steps = min(stride - step % stride, last - step)
             simulation.advance_steps(steps)
@@ -54,8 +55,12 @@ class Ending:
     def reason(self) -> str:
         """Why the run is over, or nothing."""
         run, now = self._run, self._run.simulation.time
+        if outcome := run.outcome:
+            return outcome.reason
         if now >= DAY + max(self._last_lever or 0.0, self._began):
             return "stopped after a day; use --seconds for more"
+        if run.is_whole_day and not run.is_driving:
+            return ""
         if abs(run.player.speed) > _STANDING:
             self._last_movement = now
             return ""
@@ -82,7 +87,9 @@ class Ending:
                 return True
             if daily and self._waits_at(index, stop):
                 return True
-        return run.runner.waits_for_a_time
+        now = run.simulation.time
+        waits = any(working.not_before + PATIENCE > now for working in run.staff.workings.values())
+        return waits or run.runner.waits_for_a_time
 
     def _waits_at(self, train: int, stop: int) -> bool:
         return self._run.scoring.logs[train].next_stop != stop

@@ -33,7 +33,7 @@ from railsim.mod_runtime.shelf import Shelf, unknown_id
 from railsim.schema import InputError, Spec
 from railsim.sim_core.blocks import BlockPreset, bake
 from railsim.sim_core.blocks.diagram import BakeError
-from railsim.sim_core.operations import Scenario, Timetable
+from railsim.sim_core.operations import Day, Scenario, Timetable
 from railsim.sim_core.signalling import SignalType
 from railsim.sim_core.vehicle.spec import MAX_DRIVES, VehicleSpec
 from railsim.track_model import TrackType
@@ -66,6 +66,7 @@ class Library:
         self.lines = self._shelf("line", "lines", LineSpec)
         self.compositions = self._shelf("composition", "compositions", Composition)
         self.scenarios = self._shelf("scenario", "scenarios", Scenario)
+        self.days = self._shelf("day", "days", Day)
         self.timetables = self._shelf("timetable", "timetable", Timetable)
         self.signal_types = self._shelf("signal type", "signals", SignalType)
         self.signal_models = self._shelf("signal model", "signal_models", SignalModel)
@@ -91,6 +92,10 @@ class Library:
     def scenario(self, source: IdOrFile) -> Scenario:
         """A scenario by id or from a file."""
         return self._fetch(self.scenarios, source, Scenario)[0]
+
+    def day(self, source: IdOrFile) -> Day:
+        """An operating day by id or from a file."""
+        return self._fetch(self.days, source, Day)[0]
 
     def signal_model(self, source: IdOrFile) -> SignalModel:
         """A signal model by id or from a file."""

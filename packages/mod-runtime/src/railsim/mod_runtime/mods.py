@@ -7,20 +7,26 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from railsim.ai_driver import Drivers
 from railsim.content import Line
 from railsim.content.diagnostics import PathError
 from railsim.content.specs import locate, refusal
+from railsim.mod_runtime import days
+from railsim.mod_runtime.assembly import new_run, set_going
 from railsim.mod_runtime.discovery import default_folders
 from railsim.mod_runtime.library import IdOrFile, Library
-from railsim.mod_runtime.lua.hooks import Hooks, scripts_named
-from railsim.mod_runtime.run import Run, seconds_of_day
+from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.saves import files
 from railsim.mod_runtime.saves.recipe import Recipe
-from railsim.mod_runtime.staging import Stage, ending_at
-from railsim.sim_core import Controller
-from railsim.sim_core.operations import Scenario, ScenarioRunner, Scoring, Timetable, WeatherPreset
-from railsim.sim_core.operations.portals import PortalExits
+from railsim.mod_runtime.staging import Stage
+from railsim.schema import InputError
+from railsim.sim_core import Controller, Train
+from railsim.sim_core.operations import (
+    Day,
+    Scenario,
+    WeatherPreset,
+)
+from railsim.sim_core.operations.day import DynamicWeather
+from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.vehicle.spec import VehicleSpec
 from railsim.track_model import TrackPosition
 
@@ -45,6 +51,8 @@ class Mods(Library):
         self,
         scenario: IdOrFile | None = None,
         *,
+        day: IdOrFile | None = None,
+        service: int | None = None,
         line: IdOrFile | Line | None = None,
         loco: IdOrFile | VehicleSpec | None = None,
         consist: Sequence[IdOrFile | VehicleSpec] | None = None,
@@ -52,11 +60,15 @@ class Mods(Library):
         speed: float = 0.0,
         autopilot: bool = True,
         seed: int = 0,
+        departure_delay: float = 0.0,
         weather: WeatherPreset | None = None,
         date: dt.date | None = None,
         time: dt.time | None = None,
     ) -> Run:
         """Set up a scenario; with only a `line`, a free run; with neither, the built-in scenario.
+
+        A `day` runs from midnight, unless the player takes the `service` of that index. The AI's
+        trains set off late by `departure_delay` seconds on average, each as the `seed` has it.
 
         The other options overrule the scenario. `loco` replaces the first vehicle of the player's
         train and `consist` all of them. `start` is where its front stands, and `speed` a flying
@@ -65,6 +77,9 @@ class Mods(Library):
         recipe = Recipe.of(
             self,
             scenario=scenario,
+            day=day,
+            service=service,
+            departure_delay=departure_delay or None,
             line=line,
             loco=loco,
             consist=consist,
@@ -75,12 +90,21 @@ class Mods(Library):
             date=date,
             time=time,
         )
-        loco, consist = recipe.options.get("loco"), recipe.options.get("consist")
-        if scenario is None and line is None:
-            scenario = DEFAULT_SCENARIO
-        spec, file = Scenario(name=""), None
-        if scenario is not None:
-            spec, file = self._fetch(self.scenarios, scenario, Scenario)
+        if not 0 <= departure_delay <= DAY:
+            raise InputError(f"a mean delay is from 0 to {DAY:g} s, not {departure_delay:g}")
+        if day is None and service is not None:
+            raise InputError("a service belongs to a day, but none is named")
+        if day is not None and scenario is not None:
+            raise InputError("a run is of a scenario or of a day, not of both")
+        if day is not None and service is None and (loco or consist or start or speed):
+            raise InputError("without a service the player has no train to choose or to place")
+
+        spec, file, plan = Scenario(name=""), None, None
+        if day is not None:
+            plan, file = self._fetch(self.days, day, Day)
+            spec = days.scenario_of(plan)
+        elif scenario is not None or line is None:
+            spec, file = self._fetch(self.scenarios, scenario or DEFAULT_SCENARIO, Scenario)
         compiled = line if isinstance(line, Line) else self._line_for(spec, line)
         spec = replace(
             spec,
@@ -89,22 +113,48 @@ class Mods(Library):
         )
         stage = Stage(self, compiled, spec)
         try:
-            for index, listed in enumerate(stage.scenario.consists or [None]):
-                vehicles = stage.vehicles_of(listed)
-                if index != stage.player_index:
-                    stage.place(index, listed, vehicles)
-                    continue
-                if consist is not None:
-                    vehicles = [self._as_vehicle(source) for source in consist]
-                if loco is not None:
-                    vehicles[:1] = [self._as_vehicle(loco)]
-                stage.place(index, listed, vehicles, start=start, speed=speed)
+            if plan is None:
+                trains = self._place_consists(stage, recipe, start, speed)
+                started = _start_time(spec, date, time, free=not file)
+                run = new_run(self, stage, trains[stage.player_index], started, seed)
+                run.is_scenario = file is not None
+                set_going(run, stage, trains, departure_delay)
+            else:
+                run = self._start_day(stage, plan, recipe, seed, departure_delay)
         except PathError as error:
             raise refusal(file or "", error) from None
-
-        run = self._assemble(stage, compiled, _start_time(spec, date, time, free=not file), seed)
         run.diagnostics[:0] = locate(file, dict.fromkeys(stage.findings)) if file else []
         run.recipe, run.autopilot = recipe, autopilot
+        return run
+
+    def _place_consists(
+        self, stage: Stage, recipe: Recipe, start: TrackPosition | None, speed: float
+    ) -> list[Train]:
+        trains = []
+        for index, listed in enumerate(stage.scenario.consists or [None]):
+            vehicles = stage.vehicles_of(listed)
+            if index == stage.player_index:
+                vehicles = self._players_vehicles(vehicles, recipe)
+                trains.append(stage.place(index, listed, vehicles, start=start, speed=speed))
+            else:
+                trains.append(stage.place(index, listed, vehicles))
+        return trains
+
+    def _start_day(self, stage: Stage, day: Day, recipe: Recipe, seed: int, delay: float) -> Run:
+        option, staged = recipe.options.get, days.DayStage(stage, day)
+        service = option("service")
+        if service is None:
+            player = staged.place_first_unit()
+        else:
+            days.playable_service(day, service)
+            vehicles = self._players_vehicles(staged.diagrams[service].vehicles, recipe)
+            player = staged.place_player(service, vehicles, option("start"), option("speed", 0.0))
+        started = days.start_of(day, service, option("date"), option("time"))
+        run = staged.start(self, player, service, started, seed=seed, mean_delay=delay)
+        if isinstance(day.weather, DynamicWeather) and option("weather") is None:
+            source = option("day")
+            run.weather.follow_day(source if isinstance(source, str) else day.name, started)
+            run.runner.take_up_weather()
         return run
 
     def load(self, path: str | os.PathLike[str], *, controllers: Sequence[Controller] = ()) -> Run:
@@ -126,50 +176,11 @@ class Mods(Library):
         known = scenario.line in self.lines.files or scenario.line in self.compositions.files
         return self.line(scenario.line if scenario.line and known else DEFAULT_LINE)
 
-    def _as_vehicle(self, source: IdOrFile | VehicleSpec) -> VehicleSpec:
-        return source if isinstance(source, VehicleSpec) else self.vehicle(source)
-
-    def _assemble(self, stage: Stage, line: Line, started: dt.datetime, seed: int) -> Run:
-        simulation, scenario = stage.simulation, stage.scenario
-        player, start_of_day = simulation.trains[stage.player_index], seconds_of_day(started)
-        drivers, exits = Drivers(), {}
-        timetables: dict[int, Timetable] = {}
-        for index, consist in enumerate(scenario.consists):
-            path = ("consists", index, "timetable")
-            if timetable := stage.timetable(consist.timetable, consist.module, path):
-                timetables[index] = timetable
-            if index == player.index:
-                continue
-            if portal := stage.portal(index, consist):
-                exits[index], timetable = portal, ending_at(portal, timetable, consist.number)
-            if timetable:
-                drivers.assign(simulation.trains[index], timetable, start_of_day=start_of_day)
-        if timetable := stage.timetable(scenario.timetable, None, ("timetable",)):
-            timetables[player.index] = timetable
-
-        scoring = Scoring(player, start_of_day=start_of_day)
-        for index, timetable in timetables.items():
-            train = simulation.trains[index]
-            train.number = train.number or timetable.number
-            scoring.follow(train, timetable)
-        runner = ScenarioRunner(simulation, scenario, scoring)
-        run = Run(
-            mods=self,
-            line=line,
-            simulation=simulation,
-            player=player,
-            started=started,
-            seed=seed,
-            drivers=drivers,
-            scoring=scoring,
-            runner=runner,
-            timetables=timetables,
-        )
-        simulation.controllers += [scoring, runner, *[PortalExits(exits)] * bool(exits), drivers]
-        if scripts_named(run):
-            # Last, so that a vehicle's script has the last word on its levers.
-            simulation.controllers.append(Hooks(run))
-        return run
+    def _players_vehicles(self, own: Sequence[VehicleSpec], recipe: Recipe) -> list[VehicleSpec]:
+        vehicles = list(recipe.options.get("consist", own))
+        if "loco" in recipe.options:
+            vehicles[:1] = [recipe.options["loco"]]
+        return vehicles
 
 
 def _start_time(

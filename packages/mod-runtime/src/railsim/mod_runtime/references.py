@@ -7,7 +7,7 @@ from railsim.content import Character, Composition, Finding, LineSpec, SceneryOb
 from railsim.content.diagnostics import KeyPath, suggestion
 from railsim.mod_runtime.assets import is_lfs_pointer, resolve_asset
 from railsim.schema import InputError, Spec
-from railsim.sim_core.operations import Scenario
+from railsim.sim_core.operations import Day, Scenario
 from railsim.sim_core.signalling import SignalType
 from railsim.sim_core.vehicle.spec import VehicleSpec
 from railsim.track_model import TrackType
@@ -34,6 +34,13 @@ _IDS: dict[type, dict[str, str]] = {
     LineSpec: {"script": "script"},
     Composition: {"script": "script"},
     SignalType: {"script": "script", "model": "signal model"},
+    Day: {
+        "line": "line",
+        "consists.*.timetable": "timetable",
+        "consists.*.vehicles.*.vehicle": "vehicle",
+        "services.*.vehicle": "vehicle",
+        "services.*.wagons.*.vehicle": "vehicle",
+    },
     Scenario: {
         "script": "script",
         "line": "line",

@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from railsim.ai_driver import Drivers
 from railsim.content import Diagnostic, Line
+from railsim.mod_runtime import commands
 from railsim.mod_runtime.ending import Ending
+from railsim.mod_runtime.notices import notice, worded
 from railsim.mod_runtime.report import report_of
 from railsim.mod_runtime.saves import files
 from railsim.mod_runtime.saves.history import History, recorded
 from railsim.mod_runtime.saves.recipe import Recipe
+from railsim.mod_runtime.services import Services
+from railsim.mod_runtime.staff import Staff
 from railsim.schema import InputError, Spec
 from railsim.sim_core.operations import (
+    Day,
     Message,
     Outcome,
     Scenario,
@@ -23,9 +28,11 @@ from railsim.sim_core.operations import (
     Timetable,
     Weather,
 )
+from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.units import STEP
 from railsim.sim_core.views.train import Train
+from railsim.track_model import SwitchPosition
 
 if TYPE_CHECKING:
     from railsim.mod_runtime.mods import Mods
@@ -42,13 +49,16 @@ class Run:
     mods: "Mods"
     line: Line
     simulation: Simulation
-    player: Train
     started: datetime
     seed: int
-    drivers: Drivers
+    staff: Staff
     scoring: Scoring
     runner: ScenarioRunner
-    timetables: Mapping[int, Timetable]
+    is_scenario: bool = False
+    services: Services | None = None
+    service: int | None = None
+    """The index of the day's service that the player began with."""
+    fixed_plans: dict[str, Spec] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     language: str = "en"
     recipe: Recipe = field(default_factory=Recipe)
@@ -95,17 +105,43 @@ class Run:
 
     @property
     def name(self) -> str:
-        return self.scenario.name
+        if self.day is None or self.service is None:
+            return self.scenario.name
+        return f"{self.scenario.name}, {self.day.services[self.service].number}"
+
+    @property
+    def day(self) -> Day | None:
+        """With the indices of the whole line."""
+        return self.services.day if self.services else None
+
+    @property
+    def player(self) -> Train:
+        """The player's train, or the last that was."""
+        return self.scoring.player
+
+    @property
+    def is_driving(self) -> bool:
+        """Whether the player is in charge of `player`, be it by autopilot."""
+        return self.scoring.is_scoring
+
+    @property
+    def drivers(self) -> Drivers:
+        return self.staff.drivers
+
+    @property
+    def timetables(self) -> Mapping[int, Timetable]:
+        """Those being worked now, by the index of the train."""
+        return {train: log.timetable for train, log in self.scoring.logs.items()}
 
     @property
     def is_whole_day(self) -> bool:
         """Whether it is an operating day in which the player has no service."""
-        return False
+        return self.services is not None and self.service is None
 
     @property
     def plans(self) -> dict[str, Spec]:
         """What its trains work to, by a name for the user. A save is refused if any changes."""
-        return {f"the timetable of {each.number}": each for each in self.timetables.values()}
+        return dict(self.fixed_plans)
 
     @property
     def autopilot(self) -> bool:
@@ -114,20 +150,53 @@ class Run:
 
     @autopilot.setter
     def autopilot(self, engaged: bool) -> None:
-        if engaged != self.autopilot:
+        if self.is_driving and engaged != self.autopilot:
             self._hand_over(engaged)
 
     @recorded
     def _hand_over(self, engaged: bool) -> None:
-        if not engaged:
-            self.drivers.release(self.player)
+        if engaged:
+            self.staff.put_driver_on(self.player)
         else:
-            self.drivers.assign(
-                self.player,
-                self.timetable,
-                next_stop=self.next_stop,
-                start_of_day=seconds_of_day(self.started),
-            )
+            self.staff.take_driver_off(self.player)
+
+    @recorded
+    def leave_train(self) -> str | None:
+        """The AI takes its working on; without one it is secured. Returns why not, or `None`."""
+        return commands.leave_train(self)
+
+    @recorded
+    def take_over(self, train: Train, *, at_desk: bool = True) -> str | None:
+        """Drive a train, and be scored on its working. Returns why not, or `None`."""
+        return commands.take_over(self, train, at_desk)
+
+    @recorded
+    def set_route(self, route: int) -> str | None:
+        """Set the route of that index in `line.railway.routes`. Returns why not, or `None`."""
+        return commands.set_route(self, route)
+
+    @recorded
+    def cancel_route(self, route: int) -> str | None:
+        """Take a route back. Returns why not, or `None`.
+
+        Its signal gets no route automatically until a train has passed it, or `resume_routing`.
+        """
+        return commands.cancel_route(self, route)
+
+    @recorded
+    def resume_routing(self, signal: int) -> None:
+        """Give a signal back to the automatic route setting."""
+        commands.resume_routing(self, signal)
+
+    @recorded
+    def throw_switch(self, node: int, position: SwitchPosition) -> str | None:
+        """Returns why not, or `None`."""
+        return commands.throw_switch(self, node, position)
+
+    @recorded
+    def hold_train(self, train: Train, held: bool = True) -> str | None:
+        """Keep a train at its next stop or signal, or let it go. Returns why not, or `None`."""
+        return commands.hold_train(self, train, held)
 
     @property
     def clock(self) -> datetime:
@@ -142,7 +211,8 @@ class Run:
     @property
     def timetable(self) -> Timetable | None:
         """The player's."""
-        return self.timetables.get(self.player.index)
+        log = self.scoring.logs.get(self.player.index)
+        return log.timetable if log else None
 
     @property
     def next_stop(self) -> int:
@@ -169,23 +239,36 @@ class Run:
 
     @property
     def outcome(self) -> Outcome | None:
-        """How the scenario ended, once it has."""
-        outcome = self.runner.outcome
+        """How the scenario, the player's service or the whole day ended, once it has."""
+        outcome = self.runner.outcome or self._outcome_of_the_day()
         return outcome and outcome._replace(reason=self._worded(outcome.reason))
 
     @property
     def finished(self) -> bool:
-        return self.runner.outcome is not None
+        return self.outcome is not None
 
     @property
     def success(self) -> bool:
-        return self.runner.outcome is not None and self.runner.outcome.success
+        return (outcome := self.outcome) is not None and outcome.success
 
     @property
     def warnings(self) -> list[str]:
         """All that is wrong with the mods and this run so far, one line each."""
         return list(dict.fromkeys([*self.mods.warnings, *map(str, self.diagnostics)]))
 
+    def _outcome_of_the_day(self) -> Outcome | None:
+        if self.services is None:
+            return None
+        if self.is_driving:
+            turn = self.services.turn_of(self.player)
+            if turn is not None and turn.arrived is not None:
+                return Outcome(True, notice("notice-arrived", train=self.player.number))
+        elif self.is_whole_day and self.simulation.time >= DAY:
+            stuck = any(map(self.drivers.has_stalled, self.simulation.trains))
+            missed = any(turn.train is None for turn in self.services.past)
+            return Outcome(not (stuck or missed), notice("notice-day-over"))
+        return None
+
     def _worded(self, text: str, points: int = 0) -> str:
-        translated = self.scenario.translate(text, self.language)
+        translated = worded(self.scenario.translate(text, self.language), self.language)
         return f"{translated} ({points:+d})" if points else translated

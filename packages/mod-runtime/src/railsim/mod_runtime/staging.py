@@ -1,5 +1,6 @@
 """Putting a scenario's trains on a line, and noticing what in it does not fit that line."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -10,10 +11,11 @@ from railsim.content.composition import with_line_indices
 from railsim.content.diagnostics import KeyPath, PathError, suggestion
 from railsim.mod_runtime.library import Library
 from railsim.schema import InputError
-from railsim.sim_core.operations import Consist, Scenario, Stop, Timetable, TimetableKind, spec
-from railsim.sim_core.operations.consist import AtYard, ConsistVehicle
+from railsim.sim_core.operations import Consist, Scenario, Stop, Timetable, spec
+from railsim.sim_core.operations.consist import AtYard, ConsistVehicle, DrawUp, SetBack, SpawnAt
+from railsim.sim_core.operations.journeys import needs_route
 from railsim.sim_core.operations.runner import leaves_of
-from railsim.sim_core.signalling import YardKind, YardSpec
+from railsim.sim_core.signalling import YardKind, YardSpec, derive_routes
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.vehicle.spec import VehicleSpec
 from railsim.sim_core.views.train import Train
@@ -29,12 +31,13 @@ class Stage:
     """One scenario on one line. `findings` point into the scenario's file."""
 
     def __init__(self, library: Library, line: Line, scenario: Scenario) -> None:
+        line = _with_routes(line, scenario)
         self.simulation = Simulation(line.railway)
         self.findings: list[Finding] = []
-        self._library, self._line = library, line
+        self.library, self.line = library, line
         unknown: list[str] = []
         self.scenario = with_line_indices(scenario, line, unknown)
-        self._note_modules(unknown, ())
+        self.note_modules(unknown, ())
         self.findings.extend(self._event_faults())
 
     @property
@@ -44,9 +47,9 @@ class Stage:
 
     def vehicles_of(self, consist: Consist | None) -> list[VehicleSpec]:
         if consist is None:
-            vehicles = self._library.vehicles
+            vehicles = self.library.vehicles
             return [vehicles[DEFAULT_LOCO], *[vehicles[DEFAULT_COACH]] * DEFAULT_COACHES]
-        return [self._vehicle(entry) for entry in consist.vehicles for _ in range(entry.count)]
+        return [self.vehicle(entry) for entry in consist.vehicles for _ in range(entry.count)]
 
     def place(
         self,
@@ -61,7 +64,7 @@ class Stage:
         if consist is None:
             return self.simulation.add_train(vehicles, start or DEFAULT_START, speed=speed)
         path = ("consists", index)
-        front = start or self._spawn_point(consist, (*path, "at"), vehicles)
+        front = start or self.spawn_point(consist.at, (*path, "at"), vehicles)
         try:
             train = self.simulation.add_train(
                 vehicles, front, number=consist.number, prepared=consist.prepared, speed=speed
@@ -72,38 +75,50 @@ class Stage:
             raise PathError((*path, "at"), f"consists[{index}]: {error}") from None
         if list(vehicles) == self.vehicles_of(consist):
             self._load(train, consist, path)
-        if consist.shunt:
-            self._note("ShuntJobIgnored", (*path, "shunt"), "the AI does not work shunting jobs")
+        for number, move in enumerate(consist.shunt.moves if consist.shunt else ()):
+            if isinstance(move, DrawUp | SetBack):
+                self._check_target(move, (*path, "shunt", "moves", number))
         return train
 
     def timetable(self, key: str | None, module: str | None, path: KeyPath) -> Timetable | None:
         """With the indices of the whole line. Stops that are not on it are left out."""
-        if key is None or key not in self._library.timetables:
+        if key is None or key not in self.library.timetables:
             return None
         unknown: list[str] = []
         scope = module or self.scenario.module
-        found = with_line_indices(self._library.timetables[key], self._line, unknown, module=scope)
-        self._note_modules(unknown, path)
-        stops = [stop for stop in found.stops if self._is_on_track(stop.edge, stop.s)]
-        for stop in found.stops:
-            if stop not in stops:
+        found = with_line_indices(self.library.timetables[key], self.line, unknown, module=scope)
+        self.note_modules(unknown, path)
+        return replace(found, stops=self.stops_on_track(found.stops, path))
+
+    def stops_on_track(self, stops: Sequence[Stop], path: KeyPath) -> tuple[Stop, ...]:
+        for stop in stops:
+            if not self.is_on_track(stop.edge, stop.s):
                 message = f"its stop `{stop.name}`, {stop.edge}:{stop.s:g}, is not on the line"
-                self._note("StopOffTrack", path, message)
-        return replace(found, stops=tuple(stops))
+                self.note("StopOffTrack", path, message)
+        return tuple(stop for stop in stops if self.is_on_track(stop.edge, stop.s))
+
+    def _check_target(self, move: DrawUp | SetBack, path: KeyPath) -> None:
+        target, railway = move.target, self.line.railway
+        if not isinstance(target, AtYard):
+            if not self.is_on_track(target.edge, target.s):
+                self.note("TargetOffTrack", path, f"{target.edge}:{target.s:g} is not on the line")
+        elif railway.yard(target.name) is None:
+            remedy = suggestion(target.name, (yard.name for yard in railway.yards))
+            self.note("UnknownYard", path, f"no yard `{target.name}`, so the job ends{remedy}")
 
     def portal(self, index: int, consist: Consist) -> YardSpec | None:
         """The portal that a train leaves by."""
         if consist.leaves_by is None:
             return None
-        yard = self._line.railway.yard(consist.leaves_by)
-        if yard and yard.kind == YardKind.Portal and self._is_on_track(yard.edge, yard.s):
+        yard = self.line.railway.yard(consist.leaves_by)
+        if yard and yard.kind == YardKind.Portal and self.is_on_track(yard.edge, yard.s):
             return yard
         message = f"the line has no portal `{consist.leaves_by}`"
-        self._note("UnknownYard", ("consists", index, "leaves_by"), message)
+        self.note("UnknownYard", ("consists", index, "leaves_by"), message)
         return None
 
-    def _vehicle(self, entry: ConsistVehicle) -> VehicleSpec:
-        vehicles = self._library.vehicles
+    def vehicle(self, entry: ConsistVehicle) -> VehicleSpec:
+        vehicles = self.library.vehicles
         vehicle = vehicles.get(entry.vehicle) or vehicles[DEFAULT_COACH]
         if entry.variant is None or entry.variant >= len(vehicle.variants):
             return vehicle
@@ -118,38 +133,38 @@ class Stage:
             entry, name = consist.vehicles[number], vehicle.spec.name
             if entry.variant is not None and entry.variant >= len(vehicle.spec.variants):
                 message = f"`{name}` has no livery {entry.variant}"
-                self._note("UnknownLivery", (*path, "vehicles", number, "variant"), message)
+                self.note("UnknownLivery", (*path, "vehicles", number, "variant"), message)
             if entry.brake_position is not None:
                 vehicle.brake_position = entry.brake_position
             if entry.load is not None and entry.load < len(vehicle.spec.loads):
                 vehicle.take_load(entry.load)
             elif entry.load is not None:
                 message = f"`{name}` has no load {entry.load}"
-                self._note("UnknownLoad", (*path, "vehicles", number, "load"), message)
+                self.note("UnknownLoad", (*path, "vehicles", number, "load"), message)
 
-    def _spawn_point(
-        self, consist: Consist, path: KeyPath, vehicles: Sequence[VehicleSpec]
+    def spawn_point(
+        self, at: SpawnAt | AtYard, path: KeyPath, vehicles: Sequence[VehicleSpec]
     ) -> TrackPosition:
-        at, railway = consist.at, self._line.railway
+        railway = self.line.railway
         if not isinstance(at, AtYard):
             position = TrackPosition(at.edge, at.s, at.dir)
         elif yard := railway.yard(at.name):
             position = yard.position
             if 0 < yard.length < (length := sum(vehicle.length for vehicle in vehicles)):
                 message = f"a train of {length:.0f} m overhangs `{yard.name}` of {yard.length:g} m"
-                self._note("YardTooShort", path, message)
+                self.note("YardTooShort", path, message)
         else:
             remedy = suggestion(at.name, (yard.name for yard in railway.yards))
-            self._note("UnknownYard", path, f"no yard `{at.name}`, so it starts at 0:200{remedy}")
+            self.note("UnknownYard", path, f"no yard `{at.name}`, so it starts at 0:200{remedy}")
             return DEFAULT_START
-        if self._is_on_track(position.edge, position.s):
+        if self.is_on_track(position.edge, position.s):
             return position
         message = f"{position.edge}:{position.s:g} is not on the line, so it starts at 0:200"
-        self._note("SpawnOffTrack", path, message)
+        self.note("SpawnOffTrack", path, message)
         return DEFAULT_START
 
-    def _is_on_track(self, edge: int, s: float) -> bool:
-        edges = self._line.network.edges
+    def is_on_track(self, edge: int, s: float) -> bool:
+        edges = self.line.network.edges
         return edge < len(edges) and 0 <= s <= edges[edge].length
 
     def _event_faults(self) -> Iterator[Finding]:
@@ -168,7 +183,7 @@ class Stage:
                     yield Finding("ActionWithoutEffect", path, f"there is no {missing}")
 
     def _missing(self, part: spec.Trigger | spec.Action) -> str:
-        railway, scenario = self._line.railway, self.scenario
+        railway, scenario = self.line.railway, self.scenario
         if isinstance(part, spec.After) and all(part.event != e.name for e in scenario.events):
             return f"event `{part.event}`"
         if isinstance(part, spec.SetSwitch) and not railway.is_switch(part.node):
@@ -183,19 +198,24 @@ class Stage:
                 return f"{noun} {getattr(part, noun)}"
         return ""
 
-    def _note_modules(self, unknown: list[str], path: KeyPath) -> None:
+    def note_modules(self, unknown: list[str], path: KeyPath) -> None:
         for module in unknown:
-            remedy = suggestion(module, self._line.modules)
-            self._note("UnknownModule", path, f"`{module}` is not a module of the line{remedy}")
+            remedy = suggestion(module, self.line.modules)
+            self.note("UnknownModule", path, f"`{module}` is not a module of the line{remedy}")
 
-    def _note(self, kind: str, path: KeyPath, message: str) -> None:
+    def note(self, kind: str, path: KeyPath, message: str) -> None:
         self.findings.append(Finding(kind, path, message))
 
 
-def ending_at(portal: YardSpec, timetable: Timetable | None, number: str) -> Timetable:
-    """What the driver works to: the timetable, and then a halt at the portal's mark."""
-    timetable = timetable or Timetable(number=number, stops=())
-    due = timetable.stops[-1].departure if timetable.stops else 0.0
-    last = Stop(name=portal.name, edge=portal.edge, s=portal.s, arrival=due, departure=due)
-    kind = timetable.kind if timetable.stops else TimetableKind.Scenario
-    return replace(timetable, kind=kind, stops=(*timetable.stops, last))
+def _with_routes(line: Line, scenario: Scenario) -> Line:
+    """A line that needs routes and lists none gets those that follow from its signals."""
+    railway = line.railway
+    actions = (action for event in scenario.events for action in event.actions)
+    # A scenario that names routes means some that are missing, and not the derived ones.
+    if railway.routes or any(isinstance(action, spec.RequestRoute) for action in actions):
+        return line
+    mains = [index for index, signal in enumerate(railway.signals) if signal.kind.is_main]
+    has_switches = any(node.is_switch for node in railway.network.nodes)
+    if (railway.signals and has_switches) or any(needs_route(railway, main) for main in mains):
+        return dataclasses.replace(line, railway=derive_routes(railway))
+    return line

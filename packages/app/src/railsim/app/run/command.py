@@ -23,7 +23,7 @@ from railsim.mod_runtime.plots import format_of
 from railsim.schema import InputError
 from railsim.sim_core import STEP, compile_core, core_is_compiled
 
-_INPUTS = ("levers", "scenario", "line", "loco", "load", "replay")
+_INPUTS = ("levers", "scenario", "day", "line", "loco", "load", "replay")
 _OUTPUTS = ("log", "report", "plot", "save", "record")
 
 

@@ -1,6 +1,7 @@
 """What a run leaves behind: the log, the report and the summary."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,9 +25,32 @@ def report_of(run: Run, wall_seconds: float) -> dict[str, Any]:
 
 def summary(run: Run, report: dict[str, Any], ending: str) -> Iterator[str]:
     """A few lines for a person, from the report."""
+    yield f"{run.name}: {ending}"
+    if run.is_driving or not run.is_whole_day:
+        yield from _players_train(run, report)
+    if report["services"]:
+        yield from _services(report["services"])
+    yield from (f"  stall: {stall['text']}" for stall in report["stalls"])
+    yield f"  state hash {report['state_hash']}, computed in {report['wall_seconds']:.2f} s"
+
+
+def _services(services: list[dict[str, Any]]) -> Iterator[str]:
+    states = Counter(service["state"] for service in services)
+    yield f"  services: {', '.join(f'{count} {state}' for state, count in sorted(states.items()))}"
+    if stops := [stop for service in services for stop in service["stops"]]:
+        delays = [stop["delay_s"] for stop in stops]
+        yield (
+            f"  {len(stops)} stops within {max(abs(stop['error_m']) for stop in stops):.1f} m, "
+            f"with delays from {min(delays):+.0f} to {max(delays):+.0f} s"
+        )
+    counts = ("forced_brakings", "signals_passed_at_stop", "collisions")
+    totals = (f"{key.replace('_', ' ')} {sum(each[key] for each in services)}" for key in counts)
+    yield f"  in all services: {', '.join(totals)}"
+
+
+def _players_train(run: Run, report: dict[str, Any]) -> Iterator[str]:
     train = report["trains"][0]
     minutes, seconds = divmod(round(report["sim_seconds"]), 60)
-    yield f"{run.name}: {ending}"
     yield (
         f"  {train['number'] or run.player.vehicles[0].spec.name}: "
         f"{train['distance_m'] / 1000:.2f} km in {minutes}:{seconds:02d} min, "
@@ -44,4 +68,3 @@ def summary(run: Run, report: dict[str, Any], ending: str) -> Iterator[str]:
         f"signals passed at stop {train['signals_passed_at_stop']}, "
         f"collisions {train['collisions']}, score {report['score']}"
     )
-    yield f"  state hash {report['state_hash']}, computed in {report['wall_seconds']:.2f} s"

@@ -17,6 +17,7 @@ from railsim.schema import InputError
 
 _MOST_SEEDS = 1_000_000
 _SINGLE_RUN_FLAGS = ("levers", "log", "plot", "save", "record", "load", "replay")
+_USUAL_DELAY = 120.0  # s
 _CONNECT_TIMEOUT = 10  # s
 
 
@@ -71,7 +72,8 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
 
 def run_seeds(arguments: argparse.Namespace) -> dict[str, Any]:
     """Print a line for each run and one for all, and return the report."""
-    variants = [start_options(arguments) | {"seed": seed} for seed in arguments.seeds]
+    options: dict[str, Any] = {"departure_delay": _USUAL_DELAY} | start_options(arguments)
+    variants = [options | {"seed": seed} for seed in arguments.seeds]
     # Set up once here, so that wrong input is refused before any worker starts.
     load_mods(arguments.mods).start(**variants[0])
     runs = []

@@ -34,7 +34,9 @@ Meaning = TypeVar("Meaning")
 
 def scripts_named(run: "Run") -> list[str]:
     """The ids of the existing scripts that a run could call."""
+    diagrams = run.services.diagrams if run.services else ()
     named = {
+        *(spec.script for diagram in diagrams for spec in diagram.vehicles),
         run.line.spec.script,
         run.scenario.script,
         *(script for _, script in _signal_scripts(run.simulation)),
@@ -53,7 +55,7 @@ class Hooks:
     """The controller of all scripts. Making it loads them and calls their `on_load`."""
 
     def __init__(self, run: "Run") -> None:
-        self._simulation, self._player = run.simulation, run.player
+        self._simulation = run.simulation
         self._runner, self._scoring = run.runner, run.scoring
         sources, notes = run.mods.scripts, run.diagnostics
         self._scripts = {
@@ -107,7 +109,7 @@ class Hooks:
     def _direct(self, script: Script, hook: str, dt: float) -> None:
         if not script.is_on:
             return
-        runner, player = self._runner, self._player
+        runner, player = self._runner, self._scoring.player
         context: dict[str, Any] = {
             "dt": dt,
             "time": self._simulation.time,

@@ -21,10 +21,12 @@ _LINE_KEYS: Final = (
 )  # fmt: skip
 _FOR_THE_EYE: Final = {
     "AreaSpec": {"name", "color", "width"},
+    "Day": {"name", "description"},
     "DeviceSpec": {"lateral_offset"},
     "EdgeSpec": {"formation"},
     "Rule": {"lamps"},
     "Scenario": {"name", "description", "translations"},
+    "Service": {"description"},
     "SignalSpec": {"designation", "interlocking", "model"},
     "SignalType": {"model", "tags"},
     "VehicleSpec": {"name", "model", "sounds", "graph", "meta", "variants", "hunting"},

@@ -1,6 +1,7 @@
 """Scenarios, timetables, scoring and weather."""
 
 from railsim.sim_core.operations.consist import Consist
+from railsim.sim_core.operations.day import Day, Service
 from railsim.sim_core.operations.runner import Message, Outcome, ScenarioRunner
 from railsim.sim_core.operations.scoring import Deduction, Scoring, StopRecord
 from railsim.sim_core.operations.spec import Scenario
@@ -10,6 +11,7 @@ from railsim.sim_core.operations.weather import Conditions, Precipitation, Weath
 __all__ = [
     "Conditions",
     "Consist",
+    "Day",
     "Deduction",
     "Message",
     "Outcome",
@@ -17,6 +19,7 @@ __all__ = [
     "Scenario",
     "ScenarioRunner",
     "Scoring",
+    "Service",
     "Stop",
     "StopRecord",
     "Timetable",

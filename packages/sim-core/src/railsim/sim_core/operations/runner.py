@@ -67,7 +67,11 @@ class ScenarioRunner:
         self._scoring = scoring
         self._tests = [self._compile(event.trigger) for event in scenario.events]
         self._armed = tuple(range(len(scenario.events)))
-        simulation.rail = self._rail = self.weather.rail
+        self.take_up_weather()
+
+    def take_up_weather(self) -> None:
+        """Give the rail the condition that the weather has now."""
+        self._simulation.rail = self._rail = self.weather.rail
 
     def post(self, text: str, *, announcement: bool = False, points: int = 0) -> None:
         """Show a text, unless the same was shown in the last five seconds."""

@@ -156,6 +156,11 @@ class Interlocking:
             return self._detection.is_occupied(section)
         return self._detection.is_occupied_by_other(section, ignoring)
 
+    def is_reserved(self, section: int) -> bool:
+        """Whether it lies ahead of a train in a route, or in its overlap."""
+        holding = self._routes.active.values()
+        return any(section in (*active.sections, *active.overlap) for active in holding)
+
     def trains_on(self, edge: int) -> Sequence[int]:
         return self._detection.trains_on(edge)
 
@@ -180,6 +185,10 @@ class Interlocking:
 
     def is_moving(self, node: int) -> bool:
         return node in self._switches.moving
+
+    def switch_aim(self, node: int) -> SwitchPosition:
+        """Where a switch will lie once it has stopped moving."""
+        return self._switches.aim(node)
 
     def is_locked(self, node: int) -> bool:
         return self._routes.is_locked(node)
@@ -362,8 +371,10 @@ class Interlocking:
             state.restrictions.append((speed, odometer + area + simulation.trains[train].length))
         aspect = self.aspect(signal)
         if speed > 0 and aspect.main != MainAspect.Substitute:
-            # A shunting movement may be propelled, with the locomotive and its PZB at the far end.
-            behind = simulation.trains[train].length if aspect.shunt == ShuntAspect.Proceed else 0.0
+            # A train may be propelled, with the locomotive and its PZB at the far end.
+            passer = simulation.trains[train]
+            propelled = passer.record.sensor_at_front != (passer.speed > 0)
+            behind = passer.length if propelled or aspect.shunt == ShuntAspect.Proceed else 0.0
             self._signals.passing[signal] = (train, odometer + behind + _MAGNET_REACH)
         self._signals.end_substitute(signal)
         self._routes.signal_passed(signal, train)

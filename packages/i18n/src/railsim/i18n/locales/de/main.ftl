@@ -14,6 +14,44 @@ kilowatts = { $value } kW
 amperes = { $value } A
 rpm = { $value } 1/min
 
+## What the railway tells the player
+
+notice-arrived = { $train } ist angekommen.
+notice-day-over = Der Betriebstag ist zu Ende.
+notice-taken-over = Sie fahren jetzt { $train }.
+notice-handed-over = Ein anderer Triebfahrzeugführer übernimmt { $train }.
+notice-secured = { $train } hat keine Leistung und wird gesichert abgestellt.
+notice-refused = { $reason ->
+    [NotAtTheDesk] Ein Zug wird am Führerpult übernommen, nicht von außen.
+    [OutOfService] { $train } ist außer Betrieb.
+    [NoTraction] { $train } hat kein Triebfahrzeug.
+    [Taken] { $train } wird schon von jemand anderem gefahren.
+    [NotTheScenarios] In einem Szenario können Sie nur dessen eigenen Zug fahren.
+   *[NotDriving] Sie fahren gerade keinen Zug.
+    }
+notice-shunter = { $answer ->
+    [Coupled] Gekuppelt.
+    [Uncoupled] Entkuppelt.
+    [NoCoupler] Dort ist keine Kupplung, die sich lösen lässt.
+    [IncompatibleCouplers] Die Kupplungen passen nicht zusammen.
+    [Moving] Beide Teile müssen stillstehen.
+    [TooFast] Zu schnell zum Kuppeln.
+    [NothingInReach] Nichts in Reichweite, woran sich kuppeln ließe.
+    [SameTrain] Ein Zug lässt sich nicht mit sich selbst kuppeln.
+    [TooLong] Der Zug würde zu lang.
+   *[NoTrain] Der Zug ist außer Betrieb.
+    }
+notice-stall = { $train } kommt bei { $place } nicht weiter: { $cause ->
+    [Signal] Signal { $subject } bleibt auf Halt.
+    [Train] Zug { $subject } steht im Weg.
+    [Switch] Die Weiche an Knoten { $subject } liegt falsch.
+    [TrackEnd] Das Gleis endet.
+    [NoTraction] Keine Zugkraft ({ $subject }).
+    [Gradient] Der Zug ist zu schwer für die Steigung von { $subject } ‰.
+    [NoShuntingWay] Der Fahrweg zum Rangieren ist nicht frei.
+   *[Brakes] Der Zug ist zu schwer zum Anfahren, oder seine Bremsen lösen nicht.
+    }
+
 ## Starting and pausing
 
 loading-compiling = Die Simulation wird übersetzt. Das geschieht einmalig und dauert etwa eine Minute.

@@ -14,6 +14,44 @@ kilowatts = { $value } kW
 amperes = { $value } A
 rpm = { $value } rpm
 
+## What the railway tells the player
+
+notice-arrived = { $train } has arrived.
+notice-day-over = The day is over.
+notice-taken-over = You are now driving { $train }.
+notice-handed-over = Another driver takes { $train } on.
+notice-secured = { $train } has no working, and is secured where it is.
+notice-refused = { $reason ->
+    [NotAtTheDesk] A train is taken over at its desk, not from outside.
+    [OutOfService] { $train } is out of service.
+    [NoTraction] { $train } has no vehicle that pulls.
+    [Taken] Somebody else is driving { $train }.
+    [NotTheScenarios] In a scenario you can drive only its own train.
+   *[NotDriving] You are not driving a train.
+    }
+notice-shunter = { $answer ->
+    [Coupled] Coupled.
+    [Uncoupled] Uncoupled.
+    [NoCoupler] There is no coupling there that can be undone.
+    [IncompatibleCouplers] The couplers do not match.
+    [Moving] Both parts must be standing still.
+    [TooFast] Too fast to couple.
+    [NothingInReach] Nothing is within reach to couple to.
+    [SameTrain] A train cannot be coupled to itself.
+    [TooLong] The train would be too long.
+   *[NoTrain] The train is out of service.
+    }
+notice-stall = { $train } gets no further than { $place }: { $cause ->
+    [Signal] signal { $subject } stays at stop.
+    [Train] train { $subject } is in the way.
+    [Switch] the switch at node { $subject } is not set for it.
+    [TrackEnd] the track ends.
+    [NoTraction] it has no traction ({ $subject }).
+    [Gradient] it is too heavy for the climb of { $subject } ‰.
+    [NoShuntingWay] the way for its shunting move is not free.
+   *[Brakes] it is too heavy to start, or its brakes do not release.
+    }
+
 ## Starting and pausing
 
 loading-compiling = Compiling the simulation. This happens once and takes about a minute.

@@ -1,0 +1,94 @@
+"""A dispatcher's and a driver's wishes. Each answers why it is refused, or `None`."""
+
+from typing import TYPE_CHECKING
+
+from railsim.mod_runtime.notices import notice, worded
+from railsim.schema import InputError
+from railsim.sim_core import Train
+from railsim.sim_core.signalling import RouteState
+from railsim.track_model import SwitchPosition
+
+if TYPE_CHECKING:
+    from railsim.mod_runtime.run import Run
+
+
+def set_route(run: "Run", route: int) -> str | None:
+    interlocking = run.simulation.interlocking
+    if (refusal := interlocking.refusal(route)) is not None:
+        return str(refusal)
+    run.staff.signaller.work_by_hand(run.line.railway.routes[route].entry)
+    interlocking.request_route(route)
+    return None
+
+
+def cancel_route(run: "Run", route: int) -> str | None:
+    interlocking = run.simulation.interlocking
+    if interlocking.route_state(route) == RouteState.Free:
+        return f"route {route} is not set"
+    if not interlocking.cancel_route(route):
+        return f"a train has entered route {route}"
+    run.staff.signaller.work_by_hand(run.line.railway.routes[route].entry)
+    return None
+
+
+def resume_routing(run: "Run", signal: int) -> None:
+    if not 0 <= signal < (count := len(run.line.railway.signals)):
+        raise InputError(f"there is no signal {signal}: the line has {count}")
+    run.staff.signaller.work_by_hand(signal, by_hand=False)
+
+
+def throw_switch(run: "Run", node: int, position: SwitchPosition) -> str | None:
+    interlocking = run.simulation.interlocking
+    if run.line.railway.is_switch(node) and interlocking.is_locked(node):
+        return f"the switch at node {node} is locked by a route"
+    if not interlocking.set_switch(node, SwitchPosition(position)):
+        return f"a train stands on the switch at node {node}"
+    return None
+
+
+def hold_train(run: "Run", train: Train, held: bool) -> str | None:
+    name = train.number or train.index
+    if not train.in_service:
+        return f"train {name} is out of service"
+    if train.index not in run.staff.workings:
+        return f"train {name} has no working"
+    run.staff.hold(train, held=held)
+    return None
+
+
+def leave_train(run: "Run") -> str | None:
+    if not run.is_driving:
+        return _refuse(run, "NotDriving", run.player)
+    run.scoring.score(None)
+    message = "notice-handed-over" if run.staff.hand_over(run.player) else "notice-secured"
+    run.runner.post(notice(message, train=_name(run.player)))
+    return None
+
+
+def take_over(run: "Run", train: Train, at_desk: bool) -> str | None:
+    for reason, applies in (
+        ("NotAtTheDesk", not at_desk),
+        ("OutOfService", not train.in_service),
+        ("NoTraction", not any(vehicle.spec.fitted_drives for vehicle in train.vehicles)),
+        ("Taken", train.index in run.staff.taken),
+        ("NotTheScenarios", run.is_scenario and train is not run.player),
+    ):
+        if applies:
+            return _refuse(run, reason, train)
+    if not run.staff.has_person(train):
+        if run.is_driving:
+            leave_train(run)
+        run.scoring.score(train)
+    run.staff.take_driver_off(train)
+    run.runner.post(notice("notice-taken-over", train=_name(train)))
+    return None
+
+
+def _name(train: Train) -> str:
+    return train.number or str(train.index)
+
+
+def _refuse(run: "Run", reason: str, train: Train) -> str:
+    text = notice("notice-refused", reason=reason, train=_name(train))
+    run.runner.post(text)
+    return worded(text, run.language)
