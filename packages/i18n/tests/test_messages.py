@@ -19,7 +19,8 @@ def source_of(code):
 def syntax_nodes():
     """Of every module that translates."""
     for path in PACKAGES.glob("*/src/**/*.py"):
-        if "from railsim.i18n import" in (text := path.read_text(encoding="utf-8")):
+        text = path.read_text(encoding="utf-8")
+        if "from railsim.i18n import" in text or "from railsim.mod_runtime.notices import" in text:
             yield from ast.walk(ast.parse(text))
 
 
