@@ -114,7 +114,8 @@ def test_a_hole_is_filled_from_the_next_source(tmp_path):
 @pytest.mark.parametrize("origin", ["xllcorner", "XLLCENTER"])
 def test_a_mod_s_tile_has_its_first_sample_at_its_origin_however_that_is_spelt(tmp_path, origin):
     north = origin.replace("x", "y").replace("X", "Y")
-    text = f"ncols 2\nnrows 2\n{origin} {760 * 512}\n{north} {11155 * 512}\ncellsize 512\n30 40\n10 20\n"
+    place = f"{origin} {760 * 512}\n{north} {11155 * 512}"
+    text = f"ncols 2\nnrows 2\n{place}\ncellsize 512\n30 40\n10 20\n"
     (tmp_path / "x760_y11155.asc").write_text(text)
     height = at(Elevation(mod_sheets(tmp_path, 32)), 760 * 512 + 128, 11155 * 512 + 256)
     assert height == pytest.approx(22.5, abs=1e-3)

@@ -13,8 +13,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+from railsim.content.program import exit_status, new_parser
 from railsim.mod_runtime import Run, load_mods
-from railsim.mod_runtime.program import add_mods_option, exit_status, new_parser
+from railsim.mod_runtime.program import add_mods_option
 from railsim.schema import InputError
 from railsim.sim_core.formation import MAX_VEHICLES
 from railsim.sim_core.operations import WeatherPreset

@@ -4,9 +4,10 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from railsim.content.program import REFUSED, exit_status, new_parser
 from railsim.mod_runtime.checking import check_mods
 from railsim.mod_runtime.mods import load_mods
-from railsim.mod_runtime.program import REFUSED, add_mods_option, exit_status, new_parser
+from railsim.mod_runtime.program import add_mods_option
 
 
 def main(argv: Sequence[str] | None = None) -> int:

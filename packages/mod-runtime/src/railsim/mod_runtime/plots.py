@@ -2,47 +2,21 @@
 
 import os
 from datetime import timedelta
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from railsim.content import atomic_writer
+from railsim.content.figures import AMBER, BLUE, GREY, RED, format_of, new_figure, tidy
 from railsim.mod_runtime.logs import PathLog, TrainLog
-from railsim.schema import InputError
 from railsim.track_model import PlatformPayload, TrackPosition
 
 if TYPE_CHECKING:
     from railsim.mod_runtime.run import Run
 
-FORMATS = ("png", "svg", "pdf")
-_BLUE, _RED, _AMBER, _GREY = "#14569c", "#c4161c", "#e08a00", "#555c66"
-_CATEGORY_COLOURS = (_BLUE, _RED, "#1d8348", _AMBER, "#7d3c98", _GREY)
+_CATEGORY_COLOURS = (BLUE, RED, "#1d8348", AMBER, "#7d3c98", GREY)
 _HOURS_IN_A_PANEL = 6
 _MOST_LABELS = 400
-
-
-def format_of(path: str | os.PathLike[str]) -> str:
-    """Raises `InputError` unless the file's ending is that of a picture that can be drawn."""
-    ending = Path(path).suffix.lower().lstrip(".")
-    if ending not in FORMATS:
-        raise InputError(f"{os.fspath(path)}: a plot's name ends in .{', .'.join(FORMATS)}")
-    return ending
-
-
-def _figure(width: float, height: float, title: str) -> Any:
-    # Imported here because it takes longer than all the rest of a headless start.
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(width, height), dpi=130, layout="constrained")
-    figure.suptitle(title, x=0.01, ha="left", fontweight="bold", parse_math=False)
-    return figure
-
-
-def _tidy(axes: Any, label: str) -> None:
-    axes.set_ylabel(label)
-    axes.grid(color="#e3e6ea", linewidth=0.8)
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _save(figure: Any, path: str | os.PathLike[str]) -> None:
@@ -54,26 +28,26 @@ def plot_speed(run: "Run", log: TrainLog, path: str | os.PathLike[str]) -> None:
     """Speed against the line's limits and the supervision curves, with effort and brake below."""
     rows = log.table()
     km, speed = rows["distance_m"] / 1000, np.abs(rows["speed_kmh"])
-    figure = _figure(12, 7, " · ".join(filter(None, (run.name, run.player.number))))
+    figure = new_figure(12, 7, " · ".join(filter(None, (run.name, run.player.number))))
     top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(3.5, 1, 1))
-    top.plot(km, rows["limit_kmh"], color=_GREY, drawstyle="steps-post", label="line speed")
-    top.plot(km, rows["supervised_kmh"], color=_AMBER, linestyle="--", label="supervised")
-    top.plot(km, speed, color=_BLUE, linewidth=2, label="speed")
+    top.plot(km, rows["limit_kmh"], color=GREY, drawstyle="steps-post", label="line speed")
+    top.plot(km, rows["supervised_kmh"], color=AMBER, linestyle="--", label="supervised")
+    top.plot(km, speed, color=BLUE, linewidth=2, label="speed")
     if (forced := rows["forced_braking"] > 0).any():
         top.plot(
-            km, np.where(forced, speed, np.nan), color=_RED, linewidth=3, label="forced braking"
+            km, np.where(forced, speed, np.nan), color=RED, linewidth=3, label="forced braking"
         )
     top.set_ylim(bottom=0)
     top.margins(x=0.005)
     figure.legend(loc="outside upper right", ncols=4, frameon=False)
-    _tidy(top, "km/h")
-    middle.fill_between(km, rows["effort_kn"], color=_BLUE, alpha=0.45, linewidth=0)
-    _tidy(middle, "effort, kN")
-    bottom.plot(km, rows["pipe_head_bar"], color=_AMBER, label="brake pipe")
-    bottom.plot(km, rows["cylinder_bar"], color=_RED, label="cylinder")
+    tidy(top, "km/h")
+    middle.fill_between(km, rows["effort_kn"], color=BLUE, alpha=0.45, linewidth=0)
+    tidy(middle, "effort, kN")
+    bottom.plot(km, rows["pipe_head_bar"], color=AMBER, label="brake pipe")
+    bottom.plot(km, rows["cylinder_bar"], color=RED, label="cylinder")
     bottom.legend(loc="center left", ncols=2, frameon=False)
     bottom.set_xlabel("distance run, km")
-    _tidy(bottom, "bar")
+    tidy(bottom, "bar")
     _save(figure, path)
 
 
@@ -86,7 +60,7 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
     span = min(max(ended - began, 60.0), _HOURS_IN_A_PANEL * 3600.0)
     count = min(max(int(np.ceil((ended - began) / span - 1e-6)), 1), 8)
     span = max(span, (ended - began) / count)
-    figure = _figure(16, 1.5 + (3 * count if count > 1 else 6), run.name)
+    figure = new_figure(16, 1.5 + (3 * count if count > 1 else 6), run.name)
     stations = _stations(run, log)
     colours: dict[str, str] = {}
 
@@ -120,14 +94,14 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
                     axes.annotate(
                         number, place, (4, 0), textcoords="offset points", va="center", **style
                     )
-        _tidy(axes, "km")
+        tidy(axes, "km")
         axes.set_xlim(
             midnight + timedelta(seconds=offset + left),
             midnight + timedelta(seconds=offset + right),
         )
         axes.xaxis.set_major_formatter(lambda days, _: _time_of_day(days))
         for name, km in stations.items():
-            axes.axhline(km, color=_GREY, linewidth=0.6, zorder=0)
+            axes.axhline(km, color=GREY, linewidth=0.6, zorder=0)
             axes.annotate(
                 name,
                 (1.004, km),

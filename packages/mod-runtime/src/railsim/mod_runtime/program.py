@@ -1,26 +1,6 @@
-"""What every railsim program does alike: `--version`, `--mods` and the exit status."""
+"""The `--mods` flag, which every program that loads mods has."""
 
 import argparse
-import io
-import os
-import sys
-from collections.abc import Callable
-from importlib.metadata import version
-
-from railsim.schema import InputError
-
-REFUSED = 1
-_INTERRUPTED = 130
-_PIPE_CLOSED = 141
-
-
-def new_parser(program: str, description: str) -> argparse.ArgumentParser:
-    """A parser that has `--help` and `--version`."""
-    # With abbreviations allowed, every new flag could break a user's script.
-    parser = argparse.ArgumentParser(prog=program, description=description, allow_abbrev=False)
-    release = f"{program} {version('railsim-mod-runtime')}"
-    parser.add_argument("--version", action="version", version=release)
-    return parser
 
 
 def add_mods_option(parser: argparse.ArgumentParser, default: str | None = None) -> None:
@@ -31,24 +11,3 @@ def add_mods_option(parser: argparse.ArgumentParser, default: str | None = None)
         metavar="DIR",
         help="a folder of mods to use instead of the usual ones; may be repeated",
     )
-
-
-def exit_status(program: str, work: Callable[[], int | None]) -> int:
-    """Do a program's work. Refused input becomes one line on stderr and status 1."""
-    for stream in (sys.stdout, sys.stderr):
-        # A station's name must not end a run in a locale that lacks its letters.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        status = work() or 0
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"{program}: error: {error}", file=sys.stderr)
-        return REFUSED
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # Python would complain once more when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
-    return status

@@ -17,9 +17,9 @@ from railsim.app.run.levers import read_levers
 from railsim.app.run.results import LOG_HEADER, log_row, report_of, summary
 from railsim.app.run.seeds import add_seed_options, check_seed_options, run_seeds
 from railsim.content import atomic_writer
+from railsim.content.figures import format_of
 from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
 from railsim.mod_runtime.ending import Ending
-from railsim.mod_runtime.plots import format_of
 from railsim.schema import InputError
 from railsim.sim_core import STEP, compile_core, core_is_compiled
 

@@ -1,0 +1,218 @@
+"""`railsim-import-line` and `railsim-import-module`."""
+
+import argparse
+import json
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from railsim.content import Manifest, atomic_writer, compile_line, dumps, load_spec
+from railsim.content.elevation import Elevation
+from railsim.content.elevation.options import add_elevation_options, survey_sheets_of
+from railsim.content.figures import format_of
+from railsim.content.importer.height_tiles import height_tiles
+from railsim.content.importer.line_import import DEFAULT_SPEED_KMH, Imported, import_line
+from railsim.content.importer.plot import plot_import
+from railsim.content.importer.stopping_train import is_wired, stopping_train
+from railsim.content.importer.surroundings import DEFAULT_CORRIDOR
+from railsim.content.program import exit_status, new_parser
+from railsim.content.scenery import HeightSource
+from railsim.schema import InputError
+
+
+def line_main(argv: Sequence[str] | None = None) -> int:
+    """Run `railsim-import-line` with these arguments, and return its exit status."""
+    about = "Turn OpenStreetMap and elevation data into a line with its signals and platforms."
+    return _main(new_parser("railsim-import-line", about), argv, scenery=False)
+
+
+def module_main(argv: Sequence[str] | None = None) -> int:
+    """Run `railsim-import-module` with these arguments, and return its exit status."""
+    about = "Like railsim-import-line, with buildings, roads, water, woods, fields and the ground."
+    parser = new_parser("railsim-import-module", about)
+    parser.add_argument(
+        "--corridor",
+        type=_between(20, 5000),
+        metavar="M",
+        help=f"scenery within so many metres (default {DEFAULT_CORRIDOR:g})",
+    )
+    return _main(parser, argv, scenery=True)
+
+
+def _between(low: float, high: float) -> Any:
+    def number(text: str) -> float:
+        if not low <= float(text) <= high:
+            raise argparse.ArgumentTypeError(
+                f"expected a number from {low:g} to {high:g}, not {text}"
+            )
+        return float(text)
+
+    return number
+
+
+def _main(parser: argparse.ArgumentParser, argv: Sequence[str] | None, *, scenery: bool) -> int:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="Overpass JSON, .osm, .osm.gz or .pbf")
+    add("--ref", metavar="REF", help="only the track with this line number")
+    add("--from", dest="from_node", type=int, metavar="NODE", help="the OSM node to start at")
+    add(
+        "--to",
+        dest="to_node",
+        type=int,
+        metavar="NODE",
+        help="the one to end at; default: the longest run",
+    )
+    add("--network", action="store_true", help="all tracks and their switches, not one strand")
+    add_elevation_options(parser)
+    add("--name", metavar="NAME", help="default: the name that the track has in the map")
+    add(
+        "--default-speed",
+        type=_between(5, 400),
+        default=DEFAULT_SPEED_KMH,
+        metavar="KMH",
+        help="where the map has none (default %(default)g)",
+    )
+    add("--out", type=Path, required=True, metavar="LINE.ron", help="best as MOD/lines/NAME.ron")
+    add("--scenario", action="store_true", help="add a stopping timetable and a scenario to MOD")
+    add(
+        "--report",
+        type=Path,
+        metavar="FILE.json",
+        help="write figures, curves and what was left out",
+    )
+    add("--plot", type=Path, metavar="FILE.png", help="draw radii, cant, heights and deviation")
+    parser.set_defaults(corridor=DEFAULT_CORRIDOR)
+    arguments = parser.parse_args(argv)
+    if arguments.network and (arguments.scenario or arguments.from_node or arguments.to_node):
+        parser.error("--from, --to and --scenario are for one strand, and cannot go with --network")
+    return exit_status(parser.prog, lambda: _work(arguments, scenery=scenery))
+
+
+def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
+    out: Path = arguments.out
+    outputs = [path.resolve() for path in (out, arguments.report, arguments.plot) if path]
+    if len({arguments.file.resolve(), *outputs}) <= len(outputs):
+        raise InputError(
+            f"{out}: the input, --out, --report and --plot must all be different files"
+        )
+    if folders := [path for path in outputs if path.is_dir()]:
+        raise InputError(f"{folders[0]}: cannot write the file: it is a folder")
+    plot_format = format_of(arguments.plot) if arguments.plot else ""
+    mod = out.resolve().parent.parent if out.resolve().parent.name == "lines" else None
+    if arguments.scenario and mod is None:
+        raise InputError(
+            f"{out}: a scenario needs its line in a mod, such as mods/mine/lines/{out.name}"
+        )
+    elevation = Elevation(survey_sheets_of(arguments))
+    with tqdm(total=100, disable=None, leave=False, delay=0.5, bar_format="{l_bar}{bar}") as bar:
+        imported = import_line(
+            arguments.file,
+            ref=arguments.ref,
+            from_node=arguments.from_node,
+            to_node=arguments.to_node,
+            network=arguments.network,
+            elevation=elevation,
+            name=arguments.name,
+            default_speed_kmh=arguments.default_speed,
+            scenery=scenery,
+            corridor=arguments.corridor,
+            progress=lambda share: bar.update(int(100 * share) - bar.n),
+        )
+    compile_line(imported.spec)
+
+    # All is made before anything is written, so that a refusal leaves no half of a mod behind.
+    texts: dict[Path, str] = {}
+    spec, line_id = imported.spec, ""
+    if mod is not None:
+        line_id = f"{_mod_id(mod, imported, texts)}:{out.stem}"
+        if scenery and elevation:
+            spec = replace(spec, heights=_add_heights(imported, elevation, mod, line_id, texts))
+        if arguments.scenario:
+            for folder, part in zip(
+                ("timetable", "scenarios"), stopping_train(imported, line_id), strict=True
+            ):
+                texts[mod / folder / f"{out.stem}.ron"] = dumps(part)
+    if arguments.report:
+        texts[arguments.report] = json.dumps(imported.report, indent=2, ensure_ascii=False) + "\n"
+    texts[out] = f"// Map data {spec.credit}\n{dumps(spec)}"
+    files = {arguments.plot: plot_import(imported, plot_format)} if arguments.plot else {}
+    _write(files | {path: text.encode(errors="replace") for path, text in texts.items()})
+    print(*_summary(imported, arguments, mod, line_id, carries_ground=bool(spec.heights)), sep="\n")
+
+
+def _mod_id(mod: Path, imported: Imported, texts: dict[Path, str]) -> str:
+    if (mod / "mod.ron").exists():
+        return load_spec(mod / "mod.ron", Manifest).id
+    manifest = Manifest(
+        id=re.sub(r"[^\w-]+", "_", mod.name) or "imported",
+        name=imported.spec.name,
+        description=imported.spec.credit,
+    )
+    texts[mod / "mod.ron"] = dumps(manifest)
+    return manifest.id
+
+
+def _add_heights(
+    imported: Imported, elevation: Elevation, mod: Path, line_id: str, texts: dict[Path, str]
+) -> tuple[HeightSource, ...]:
+    mod_id, _, stem = line_id.partition(":")
+    sources = {}
+    for zone, name, text in height_tiles(imported, elevation):
+        folder = f"heights/{stem}_{zone}"
+        sources[zone] = HeightSource(path=f"{mod_id}:{folder}", zone=zone)
+        texts[mod / folder / name] = text
+    return tuple(sources.values())
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path in files:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{path}: cannot make its folder: {error.strerror}") from None
+    for path, content in files.items():
+        with atomic_writer(path) as file:
+            file.write(content)
+
+
+def _summary(
+    imported: Imported,
+    arguments: argparse.Namespace,
+    mod: Path | None,
+    line_id: str,
+    *,
+    carries_ground: bool,
+) -> Iterator[str]:
+    report = imported.report
+    counts = [
+        f"{count} {key.replace('_', ' ')}"
+        for key, count in report.items()
+        if isinstance(count, int) and count
+    ]
+    yield f"{imported.spec.name}: {report['length_m'] / 1000:.2f} km, {', '.join(counts)}"
+    yield (
+        f"  at most {report['max_deviation_m']:.1f} m from the map; "
+        f"heights for {100 * report['elevation_coverage']:.0f} % of the track"
+    )
+    yield from (
+        f"  not carried over: {count} {what}" for what, count in report["not_carried_over"].items()
+    )
+    yield from (f"  assumed: {count} {what}" for what, count in report["assumed"].items())
+    command = ["railsim-app", "--line", str(arguments.out)]
+    if mod is not None:
+        command[1:] = [
+            "--mods",
+            str(mod.parent),
+            "--scenario" if arguments.scenario else "--line",
+            line_id,
+        ]
+    if not (arguments.scenario or is_wired(imported)):
+        command += ["--loco", "builtin:br218"]
+    for path, epsg in () if carries_ground else arguments.dgm:
+        command += ["--dgm", path, *(["--epsg", str(epsg)] if epsg else [])]
+    yield f"Drive it with: {shlex.join(command)}"
