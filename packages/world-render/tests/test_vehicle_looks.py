@@ -120,3 +120,40 @@ def test_the_locomotive_of_connected_rails_shows_with_its_own_cab(reference_data
         assert stage.world.warnings == []
         assert stage.world.eye(train) == (-0.55, 2.55, -6.5)
     assert np.ptp(points[:, 2]) == pytest.approx(19.1, abs=0.5)
+
+
+def coupled(stage, own, other, other_front):
+    """The player's vehicle has its front at 500 m and couples to the other."""
+    simulation, vehicle = stage.simulation, stage.mods.vehicle
+    train = simulation.add_train([vehicle(own)], TrackPosition(0, 500.0))
+    simulation.add_train([vehicle(other)], other_front)
+    simulation.advance(0.2)
+    train.set_control(Input.Couple, 1)
+    simulation.advance(0.2)
+    assert len(train.vehicles) == 2
+    return train
+
+
+def test_the_driver_stays_in_his_cab_when_coupling_puts_a_vehicle_ahead():
+    with staged(line()) as stage:
+        train = coupled(stage, "builtin:br218", "builtin:coach", TrackPosition(0, 526.9))
+        middle = stage.world.site.frames(0, 500 - 16.4 / 2)[0]
+        assert stage.world.cab_frame(train)[:3, 3] == pytest.approx(middle[:3, 3], abs=0.1)
+        assert stage.world.eye(train) == train.cab_vehicle.spec.model.cab.eye
+
+
+def test_a_vehicle_coupled_on_the_other_way_round_looks_as_it_did_before():
+    def steam_engine(stage):
+        frame = stage.frame(stage.camera(515, (9, 2, 0), (0, 2, 0)))
+        shapes = [points_of(draw) for draw in frame.models if draw.level is not None]
+        return max(shapes, key=lambda points: -points[:, 2].mean())
+
+    facing_us = TrackPosition(0, 500.05, -1)
+    with staged(line()) as stage:
+        stage.simulation.add_train([stage.mods.vehicle("builtin:br52")], facing_us)
+        before = steam_engine(stage)
+    with staged(line()) as stage:
+        train = coupled(stage, "builtin:br218", "builtin:br52", facing_us)
+        assert train.vehicles[0].reversed
+        after = steam_engine(stage)
+    assert after.mean(axis=0) == pytest.approx(before.mean(axis=0), abs=0.1)

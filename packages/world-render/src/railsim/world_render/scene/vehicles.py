@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from railsim.sim_core import STEP, Simulation, Train, Vehicle
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
-from railsim.world_render.modelling.shape import Z, rotation, unit
+from railsim.world_render.modelling.shape import Y, Z, rotation, unit
 from railsim.world_render.scene.desk import Desk
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
@@ -20,26 +20,26 @@ from railsim.world_render.scene.site import Site
 Rows = NDArray[Any]
 _ALWAYS_DRAWN = 120.0
 _CAB_ONLY = ("lamp:", "digit:")
+_HALF_TURN = rotation(Y, 180)
 
 
 class Vehicles:
     def __init__(self, site: Site, simulation: Simulation, library: Library) -> None:
         self._site, self._simulation, self._library = site, simulation, library
         self._looks: dict[int, Looks] = {}
-        for train in simulation.trains:
-            for vehicle in train.vehicles:
-                self.looks(vehicle.index)
+        for row in range(simulation.tables.vehicles.count):
+            self.looks(row)
 
-    def looks(self, vehicle: int) -> Looks:
-        tables = self._simulation.tables
-        kind = tables.vehicles.rows[vehicle].kind
+    def looks(self, row: int) -> Looks:
+        """`row` is of the vehicles' table, which coupling reorders: it is not `Vehicle.index`."""
+        kind = self._simulation.tables.vehicles.rows[row].kind
         if kind not in self._looks:
-            self._looks[kind] = looks_of(Vehicle(tables, vehicle), self._library)
+            self._looks[kind] = looks_of(self._vehicle(row), self._library)
         return self._looks[kind]
 
-    def body(self, vehicle: int) -> Floats:
-        """From the vehicle's model to the site."""
-        return np.asarray(self._stand(np.array([vehicle]))[0][0])
+    def body(self, row: int) -> Floats:
+        """From a frame in the vehicle's body, whose −Z is the train's front, to the site."""
+        return np.asarray(self._stand(np.array([row]))[0][0])
 
     def draw(self, frame: Frame, aspect: float, reach: float, occupied: Train | None) -> None:
         vehicles, trains = self._arrays()
@@ -55,12 +55,19 @@ class Vehicles:
         )
         indices, owners = indices[seen], owners[seen]
         bodies, swivels = self._stand(indices)
+        turned = vehicles["reversed"][indices]
+        bodies[turned] @= _HALF_TURN
+        swivels[:, turned] = swivels[::-1, turned]
         kinds = vehicles["kind"][indices]
         for kind in set(kinds.tolist()):
             alike = np.flatnonzero(kinds == kind)
             rig = self._looks[kind].rig
             values = self._values(frame, indices[alike], owners[alike], swivels[:, alike], occupied)
             rig.draw(frame, bodies[alike], values)
+
+    def _vehicle(self, row: int) -> Vehicle:
+        tables = self._simulation.tables
+        return Vehicle(tables, tables.vehicles.rows[row].identity)
 
     def _arrays(self) -> tuple[Rows, Rows]:
         tables = self._simulation.tables
@@ -74,7 +81,8 @@ class Vehicles:
         looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
         rows, trains = vehicles.take(indices), trains.take(owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
-        functions["wheel"] = lambda: rows["distance"] + rows["speed"] * self._time_from_step
+        rolled = rows["distance"] + rows["speed"] * self._time_from_step
+        functions["wheel"] = lambda: np.where(rows["reversed"], -rolled, rolled)
         functions["bogie:front"] = lambda: swivels[0]
         functions["bogie:rear"] = lambda: swivels[1]
         functions[NIGHT] = lambda: frame.daylight.is_night
@@ -123,7 +131,7 @@ class Vehicles:
         bodies[:, :3, 0], bodies[:, :3, 1], bodies[:, :3, 2] = right, up, back
         swivels = np.degrees(np.arcsin((bogies[:, :, :3, 2] * right).sum(axis=2).clip(-1, 1)))
         for row in np.flatnonzero(tilts).tolist():
-            tilt = Vehicle(self._simulation.tables, int(indices[row])).tilt
+            tilt = self._vehicle(int(indices[row])).tilt
             bodies[row] @= rotation(Z, np.degrees(tilt))
         return bodies, swivels
 
@@ -132,16 +140,20 @@ def _functions(
     looks: Looks, rows: Rows, places: Rows, trains: Rows
 ) -> dict[str, Callable[[], Any]]:
     """What parts can follow on any vehicle, each for all of `rows` at once."""
-    forward, cab, raised = trains["cab_direction"] > 0, trains["cab"], rows["supply"]["pantograph"]
-    is_first, is_last = places == 0, places == trains["vehicle_count"] - 1
+    cab, raised, turned = trains["cab"], rows["supply"]["pantograph"], rows["reversed"]
+    # The simulation goes by the train's front, and a model by its own.
+    forward = (trains["cab_direction"] > 0) != turned
+    last = trains["vehicle_count"] - 1
+    places = np.where(turned, last - places, places)
+    is_first, is_last = places == 0, places == last
     is_lit = cab["headlights"] & cab["battery"]
     functions: dict[str, Callable[[], Any]] = {
         "pantograph": lambda: raised,
         # The trailing one is used, so that a damaged pantograph cannot take the other with it.
         "pantograph:front": lambda: raised * ~forward,
         "pantograph:rear": lambda: raised * forward,
-        "door_left": lambda: rows["door_left"],
-        "door_right": lambda: rows["door_right"],
+        "door_left": lambda: np.where(turned, rows["door_right"], rows["door_left"]),
+        "door_right": lambda: np.where(turned, rows["door_left"], rows["door_right"]),
         "cab_end": lambda: ~forward,
         "headlight:front": lambda: is_first & forward & is_lit,
         "headlight:rear": lambda: is_last & ~forward & is_lit,

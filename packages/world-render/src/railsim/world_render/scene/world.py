@@ -46,12 +46,12 @@ class World:
 
     def cab_frame(self, train: Train) -> Floats:
         """The matrix of the occupied vehicle, turned so that −Z is where the driver looks."""
-        body = self._vehicles.body(train.cab_vehicle.index)
+        body = self._vehicles.body(train.record.cab_vehicle)
         return body if train.cab_direction > 0 else body @ rotation(Y, 180)
 
     def eye(self, train: Train) -> tuple[float, float, float]:
         """The driver's eyes in `cab_frame`."""
-        return self._vehicles.looks(train.cab_vehicle.index).eye
+        return self._vehicles.looks(train.record.cab_vehicle).eye
 
     def ground_height(self, position: Floats) -> float:
         return float(self._scenery.land.survey(position[None, ::2])[0][0])
@@ -85,7 +85,7 @@ class World:
         end = train.record.first_vehicle + (train.record.vehicle_count - 1) * (
             train.cab_direction < 0
         )
-        if train.cab.headlights and vehicle.index == end:
+        if train.cab.headlights and train.record.cab_vehicle == end:
             lamp = cab @ (0.0, 1.9, -vehicle.spec.length / 2, 1.0)
             frame.headlight = Headlight(lamp[:3], -cab[:3, 2])
         if np.linalg.norm((cab @ (*self.eye(train), 1.0))[:3]) < 1:
