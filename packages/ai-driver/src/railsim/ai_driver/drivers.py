@@ -43,6 +43,7 @@ _PLAN_LIFE = 30.0
 _FOLLOWING_PLAN_LIFE = 2.0
 # How often a driver who waits for the shunter or the signaller looks again.
 _WAITING_PLAN_LIFE = 1.0
+_CRAWLING = 0.2
 _SWITCHED_OFF = (
     TractionBlock.BatteryOff,
     TractionBlock.PantographDown,
@@ -252,7 +253,9 @@ class Drivers:
         at_the_end = duty.at_track_end and duty.stop is None and duty.stage == Stage.Running
         rests = duty.stage in (Stage.Dwelling, Stage.ClosingDoors, Stage.Finished) or at_the_end
         since, there = duty.progress
-        if rests or duty.is_held or now < duty.not_before or here - there > PROGRESS:
+        # The odometer also counts a train's slipping back down a climb.
+        gains = here - there > PROGRESS and train.speed * train.cab_direction > _CRAWLING
+        if rests or gains or duty.is_held or now < duty.not_before:
             duty.progress, duty.has_stalled = (now, here), False
         elif now - since >= PATIENCE and not duty.has_stalled:
             duty.has_stalled = True

@@ -7,7 +7,7 @@ import numpy as np
 from railsim.ai_driver.records import Driver
 from railsim.sim_core.units import KMH
 
-_SLOWEST: Final = 20 * KMH
+_SLOWEST: Final = 15 * KMH
 #: It does not brake for the timetable's sake unless it would be earlier than this.
 _EARLY: Final = 8.0
 #: Kept for what the signals may yet ask of it, while the stop is out of sight.

@@ -95,6 +95,8 @@ def prepare_move(
     move, shunter = shunting.moves[shunting.move], simulation.shunter
     # With the reverser set, the interlocking would offer the first route that it finds.
     train.set_control(Input.Reverser, 0.5)
+    if shunting.step == Step.Halting:
+        simulation.interlocking.release_routes_of(train.index)
     if shunting.step == Step.Halting or move.kind == MoveKind.Stand:
         shunting.go_on(success=move.kind != MoveKind.Stand)
     elif shunting.step == Step.Ordered:

@@ -32,7 +32,8 @@ def cancel_route(run: "Run", route: int) -> str | None:
 
 
 def resume_routing(run: "Run", signal: int) -> None:
-    if not 0 <= signal < (count := len(run.line.railway.signals)):
+    count = len(run.line.railway.signals)
+    if not 0 <= signal < count:
         raise InputError(f"there is no signal {signal}: the line has {count}")
     run.staff.signaller.work_by_hand(signal, by_hand=False)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
+from railsim.sim_core import Train
 from railsim.sim_core.operations import TimetableKind
 from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.units import STEP, STEPS_PER_TICK
@@ -61,7 +62,7 @@ class Ending:
             return "stopped after a day; use --seconds for more"
         if run.is_whole_day and not run.is_driving:
             return ""
-        if abs(run.player.speed) > _STANDING:
+        if self._is_under_way(run.player):
             self._last_movement = now
             return ""
         if self._last_lever is not None:
@@ -69,11 +70,14 @@ class Ending:
             return "the levers file is used up" if idle >= _AFTER_THE_LAST_LEVER else ""
         if run.drivers.is_done(run.player) and not run.runner.waits_for_a_time:
             return "the driver can go no further"
-        if any(abs(train.speed) > _STANDING for train in run.simulation.trains):
+        if any(map(self._is_under_way, run.simulation.trains)):
             self._last_movement = now
         elif now - self._last_movement >= PATIENCE and not self._something_is_due():
             return f"the driver can go no further: nothing has moved for {PATIENCE / 60:g} minutes"
         return ""
+
+    def _is_under_way(self, train: Train) -> bool:
+        return abs(train.speed) > _STANDING and not self._run.drivers.has_stalled(train)
 
     def _something_is_due(self) -> bool:
         run = self._run

@@ -45,7 +45,9 @@ class _Journey(msgspec.Struct):
 
     @property
     def claims(self) -> Edges:
-        return frozenset().union(*(block.needs for block in self.blocks[: self.granted]))
+        # The overlap of the block that it is in is the interlocking's to keep, and to give back.
+        ahead = frozenset(edge for edge, _ in self.blocks[0].ways)
+        return ahead.union(*(block.needs for block in self.blocks[1 : self.granted]))
 
     def prospect(self, granted: int) -> Prospect:
         moves = [(block.needs, frozenset(block.stands_on)) for block in self.blocks[granted:]]
@@ -193,7 +195,7 @@ class Signaller:
     def _serve(self, train: "Train", journey: _Journey) -> None:
         here = journey.blocks[0]
         # Switches that no signal protects: where the train starts, or after it has turned.
-        if here.switches and not self._claimants(here.needs, train.index):
+        if here.switches and not self._claimants([edge for edge, _ in here.ways], train.index):
             self._throw(dict(reversed(here.switches)).items())
         while journey.granted < len(journey.blocks):
             block = journey.blocks[journey.granted]

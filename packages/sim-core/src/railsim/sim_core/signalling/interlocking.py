@@ -254,6 +254,11 @@ class Interlocking:
         self._routes.free(route)
         self._signals.refresh()
 
+    def release_routes_of(self, train: int) -> None:
+        """Free what a movement has entered, and will not run to the end of."""
+        for route in [n for n, active in self._routes.active.items() if active.owner == train]:
+            self.release_route(route)
+
     def _is_approached(self, signal: int) -> bool:
         simulation = self._detection.simulation
         behind = self._railway.position_of(signal).reversed()
