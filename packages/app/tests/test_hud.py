@@ -123,6 +123,13 @@ def test_an_unacknowledged_magnet_raises_the_banner(read):
     assert after(read(run), "Forced braking") == "1000 Hz magnet not acknowledged in time"
 
 
+def test_the_end_of_a_run_is_told_once(read):
+    run = start(autopilot=True)
+    while not run.finished:
+        run.advance(1)
+    assert read(run).count("Arrived at Musterstadt.") == 1
+
+
 def test_cab_signals_show_only_while_the_lzb_guides(read):
     run = start(line="builtin:musterbahn", start=TrackPosition(0, 2950.0), speed=100 * KMH)
     assert "Permitted" not in read(run)

@@ -60,7 +60,8 @@ def draw(canvas: Canvas, run: Run) -> None:
         )
     if run.runner.messages and now - run.runner.messages[-1].time < _MESSAGE_SECONDS:
         for message in run.messages[-3:]:
-            if (left := _MESSAGE_SECONDS - (now - message.time)) > 0:
+            left = _MESSAGE_SECONDS - (now - message.time)
+            if left > 0 and not (outcome and message.text == outcome.reason):
                 y = _draw_message(canvas, y, message.text, left)
     _draw_warning(canvas, run.player, canvas.height - theme.DESK_HEIGHT - 24)
 
