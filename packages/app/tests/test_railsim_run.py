@@ -82,6 +82,14 @@ def test_levers_drive_the_train_and_the_log_follows_it(report_of, tmp_path):
     )
 
 
+@pytest.mark.parametrize("run", [FREE_RUN, ()], ids=["free run", "scenario"])
+def test_a_long_train_starts_where_it_fits_unless_told_where(run, report_of, capsys):
+    flags = (*run, "--consist", "builtin:br232,builtin:eaos*40", "--seconds", "1")
+    assert report_of(*flags)["trains"][0]["vehicles"] == 41
+    assert main([*flags, "--start", "0:200"]) == 1
+    assert "only 200 m of track" in capsys.readouterr().err
+
+
 def test_a_flying_start_of_a_chosen_consist(report_of):
     consist = f"builtin:br110, {BUILTIN_FOLDER / 'vehicles' / 'eaos.ron'}*3"
     flags = ("--consist", consist, "--start", "2:900:-1", "--speed", 72, "--seconds", 1)

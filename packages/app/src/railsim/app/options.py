@@ -70,7 +70,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
         "--start",
         type=_position,
         metavar="EDGE:S",
-        help="where its front stands (default 0:200); add :-1 to face against s",
+        help="where its front stands (default 0:200, or where it fits); add :-1 to face against s",
     )
     train.add_argument(
         "--speed", type=non_negative, default=0.0, metavar="KMH", help="a flying start"

@@ -11,6 +11,7 @@ from railsim.content.composition import with_line_indices
 from railsim.content.diagnostics import KeyPath, PathError, suggestion
 from railsim.mod_runtime.library import Library
 from railsim.schema import InputError
+from railsim.sim_core.formation import track_behind
 from railsim.sim_core.operations import Consist, Scenario, Stop, Timetable, spec
 from railsim.sim_core.operations.consist import AtYard, ConsistVehicle, DrawUp, SetBack, SpawnAt
 from railsim.sim_core.operations.journeys import needs_route
@@ -25,6 +26,7 @@ DEFAULT_LOCO: Final = "builtin:br101"
 DEFAULT_COACH: Final = "builtin:coach"
 DEFAULT_COACHES: Final = 5
 DEFAULT_START: Final = TrackPosition(0, 200.0, 1)
+_CLEARANCE: Final = 10.0  # m between the end of the track and a train that was drawn forward
 
 
 class Stage:
@@ -62,9 +64,12 @@ class Stage:
     ) -> Train:
         """Add a train. `consist` is `None` for that of a scenario which lists none."""
         if consist is None:
-            return self.simulation.add_train(vehicles, start or DEFAULT_START, speed=speed)
+            front = start or self._with_room(DEFAULT_START, vehicles)
+            return self.simulation.add_train(vehicles, front, speed=speed)
         path = ("consists", index)
         front = start or self.spawn_point(consist.at, (*path, "at"), vehicles)
+        if not start and list(vehicles) != self.vehicles_of(consist):
+            front = self._with_room(front, vehicles)
         try:
             train = self.simulation.add_train(
                 vehicles, front, number=consist.number, prepared=consist.prepared, speed=speed
@@ -79,6 +84,16 @@ class Stage:
             if isinstance(move, DrawUp | SetBack):
                 self._check_target(move, (*path, "shunt", "moves", number))
         return train
+
+    def _with_room(self, front: TrackPosition, vehicles: Sequence[VehicleSpec]) -> TrackPosition:
+        """A train that is too long for the track behind `front` is drawn forward until it fits."""
+        network, switches = self.line.network, self.simulation.interlocking.switches
+        if not self.is_on_track(front.edge, front.s):
+            return front
+        length = sum(vehicle.length for vehicle in vehicles)
+        last = track_behind(network, switches, front, length)[0][-1]
+        lacking = length - last.offset - last.length
+        return network.advance(front, lacking + _CLEARANCE, switches) if lacking > 1e-6 else front
 
     def timetable(self, key: str | None, module: str | None, path: KeyPath) -> Timetable | None:
         """With the indices of the whole line. Stops that are not on it are left out."""
