@@ -36,7 +36,7 @@ def fenced(pages, language):
 @pytest.fixture
 def demo(write_mod):
     """The mod that the pages build up between them."""
-    return write_mod(dict(fenced(MODDING, "ron|lua")), id="demo")
+    return write_mod(dict(fenced([*MODDING, "docs/operations.md"], "ron|lua")), id="demo")
 
 
 def test_the_generated_references_are_current():

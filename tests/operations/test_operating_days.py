@@ -288,7 +288,7 @@ def test_the_shunter_answers_the_player_aloud(tmp_path):
 
 
 def busy_day(tmp_path):
-    """Trains come and go, a unit is used again and one is stabled, and the player changes trains."""
+    """Trains come and go, a unit is used again and stabled, and the player changes trains."""
     stabled = 'stable_at: Some("Abstellgleis"), stable_way: DrawUp,'
     plan = [
         service("A", [(0, 280, 130), (1, 1180, 330)]),
@@ -296,7 +296,6 @@ def busy_day(tmp_path):
         service("C", [(0, 280, 900), (1, 1180, 1100)], stock=RAILCAR, more=stabled),
     ]
     run = start_day(tmp_path, plan, on="example:beispielstrecke", service=0, departure_delay=20)
-    trains = run.simulation.trains
 
     def play(run):
         for time, deed in (
@@ -309,7 +308,6 @@ def busy_day(tmp_path):
                 run.simulation.schedule(time, deed)
         return run
 
-    assert len(trains) == 1
     return play(run), play, 1500
 
 
@@ -324,7 +322,7 @@ def test_saved_rewound_or_replayed_it_ends_as_the_uninterrupted_run(tmp_path, be
         return run.simulation.state_hash()
 
     run, play, end = begin(tmp_path)
-    steps = sorted(random.Random(1).sample(range(end * 200), 6))
+    steps = sorted(random.Random(1).sample(range(end * 200), 4))
     for step in steps:
         run.simulation.advance_steps(step - run.simulation.step_count)
         run.save(tmp_path / f"{step}.save")

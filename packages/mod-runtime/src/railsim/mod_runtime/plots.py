@@ -1,6 +1,7 @@
 """The two diagrams of the trade: speed over distance, and distance over time."""
 
 import os
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from railsim.content import atomic_writer
 from railsim.content.figures import AMBER, BLUE, GREY, RED, format_of, new_figure, tidy
 from railsim.mod_runtime.logs import PathLog, TrainLog
+from railsim.sim_core.operations.timetable import DAY
 from railsim.track_model import PlatformPayload, TrackPosition
 
 if TYPE_CHECKING:
@@ -57,11 +59,19 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
     began, ended = rows["time_s"][[0, -1]] if len(rows) else (0.0, run.simulation.time)
     midnight = run.started.replace(hour=0, minute=0, second=0, tzinfo=None)
     offset = (run.started.replace(tzinfo=None) - midnight).total_seconds()
+    grid = _grid(min(ended - began, _HOURS_IN_A_PANEL * 3600.0))
+    began -= (began + offset) % (6 * grid if ended - began > 3 * 3600 else grid)
     span = min(max(ended - began, 60.0), _HOURS_IN_A_PANEL * 3600.0)
     count = min(max(int(np.ceil((ended - began) / span - 1e-6)), 1), 8)
     span = max(span, (ended - began) / count)
-    figure = new_figure(16, 1.5 + (3 * count if count > 1 else 6), run.name)
-    stations = _stations(run, log)
+    figure = new_figure(
+        16, 1.5 + (3 * count if count > 1 else 6), f"{run.name} · {run.started.date()}"
+    )
+    if run.services:
+        figure.text(
+            0.99, 0.995, "solid: as run   dotted: as planned", ha="right", va="top", color=GREY
+        )
+    stations, planned = _stations(run, log), list(_planned(run, log))
     colours: dict[str, str] = {}
 
     def clock(seconds: Any) -> Any:
@@ -94,7 +104,16 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
                     axes.annotate(
                         number, place, (4, 0), textcoords="offset points", va="center", **style
                     )
+        for number, times, places in planned:
+            if times[0] <= right and times[-1] >= left:
+                colour = colours.get(number.partition(" ")[0], GREY)
+                axes.plot(clock(times), places, color=colour, linewidth=0.8, linestyle=":")
         tidy(axes, "km")
+        marks = np.arange(left + -(left + offset) % grid, right + 1, grid)
+        axes.set_xticks(clock(marks), minor=True)
+        axes.set_xticks(clock(marks[np.round(marks + offset) % (3 * grid) == 0]))
+        axes.grid(axis="x", which="minor", color="#f0f2f4", linewidth=0.6)
+        axes.grid(axis="y", visible=False)
         axes.set_xlim(
             midnight + timedelta(seconds=offset + left),
             midnight + timedelta(seconds=offset + right),
@@ -111,6 +130,24 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
                 parse_math=False,
             )
     _save(figure, path)
+
+
+def _grid(span: float) -> float:
+    """Seconds between the lines of the time axis; every third is labelled."""
+    return next((step for step in (20.0, 60.0, 300.0) if span <= 40 * step), 600.0)
+
+
+def _planned(run: "Run", log: PathLog) -> Iterator[tuple[str, list[float], list[float]]]:
+    """Each service that has been due, through its stops: seconds of the run, and km."""
+    if run.services is None:
+        return
+    for turn in run.services.results():
+        service, times, places = run.services.diagrams[turn.service].service, [], []
+        for stop in service.stops:
+            for time in (stop.arrival, stop.departure):
+                times.append(turn.departure + (time - service.departure + DAY / 2) % DAY - DAY / 2)
+                places.append(log.chainage(TrackPosition(stop.edge, stop.s)) / 1000)
+        yield service.number, times, places
 
 
 def _stations(run: "Run", log: PathLog) -> dict[str, float]:

@@ -189,6 +189,10 @@ class Signaller:
                     del block.switches[0]
             elif not journey.is_shunting and event.train not in self.strays:
                 self.strays.append(event.train)
+        elif event.kind == EventKind.TrainStarted:
+            # A train that had set back may now be facing its stops again.
+            if len(blocks) == 1 and not (blocks[0].ways or journey.is_shunting):
+                self.strays.append(event.train)
         elif not self._simulation.trains[event.train].in_service:
             self._drop(event.train)
 
