@@ -5,12 +5,13 @@ from contextlib import closing
 import pytest
 
 from railsim.app.game.bindings import GROUPS, SOFTKEYS, Action
-from railsim.app.game.hud import Hud, HudStep, notices, protection
+from railsim.app.game.hud import Hud, HudStep, notices, protection, systems
 from railsim.app.game.hud.glyphs import GLYPHS
 from railsim.app.game.hud.journey import Journey
 from railsim.i18n import LANGUAGES, message_ids
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, TractionBlock
+from railsim.sim_core.operations import WeatherPreset
 from railsim.sim_core.protection import Cause, Intervention, Recovery
 from railsim.sim_core.vehicle.drive import DriveMode
 from railsim.track_model import TrackPosition
@@ -128,6 +129,19 @@ def test_the_end_of_a_run_is_told_once(read):
     while not run.finished:
         run.advance(1)
     assert read(run).count("Arrived at Musterstadt.") == 1
+
+
+def test_on_a_greasy_rail_the_slip_lamp_lights_and_the_power_is_that_at_the_rail(read):
+    run = start(line="builtin:musterbahn", speed=100 * KMH, weather=WeatherPreset.Snow)
+    assert systems.annunciators(run.player)["slip"] is None
+    run.player.set_control(Input.Throttle, 1)
+    run.advance(10)
+    texts = read(run)
+    kilonewtons, kilowatts = (
+        int("".join(filter(str.isdigit, after(texts, label)))) for label in ("Effort", "Power")
+    )
+    assert kilowatts == pytest.approx(kilonewtons * run.player.speed, rel=0.02)
+    assert systems.annunciators(run.player)["slip"] is not None
 
 
 def test_cab_signals_show_only_while_the_lzb_guides(read):

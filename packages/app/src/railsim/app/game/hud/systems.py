@@ -30,7 +30,8 @@ def annunciators(train: Train) -> dict[str, int | None]:
         "sanding": (vehicle.sanding, YELLOW),
         "doors": (train.doors_unlocked, YELLOW),
         "lights": (cab.headlights and vehicle.battery, GREEN),
-        "slip": (abs(vehicle.slip) > _SLIPPING, RED),
+        # Creep control holds the wheels below a spin, but the driver must see why effort is lost.
+        "slip": (vehicle.slip != 0, RED if abs(vehicle.slip) > _SLIPPING else YELLOW),
         "hot": (any(drive.hot for drive in vehicle.drives), RED),
     }
     return {name: fill if is_lit else None for name, (is_lit, fill) in states.items()}
@@ -85,7 +86,7 @@ def _electric_rows(drive: DriveUnit, vehicle: Vehicle) -> list[Row]:
             (translate("row-motor-current"), translate("amperes", value=round(amperes, -1)))
         )
     else:
-        power = (drive.force - drive.brake_force) * abs(vehicle.speed)
+        power = vehicle.tractive_effort * vehicle.speed
         shown.append(
             (translate("row-power"), translate("kilowatts", value=int(round(power / 1000, -1))))
         )
