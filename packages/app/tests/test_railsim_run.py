@@ -102,6 +102,7 @@ def test_a_flying_start_of_a_chosen_consist(report_of):
     [
         (("--start", "2:2500"), "the driver can go no further"),
         (("--start", "0:1000", "--consist", "builtin:coach"), "nothing has moved"),
+        (("--start", "0:1000", "--consist", "builtin:coach"), "Train 0 gets no further"),
         (("--levers", "idle.csv"), "the levers file is used up"),
     ],
 )

@@ -41,7 +41,7 @@ notice-shunter = { $answer ->
     [TooLong] Der Zug würde zu lang.
    *[NoTrain] Der Zug ist außer Betrieb.
     }
-notice-stall = { $train } kommt bei { $place } nicht weiter: { $cause ->
+notice-stall = Zug { $train } kommt bei { $place } nicht weiter: { $cause ->
     [Signal] Signal { $subject } bleibt auf Halt.
     [Train] Zug { $subject } steht im Weg.
     [Switch] Die Weiche an Knoten { $subject } liegt falsch.
@@ -159,7 +159,7 @@ block-Overheated = Antrieb überhitzt
 block-EmergencyBrake = Schnellbremsung oder Hauptluftleitung entlüftet ({ $key })
 block-TrainProtection = nach der Zwangsbremsung Fahrschalter auf null ({ $key })
 block-DoorsOpen = Türen nicht verriegelt ({ $key })
-block-ReverserNeutral = Richtungsschalter auf null ({ $key })
+block-ReverserNeutral = Richtungsschalter steht auf null ({ $key })
 
 ## The run and the line ahead
 

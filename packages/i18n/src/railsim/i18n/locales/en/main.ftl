@@ -41,7 +41,7 @@ notice-shunter = { $answer ->
     [TooLong] The train would be too long.
    *[NoTrain] The train is out of service.
     }
-notice-stall = { $train } gets no further than { $place }: { $cause ->
+notice-stall = Train { $train } gets no further than { $place }: { $cause ->
     [Signal] signal { $subject } stays at stop.
     [Train] train { $subject } is in the way.
     [Switch] the switch at node { $subject } is not set for it.
