@@ -28,6 +28,7 @@ _DISTANT_NAMES: dict[DistantAspect | None, str] = {
     aspect: name for name, aspect in _DISTANT.items()
 }
 _POSITIONS = {"straight": SwitchPosition.Straight, "diverging": SwitchPosition.Diverging}
+_ROSTER_CHANGES = (EventKind.TrainAdded, EventKind.TrainWithdrawn)
 
 Meaning = TypeVar("Meaning")
 
@@ -75,7 +76,7 @@ class Hooks:
             self._direct(script, "on_load", 0.0)
 
     def tick(self, simulation: Simulation, events: Sequence[Event]) -> None:
-        if any(event.kind in (EventKind.TrainAdded, EventKind.TrainWithdrawn) for event in events):
+        if events and any(event.kind in _ROSTER_CHANGES for event in events):
             self._find_trains()
         self._renew_budgets()
         for script in self._directors:
@@ -100,7 +101,9 @@ class Hooks:
             if train.in_service and key in self._scripts:
                 self._trains.append((self._scripts[key], train))
         users = [*self._directors, *(script for script, _ in (*self._signals, *self._trains))]
-        self._calls = [(script, users.count(script)) for script in self._scripts.values()]
+        self._calls = [
+            (script, users.count(script)) for script in self._scripts.values() if script in users
+        ]
 
     def _renew_budgets(self) -> None:
         for script, calls in self._calls:
