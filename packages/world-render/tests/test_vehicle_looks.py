@@ -157,3 +157,14 @@ def test_a_vehicle_coupled_on_the_other_way_round_looks_as_it_did_before():
         assert train.vehicles[0].reversed
         after = steam_engine(stage)
     assert after.mean(axis=0) == pytest.approx(before.mean(axis=0), abs=0.1)
+
+
+@pytest.mark.parametrize(("name", "side"), [("br52", 1), ("br101", -1)])
+def test_to_drive_backwards_one_changes_ends_only_where_there_is_a_second_cab(name, side):
+    with staged(line()) as stage:
+        train, _ = alone(stage, stage.mods.vehicle(f"builtin:{name}"))
+        world = stage.world
+        model = world.cab_frame(train)
+        train.set_control(Input.CabEnd, 1)
+        eye = np.linalg.solve(model, world.cab_frame(train) @ (*world.eye(train), 1))
+    assert eye[2] == pytest.approx(side * train.cab_vehicle.spec.model.cab.eye[2])

@@ -51,7 +51,12 @@ class World:
 
     def eye(self, train: Train) -> tuple[float, float, float]:
         """The driver's eyes in `cab_frame`."""
-        return self._vehicles.looks(train.record.cab_vehicle).eye
+        looks = self._vehicles.looks(train.record.cab_vehicle)
+        x, y, z = looks.eye
+        faces_own_rear = (train.cab_direction > 0) == train.cab_vehicle.reversed
+        # A cab near the middle, as on a steam engine, is the only one: the driver turns round.
+        is_only_cab = abs(z) < looks.spec.length / 4 and "cab_end" not in looks.rig.sources
+        return x, y, -z if faces_own_rear and is_only_cab else z
 
     def ground_height(self, position: Floats) -> float:
         return float(self._scenery.land.survey(position[None, ::2])[0][0])
