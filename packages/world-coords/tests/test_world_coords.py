@@ -7,7 +7,6 @@ from pyproj import Transformer
 
 from railsim.world_coords import (
     EnuFrame,
-    FloatingOrigin,
     from_utm,
     to_ecef,
     to_geodetic,
@@ -46,16 +45,6 @@ def test_a_frame_points_east_north_and_up():
     assert frame.to_local(to_ecef(52.001, 10, 100)) == pytest.approx([0, 111.27, 0], abs=0.01)
     assert frame.to_ecef([0, 0, 5]) == pytest.approx(to_ecef(52, 10, 105), rel=0, abs=1e-6)
     assert frame.direction_to_local(frame.direction_to_ecef([1, 2, 3])) == pytest.approx([1, 2, 3])
-
-
-def test_the_floating_origin_keeps_single_precision_within_a_millimetre_over_300_km():
-    origin = FloatingOrigin(to_ecef(52, 10, 100))
-    jumps = 0
-    for viewer in to_ecef(52, np.linspace(10, 14.4, 3000), 100):
-        jumps += origin.follow(viewer)
-        drawn = origin.frame.to_local(viewer).astype(np.float32)
-        assert np.linalg.norm(origin.frame.to_ecef(drawn) - viewer) < 1e-3
-    assert 250 < jumps < 310
 
 
 def test_utm_has_its_false_easting_and_scale_on_the_central_meridian():

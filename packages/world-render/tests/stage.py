@@ -31,7 +31,7 @@ class Stage:
     def __init__(self, line, mods=(MODS,)):
         self.mods = load_mods(mods)
         self.simulation = Simulation(line.railway)
-        self.world = World(self.simulation, self.mods, SMALL)
+        self.world = World(self.simulation, self.mods, SMALL, line=line.spec)
 
     def camera(self, s, eye, target):
         """`eye` and `target` are right, up and back from the track at `s`."""

@@ -48,7 +48,7 @@ def test_a_red_locomotive_stands_between_blue_sky_and_green_ground(
         monkeypatch.setattr(display.device.context, "_extensions", set())
     with staged(line()) as stage:
         with_locomotive(stage)
-        frame = stage.frame(stage.camera(1000, (11, 2.5, 0), (0, 2.5, 0)), wait=True)
+        frame = stage.frame(stage.camera(1000, (14, 2.5, 0), (0, 2.5, 0)), wait=True)
     picture = paint(frame, Renderer(display.device, Quality(600.0, 512, samples)))
     sky, body, ground = (
         picture[rows, 100:140].mean(axis=(0, 1)) for rows in np.s_[:12, 72:86, 150:]

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from stage import STRAIGHT, line, staged
 
+from railsim.content.terrain import Land, Site, plumb
 from railsim.world_render.scene import catenary, permanent_way
-from railsim.world_render.scene.ground import TILE_SIZE, Ground
-from railsim.world_render.scene.land import Land
-from railsim.world_render.scene.site import Site, plumb
+from railsim.world_render.scene.ground import Ground
 
 CURVE = "segments: [(len: 900.0, k0: 0.0025, dk: 0.0)], cant: [(0.0, 150.0)], grade: [(0.0, 25.0)]"
 
@@ -43,13 +42,13 @@ def test_the_ground_follows_a_climbing_track(site):
     frames = plumb(site.frames(0, np.linspace(20, 880, 60)))
     for aside in (-8, 0, 8):
         points = frames[:, :3, 3] + aside * frames[:, :3, 0]
-        heights, _ = Land(site).survey(points[:, ::2])
+        heights = Land(site).survey(points[:, ::2]).heights
         assert points[:, 1] - heights == pytest.approx(0.696, abs=0.01)
 
 
 def test_neighbouring_tiles_meet_and_no_tree_stands_near_the_track(site):
     land = Land(site)
-    west, east = (Ground(land, np.array([x, 0.0])) for x in (-TILE_SIZE, 0.0))
+    west, east = (Ground(land, (column, 0)) for column in (-1, 0))
 
     def seam(ground):
         points = ground.geometry().vertices[:, :3] + ground.origin
@@ -58,7 +57,7 @@ def test_neighbouring_tiles_meet_and_no_tree_stands_near_the_track(site):
 
     assert seam(west) == pytest.approx(seam(east), abs=0.001)
     trees = np.concatenate([each.trees()[:, :3] + each.origin for each in (west, east)])
-    heights, distances = land.survey(trees[:, ::2])
+    heights, _, distances, *_ = land.survey(trees[:, ::2])
     assert len(trees) > 100
     assert distances.min() > 12
     assert np.abs(trees[:, 1] - heights).max() < 0.6

@@ -1,4 +1,4 @@
-"""Local east/north/up frames, and the floating origin that keeps 32-bit graphics precise."""
+"""Local east/north/up frames."""
 
 import math
 from dataclasses import dataclass
@@ -56,21 +56,3 @@ def _axes(latitude_deg: float, longitude_deg: float) -> Floats:
             [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat],
         ]
     )
-
-
-class FloatingOrigin:
-    """A local frame that jumps to the viewer whenever the viewer is `reach` metres from it.
-
-    A 32-bit float resolves 0.5 m at the Earth's radius and 0.1 mm at 1 km.
-    """
-
-    def __init__(self, viewer: ArrayLike, *, reach: float = 1000.0) -> None:
-        self.frame = EnuFrame.at(viewer)
-        self.reach = reach
-
-    def follow(self, viewer: ArrayLike) -> bool:
-        """Whether `frame` was replaced, which makes local coordinates derived from it stale."""
-        if np.linalg.norm(self.frame.to_local(viewer)) <= self.reach:
-            return False
-        self.frame = EnuFrame.at(viewer)
-        return True

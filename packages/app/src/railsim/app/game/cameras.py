@@ -6,11 +6,11 @@ from enum import Enum
 import numpy as np
 
 from railsim.app.game.bindings import Action
+from railsim.content.terrain import plumb
 from railsim.mod_runtime import Run
 from railsim.world_coords import Floats
 from railsim.world_render import Camera, World
 from railsim.world_render.modelling import X, Y, rotation
-from railsim.world_render.scene.site import plumb
 
 _TURN_RATE = 60.0  # °/s
 _DEGREES_PER_PIXEL = 0.15

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
+from railsim.content.elevation.options import add_elevation_options
 
 _EDGES = range(64, 8193)
 
@@ -17,6 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     began = time.perf_counter()
     parser = new_parser("railsim-app", "Drive a train. F5 shows the keys.")
     add_run_options(parser)
+    add_elevation_options(parser)
     view = parser.add_argument_group("the view")
     view.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels")
     view.add_argument("--camera", choices=("cab", "outside", "lineside"), default="cab")

@@ -1,12 +1,14 @@
 """A run on a display: keys go in, frames come out."""
 
 import time
+from collections.abc import Iterable
 
 from railsim.app.game.bindings import Action, Keyboard
 from railsim.app.game.cameras import Cameras, View
 from railsim.app.game.driving import Driver
 from railsim.app.game.hud import Hud, HudStep
 from railsim.app.game.hud.sheets import PauseMenu
+from railsim.content.elevation import Sheet
 from railsim.mod_runtime import Run
 from railsim.world_render import Display, Frame, Quality, Renderer, Work, World
 
@@ -26,10 +28,11 @@ class Game:
         *,
         camera: str = "cab",
         hud: str = "full",
+        sheets: Iterable[Sheet] = (),
     ) -> None:
         self._run, self._display = run, display
         self._renderer = Renderer(display.device, quality)
-        self._world = World(run.simulation, run.mods, quality)
+        self._world = World(run.simulation, run.mods, quality, line=run.line.spec, sheets=sheets)
         self._keyboard = Keyboard()
         self._driver = Driver(run)
         self._pause: PauseMenu | None = None
@@ -75,6 +78,9 @@ class Game:
             began = time.perf_counter()
             self._driver.advance(seconds)
             self.seconds_simulating += time.perf_counter() - began
+
+    def load_surroundings(self) -> None:
+        self._world.load_around(self.cameras.camera().position)
 
     def compose(self, *, wait: bool) -> Frame:
         run, (width, height) = self._run, self._display.size

@@ -17,6 +17,7 @@ from railsim.app.game.hud.sheets import draw_progress
 from railsim.app.options import start_run
 from railsim.app.run.results import report_of, summary
 from railsim.content import atomic_writer
+from railsim.content.elevation.options import survey_sheets_of
 from railsim.i18n import language, translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.ending import Ending
@@ -25,6 +26,8 @@ from railsim.sim_core import TICK
 from railsim.world_render import Display, DisplayError, Quality, Window, has_display
 
 FRAME = 1 / 60
+# By default a thread that builds scenery may keep the interpreter from a frame for 5 ms at a time.
+SWITCH_INTERVAL = 0.0002
 _SOFTWARE_QUALITY = Quality(view_distance=2000.0, shadow_size=1024, samples=0)
 # After a longer stall the run slows down, rather than leaping past a signal unseen.
 _LONGEST_FRAME = 1.0
@@ -36,6 +39,8 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     """`began` is the `perf_counter` at the program's start."""
     if arguments.screenshot and arguments.screenshot.suffix.lower() not in _FORMATS:
         raise InputError(f"{arguments.screenshot}: a screenshot's name must end in .png or .jpg")
+    arguments.sheets = survey_sheets_of(arguments)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     is_batch = bool(arguments.frames or arguments.screenshot or arguments.stats)
     is_blind = not is_batch and not has_display()
     if is_blind:
@@ -63,7 +68,9 @@ def _tell(run: Run, told: set[str]) -> set[str]:
 
 
 def _new_game(run: Run, display: Display, quality: Quality, arguments: argparse.Namespace) -> Game:
-    game = Game(run, display, quality, camera=arguments.camera, hud=arguments.hud)
+    game = Game(
+        run, display, quality, camera=arguments.camera, hud=arguments.hud, sheets=arguments.sheets
+    )
     game.hud.shows_keys = arguments.overlays
     return game
 
@@ -104,7 +111,8 @@ def _in_a_window(run: Run, arguments: argparse.Namespace) -> None:
         with closing(_new_game(run, window, quality, arguments)) as game:
             window.on_key, window.on_drag = game.key, game.cameras.drag
             window.on_scroll, window.on_click = game.cameras.zoom, game.click
-            game.draw(wait=True)
+            game.load_surroundings()
+            game.draw()
             window.present()
             window.set_title(f"railsim: {run.scenario.name}")
             before = time.perf_counter()

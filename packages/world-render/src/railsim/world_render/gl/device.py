@@ -10,6 +10,8 @@ from typing import Any
 import moderngl
 from PIL import Image
 
+from railsim.world_render.gl.uploads import Uploads
+
 _PACKAGE = files("railsim.world_render")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _SRGB8_ALPHA8 = 0x8C43
@@ -20,7 +22,7 @@ UNITS = {
         (
             *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses"),
             *("near_shadows", "far_shadows", "noise", "grass", "stones"),
-            *("plant_colours", "plant_normals"),
+            *("plant_colours", "plant_normals", "land_use"),
         )
     )
 }
@@ -49,6 +51,7 @@ class Device:
         # Buffers are freed with the objects that hold them, at `context.gc()`.
         context.gc_mode = "context_gc"
         self.work = Work()
+        self.uploads = Uploads(context)
 
     def program(self, vertex: str, fragment: str, *defines: str) -> Any:
         header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import moderngl
 import numpy as np
 
-from railsim.world_render.gl.device import Device
+from railsim.world_render.gl.device import UNITS, Device
 from railsim.world_render.scene.frame import Frame, Tile
 from railsim.world_render.scene.mesh import Geometry
 
@@ -19,14 +19,13 @@ class _TilePass:
         self._offset = program["offset"]
         self._arrays: WeakKeyDictionary[Tile, moderngl.VertexArray] = WeakKeyDictionary()
 
-    def _array(self, tile: Tile, data: Geometry | np.ndarray) -> moderngl.VertexArray:
+    def array(self, tile: Tile, data: Geometry | np.ndarray) -> moderngl.VertexArray:
         if tile not in self._arrays:
-            context = self._device.context
+            context, whole = self._device.context, self._device.uploads.whole
             if isinstance(data, Geometry):
-                vertices = context.buffer(data.vertices)
-                indices = context.buffer(np.ascontiguousarray(data.triangles))
+                vertices, indices = whole(data.vertices), whole(data.triangles)
             else:
-                vertices, indices = context.buffer(data), None
+                vertices, indices = whole(data), None
             content = [(vertices, *self._layout)]
             self._arrays[tile] = context.vertex_array(self._program, content, indices)
         return self._arrays[tile]
@@ -34,15 +33,24 @@ class _TilePass:
 
 class GroundPass(_TilePass):
     def __init__(self, device: Device) -> None:
-        program = device.program("ground", "ground")
-        super().__init__(device, program, "3f 3f 4f", "in_position", "in_normal", "in_cover")
+        layout = ("3f 3f 4f 4f", "in_position", "in_normal", "in_cover", "in_works")
+        super().__init__(device, device.program("ground", "ground"), *layout)
+        self._from_afar = _TilePass(device, self._program, *layout)
+        self._unmapped = device.context.texture((1, 1), 4, bytes(4))
 
     def draw(self, frame: Frame) -> None:
         for draw in frame.tiles:
             if draw.in_view:
-                ground = draw.tile.ground
+                tile, ground, arrays = draw.tile, draw.tile.ground, self.array
+                if draw.is_far:
+                    ground = Geometry(ground.vertices, tile.far_triangles)
+                    arrays = self._from_afar.array
+                land_use = self._unmapped
+                if tile.land_use is not None:
+                    land_use = self._device.uploads.whole(tile.land_use)
+                land_use.use(UNITS["land_use"])
                 self._offset.value = draw.offset
-                self._device.triangles(self._array(draw.tile, ground), len(ground.triangles))
+                self._device.triangles(arrays(tile, ground), len(ground.triangles))
 
 
 class BedPass(_TilePass):
@@ -54,7 +62,7 @@ class BedPass(_TilePass):
         for draw in frame.tiles:
             if draw.in_view and (bed := draw.tile.bed):
                 self._offset.value = draw.offset
-                self._device.triangles(self._array(draw.tile, bed), len(bed.triangles))
+                self._device.triangles(self.array(draw.tile, bed), len(bed.triangles))
 
 
 class PlantPass(_TilePass):
@@ -67,7 +75,7 @@ class PlantPass(_TilePass):
             count = len(tile.plants) if draw.is_near else tile.tree_count
             if draw.in_view and count:
                 self._offset.value = draw.offset
-                self._device.cards(self._array(tile, tile.plants), count)
+                self._device.cards(self.array(tile, tile.plants), count)
 
 
 class PlantShadowPass(_TilePass):
@@ -80,7 +88,7 @@ class PlantShadowPass(_TilePass):
         for draw in frame.tiles:
             if draw.is_near and draw.tile.tree_count:
                 self._offset.value = draw.offset
-                self._device.cards(self._array(draw.tile, draw.tile.plants), draw.tile.tree_count)
+                self._device.cards(self.array(draw.tile, draw.tile.plants), draw.tile.tree_count)
 
 
 class WirePass(_TilePass):
@@ -92,4 +100,4 @@ class WirePass(_TilePass):
         for draw in frame.tiles:
             if draw.in_view and (wires := draw.tile.wires) is not None:
                 self._offset.value = draw.offset
-                self._device.cards(self._array(draw.tile, wires), len(wires))
+                self._device.cards(self.array(draw.tile, wires), len(wires))

@@ -88,8 +88,8 @@ class ModelPass:
     def _array(self, mesh: Mesh, program: Any) -> moderngl.VertexArray:
         context = self._device.context
         if (uploaded := self._meshes.get(mesh)) is None:
-            indices = context.buffer(np.ascontiguousarray(mesh.geometry.triangles))
-            uploaded = _Uploaded(context.buffer(mesh.geometry.vertices), indices)
+            whole = self._device.uploads.whole
+            uploaded = _Uploaded(whole(mesh.geometry.vertices), whole(mesh.geometry.triangles))
             self._meshes[mesh] = uploaded
         if program.glo not in uploaded.arrays:
             used = [name for name, _ in _ATTRIBUTES if program.get(name, None) is not None]

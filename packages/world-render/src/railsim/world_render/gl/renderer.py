@@ -53,6 +53,8 @@ class Renderer:
         has_shadows = bool(self._quality.shadow_size and frame.daylight.sunlight.max() > 0.15)
         projections = self._shadows.projections(frame.camera, frame.daylight.sun_direction)
         self._send_uniforms(frame, target, projections, has_shadows=has_shadows)
+        for array, up_to in frame.uploads:
+            self._device.uploads.send(array, up_to)
         self._models.prepare(frame)
         for name, texture in self._textures.items():
             texture.use(UNITS[name])

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from railsim.content.terrain import Course, Land, Site, plumb
 from railsim.track_model import DeviceKind, EdgeEnd, Supply
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape, block, cylinder, paint, prism, tube
-from railsim.world_render.scene.land import Land
-from railsim.world_render.scene.site import Site, plumb
 
 CONTACT_HEIGHT = 5.5
 _MESSENGER_HEIGHT = 7.0
+_UNWIRED = (Supply.None_, Supply.ThirdRail)
 _STAGGER = 0.3
 _MAST_OFFSET = 3.4
 _STEEL = paint("#66756b", 0.6)
@@ -38,7 +38,7 @@ class Bay(NamedTuple):
 
 def bays(site: Site, land: Land) -> Iterator[Bay]:
     for index, edge in enumerate(site.network.edges):
-        wired = [p for p in edge.pieces() if p.supply not in (Supply.None_, Supply.ThirdRail)]
+        wired = [p for p in edge.pieces() if p.supply not in _UNWIRED]
         if not wired:
             continue
         sharpest = max(
@@ -53,10 +53,13 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
         sides = np.zeros(len(s), np.intp)
         for side in (-preferred, preferred):
             feet = frames[:, ::2, 3] + frames[:, ::2, 0] * side * _MAST_OFFSET
-            sides[land.nearest_track(feet, but=index)[0] > 2.4] = side
+            sides[land.tracks.distance(feet, but=index) > 2.4] = side
+        for start, end, course in land.tracks.stretches[index]:
+            if course == Course.Tunnel:
+                sides[(s > start - 4) & (s < end + 4)] = 0
         # Every edge starts and ends with the wire over the middle, so that neighbours meet.
         staggers = [0, *((-1) ** number for number in range(len(s) - 2)), 0]
-        has_wire = [edge.piece_at((start + end) / 2) in wired for start, end in pairwise(s)]
+        has_wire = [edge.piece_at(sum(ends) / 2).supply not in _UNWIRED for ends in pairwise(s)]
         goes_on = [*has_wire[1:], bool(site.network.branches(EdgeEnd(index, at_end=True)))]
         for number in np.flatnonzero(has_wire).tolist():
             masts = int(sides[number]), 0 if goes_on[number] else int(sides[number + 1])

@@ -1,6 +1,7 @@
 """All that one picture shows."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,16 +26,27 @@ class Tile:
     """A square of the world, with positions relative to `origin`.
 
     A row of `plants` is position, height, species and tint; the first `tree_count` are trees,
-    the others weeds. A row of `wires` is both ends and the radius.
+    the others weeds. A row of `wires` is both ends and the radius. `far_triangles` stand in for
+    the ground's from afar, and `land_use` is an RGBA map of fields, woods and water.
     """
 
     origin: Floats
     ground: Geometry
+    far_triangles: NDArray[np.uint32]
     plants: NDArray[np.float32]
     tree_count: int
     bed: Geometry | None = None
     structures: Mesh | None = None
     wires: NDArray[np.float32] | None = None
+    land_use: NDArray[np.uint8] | None = None
+
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        """What has to be uploaded for this tile alone."""
+        arrays: list[NDArray[Any] | None] = [self.ground.vertices, self.plants, self.wires]
+        for geometry in (self.bed, self.structures.geometry if self.structures else None):
+            arrays += [geometry.vertices, geometry.triangles] if geometry else []
+        return [array for array in (*arrays, self.land_use) if array is not None and array.size]
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class TileDraw:
     offset: tuple[float, float, float]
     in_view: bool
     is_near: bool
+    is_far: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +91,10 @@ class Headlight:
 
 @dataclass(eq=False)
 class Frame:
-    """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it."""
+    """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it.
+
+    `uploads` are arrays that will soon be drawn, each with how many of its bytes to have sent.
+    """
 
     camera: Camera
     daylight: Daylight
@@ -86,5 +102,6 @@ class Frame:
     tiles: list[TileDraw] = field(default_factory=list)
     models: list[ModelDraw] = field(default_factory=list)
     glows: list[NDArray[np.float32]] = field(default_factory=list)
+    uploads: list[tuple[NDArray[Any], int]] = field(default_factory=list)
     headlight: Headlight | None = None
     cab_light: float = 0.0

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from railsim.content.gltf import Material
+from railsim.content.terrain import FORMATION_DEPTH, Site, plumb
 from railsim.track_model import Fastening, Piece, SleeperKind, Superstructure
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape, box, paint, surface
 from railsim.world_render.modelling.materials import linear
-from railsim.world_render.scene.land import FORMATION_DEPTH
+from railsim.world_render.modelling.shape import unit
+from railsim.world_render.modelling.solids import grid_triangles
 from railsim.world_render.scene.mesh import Geometry, Mesh
-from railsim.world_render.scene.site import Site, plumb
 
 GAUGE = 1.435
 _VERGE = 4.3
@@ -48,6 +50,15 @@ def swept(frames: Floats, section: Floats) -> Floats:
     return np.asarray(section @ frames[:, :3, :2].transpose(0, 2, 1) + frames[:, None, :3, 3])
 
 
+def skin(frames: Floats, section: Floats, material: Material) -> Shape:
+    """A `swept` cross-section as a surface. A point given twice makes a sharp edge."""
+    normals = unit(np.gradient(section, axis=0))[:, ::-1] * (-1, 1)
+    quads = grid_triangles(len(frames), len(section)).reshape(len(frames) - 1, -1, 6)
+    has_width = np.diff(section, axis=0).any(axis=1)
+    turned = normals @ frames[:, :3, :2].transpose(0, 2, 1)
+    return Shape.of(swept(frames, section), turned, quads[:, has_width], material)
+
+
 def rails(frames: Floats, parts: Superstructure) -> Shape:
     height, head, foot = parts.rail.dimensions
     flank = np.array(
@@ -64,17 +75,18 @@ def rails(frames: Floats, parts: Superstructure) -> Shape:
     crown = np.array([(-0.5, -0.008), (-0.33, -0.001), (0.33, -0.001), (0.5, -0.008)]) * (head, 1)
     sections = ((flank, _RUST), (crown, _RUNNING_SURFACE), (flank[::-1] * (-1, 1), _RUST))
     return Shape.join(
-        surface(swept(frames, section + np.array([side * (GAUGE + head) / 2, 0])), material)
+        skin(frames, section + np.array([side * (GAUGE + head) / 2, 0]), material)
         for side in (-1, 1)
         for section, material in sections
     )
 
 
-def bed(s: Floats, frames: Floats, span: Span) -> Geometry:
+def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
     """Ballast and the path beside it. The shader paints the sleepers that are too far to model.
 
     Vertices are position, normal, then lateral offset, sleepers counted along the track, half a
-    sleeper's length and its share of the spacing, then the colours of ballast and sleeper.
+    sleeper's length and its share of the spacing, then the colours of ballast and sleeper,
+    which are dimmed by `light`.
     """
     parts = span.parts
     is_slab = parts.sleeper == SleeperKind.Slab
@@ -90,9 +102,9 @@ def bed(s: Floats, frames: Floats, span: Span) -> Geometry:
     grid = np.concatenate(
         [swept(level, other_slope), swept(frames, crest), swept(level, slope)], axis=1
     )
-    (skin,) = surface(grid, _CONCRETE).primitives
+    (ballast,) = surface(grid, _CONCRETE).primitives
     vertices = np.zeros((*grid.shape[:2], 16), np.float32)
-    vertices[..., :3], vertices[..., 3:6] = grid, skin.normals.reshape(grid.shape)
+    vertices[..., :3], vertices[..., 3:6] = grid, ballast.normals.reshape(grid.shape)
     vertices[..., 6] = np.concatenate([other_slope, crest, slope])[:, 0]
     spacing = _spacing(parts)
     vertices[..., 7] = (s / spacing - span.start // spacing)[:, None]
@@ -102,7 +114,8 @@ def bed(s: Floats, frames: Floats, span: Span) -> Geometry:
     vertices[..., 13:] = (_TIMBER if parts.sleeper == SleeperKind.Wood else _CONCRETE).base_color[
         :3
     ]
-    return Geometry(vertices.reshape(-1, 16), skin.triangles)
+    vertices[..., 10:] *= light
+    return Geometry(vertices.reshape(-1, 16), ballast.triangles)
 
 
 def sleeper_frames(site: Site, span: Span) -> Floats:

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from railsim.content.terrain import Site, plumb
 from railsim.schema import InputError
 from railsim.sim_core.signalling import (
     Addons,
@@ -19,7 +20,6 @@ from railsim.world_render.modelling import Shape, box, lettering, plate
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.rig import NIGHT
-from railsim.world_render.scene.site import Site, plumb
 from railsim.world_render.scene.trackside import BLACK, GALVANISED, WHITE, Fixture, beside, fixture
 from railsim.world_render.signals import assembly, heads
 from railsim.world_render.signals.assembly import ANY_OF, Assembly

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from railsim.content.terrain import Site, plumb
 from railsim.track_model import (
     Buffer,
     Device,
@@ -30,7 +31,6 @@ from railsim.world_render.modelling import (
     translation,
 )
 from railsim.world_render.scene.permanent_way import swept
-from railsim.world_render.scene.site import Site, plumb
 
 Fixture = tuple[Floats, Callable[[], Shape]]
 """Where something stands, and how to make it about that point, along the site's axes."""

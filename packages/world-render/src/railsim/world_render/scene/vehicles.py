@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from railsim.content.terrain import Site
 from railsim.sim_core import STEP, Simulation, Train, Vehicle
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
@@ -15,7 +16,6 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.looks import Looks, looks_of
 from railsim.world_render.scene.rig import NIGHT
-from railsim.world_render.scene.site import Site
 
 Rows = NDArray[Any]
 _ALWAYS_DRAWN = 120.0

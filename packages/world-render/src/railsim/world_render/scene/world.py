@@ -1,10 +1,14 @@
 """A simulation as something to look at."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import chain
 
 import numpy as np
 
+from railsim.content import LineSpec
+from railsim.content.elevation import Sheet
+from railsim.content.terrain import Land, Site, line_elevation
 from railsim.sim_core import Simulation, Train
 from railsim.sim_core.operations.weather import Conditions
 from railsim.world_coords import Floats
@@ -16,23 +20,40 @@ from railsim.world_render.scene.frame import Frame, Headlight, Quality
 from railsim.world_render.scene.library import Assets, Library
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.signals import Signals
-from railsim.world_render.scene.site import Site
+from railsim.world_render.scene.tile_builder import TileBuilder
 from railsim.world_render.scene.vehicles import Vehicles
 
 _CAB_LAMP = 0.55
+_CLOSE_BY = 1200.0
 
 
 class World:
-    """Close it to end the thread that builds its scenery."""
+    """Close it to end the threads that build its scenery.
 
-    def __init__(self, simulation: Simulation, mods: Assets, quality: Quality) -> None:
+    `line` brings the heights, structures and scenery; without it the country is invented.
+    `sheets` of elevation data take precedence over the line's own.
+    """
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        mods: Assets,
+        quality: Quality,
+        *,
+        line: LineSpec | None = None,
+        sheets: Iterable[Sheet] = (),
+    ) -> None:
         self._simulation, self._quality = simulation, quality
         self._library = Library(mods)
         self.site = site = Site(simulation.railway.network)
         self._signals = Signals(site, simulation.railway, self._library)
         self._vehicles = Vehicles(site, simulation, self._library)
         fixtures = chain(trackside.fixtures(site), self._signals.fixtures())
-        self._scenery = Scenery(site, fixtures, quality.view_distance)
+        elevation = (
+            line_elevation(line, mods.asset, self._library.warn, sheets=sheets) if line else None
+        )
+        self._land = Land(site, line, elevation)
+        self._scenery = Scenery(TileBuilder(self._land, line, fixtures), quality.view_distance)
         self._place = site.latitude_and_longitude((0.0, 0.0, 0.0))
         self._daylight: tuple[datetime, Daylight] | None = None
 
@@ -41,7 +62,7 @@ class World:
 
     @property
     def warnings(self) -> list[str]:
-        """Models that could not be used, each with its reason."""
+        """Models and elevation data that could not be used, each with its reason."""
         return self._library.warnings
 
     def cab_frame(self, train: Train) -> Floats:
@@ -59,7 +80,11 @@ class World:
         return x, y, -z if faces_own_rear and is_only_cab else z
 
     def ground_height(self, position: Floats) -> float:
-        return float(self._scenery.land.survey(position[None, ::2])[0][0])
+        return float(self._land.survey(position[None, ::2]).heights[0])
+
+    def load_around(self, position: Floats) -> None:
+        """Wait for the scenery close by, so that the first frame need not wait for all of it."""
+        self._scenery.load(position, _CLOSE_BY)
 
     def frame(
         self,
@@ -77,7 +102,10 @@ class World:
         """
         simulation = self._simulation
         frame = Frame(camera, self._light(clock, weather), simulation.time + simulation.time_owed)
-        self._scenery.draw(frame, aspect, wait=wait)
+        if wait:
+            self._scenery.load(camera.position)
+        self._scenery.stream(frame)
+        self._scenery.draw(frame, aspect)
         self._signals.draw(frame, simulation.interlocking, aspect)
         self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
         if occupied and occupied.cab.battery and frame.daylight.darkness:

@@ -8,7 +8,7 @@ from enum import Enum
 from railsim.app.game.hud import desk, notices, protection, sheets, systems
 from railsim.app.game.hud.ahead import LineAhead
 from railsim.app.game.hud.journey import Journey
-from railsim.app.game.hud.theme import CLEAR, WASH, faded
+from railsim.app.game.hud.theme import CLEAR, MUTED, WASH, faded, on_the_world
 from railsim.mod_runtime import Run
 from railsim.world_render import Canvas
 
@@ -37,6 +37,7 @@ class Hud:
         if self.shows_keys:
             sheets.draw_keys(canvas)
             return
+        self._draw_credit(canvas)
         if self.step == HudStep.Full:
             canvas.gradient(0, 0, canvas.width, 140, WASH, faded(WASH, 0.62))
             canvas.gradient(0, 140, canvas.width, 130, faded(WASH, 0.62), CLEAR)
@@ -47,3 +48,9 @@ class Hud:
             desk.draw(canvas, run.player, self._ahead.limit)
             protection.draw(canvas, run.player, run.simulation.time)
             notices.draw(canvas, run)
+
+    def _draw_credit(self, canvas: Canvas) -> None:
+        """Even with the display off: the licences of map data ask for it on every picture."""
+        if credit := " ".join(self._run.line.spec.credit.split()):
+            text = canvas.shortened(credit, 9, canvas.width - 12)
+            on_the_world(canvas, canvas.width - 6, canvas.height - 7, text, 9, MUTED, anchor=1.0)

@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 
 from railsim.track_model import Network, TrackPosition
 from railsim.world_coords import EnuFrame, Floats, to_geodetic
-from railsim.world_render.modelling.shape import Y, unit
 
+_UP = (0.0, 1.0, 0.0)
 _SAMPLE_SPACING = 2.0
 # Files give cant in steps. Drawn like that, rails would break and vehicles jerk.
 _CANT_RAMP = 60.0
@@ -71,6 +71,7 @@ class Site:
 def plumb(frames: Floats) -> Floats:
     """The same frames standing upright, without cant or grade."""
     upright = frames.copy()
-    back = unit(frames[..., :3, 2] * (1, 0, 1))
-    upright[..., :3, 0], upright[..., :3, 1], upright[..., :3, 2] = np.cross(Y, back), Y, back
+    back = frames[..., :3, 2] * (1, 0, 1)
+    back /= np.linalg.norm(back, axis=-1, keepdims=True)
+    upright[..., :3, 0], upright[..., :3, 1], upright[..., :3, 2] = np.cross(_UP, back), _UP, back
     return upright

@@ -1,0 +1,20 @@
+"""The shape of the ground about a line, cut into tiles. It needs no OpenGL."""
+
+from railsim.content.terrain.grid import TILE_SIZE
+from railsim.content.terrain.land import Land, Survey
+from railsim.content.terrain.site import Site, plumb
+from railsim.content.terrain.sources import line_elevation
+from railsim.content.terrain.tiles import HeightTile
+from railsim.content.terrain.tracks import FORMATION_DEPTH, Course
+
+__all__ = [
+    "FORMATION_DEPTH",
+    "TILE_SIZE",
+    "Course",
+    "HeightTile",
+    "Land",
+    "Site",
+    "Survey",
+    "line_elevation",
+    "plumb",
+]

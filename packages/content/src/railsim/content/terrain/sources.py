@@ -1,0 +1,62 @@
+"""Gathers the elevation data that a line is drawn on."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from railsim.content.elevation import Elevation, Sheet, mod_sheets
+from railsim.content.elevation.grids import Grid
+from railsim.content.line_spec import LineSpec
+from railsim.content.scenery import HeightSource
+from railsim.schema import InputError
+
+_NO_DATA = Grid(np.full((1, 1), np.nan, np.float32), 0.0, 0.0, 1.0, 1.0)
+
+
+def line_elevation(
+    line: LineSpec,
+    asset: Callable[[str], Path],
+    warn: Callable[[str], None],
+    *,
+    sheets: Iterable[Sheet] = (),
+) -> Elevation:
+    """`sheets`, and where they have no data the line's own `heights`. `asset` is `Mods.asset`.
+
+    Sheets are read in the middle of a run, so a broken one is a warning and a gap in the data.
+    """
+    found = list(sheets)
+    for source in line.heights:
+        try:
+            found += _own_sheets(source, asset)
+        except InputError as error:
+            warn(f"heights `{source.path}`: {error}; the ground there is invented")
+    broken: set[Path] = set()
+
+    def forgiving(sheet: Sheet) -> Sheet:
+        def read(path: Path) -> Grid:
+            if path not in broken:
+                try:
+                    return sheet.read(path)
+                except InputError as error:
+                    broken.add(path)
+                    warn(f"{error}; this sheet is left out")
+            return _NO_DATA
+
+        return sheet._replace(read=read)
+
+    return Elevation(map(forgiving, found))
+
+
+def _own_sheets(source: HeightSource, asset: Callable[[str], Path]) -> list[Sheet]:
+    mod, colon, inner = source.path.partition(":")
+    if not (mod and colon):
+        raise InputError("it must be spelt `<mod>:heights/<name>`")
+    folder, home = asset(f"{mod}/{inner}"), asset(mod).resolve()
+    sheets = mod_sheets(folder, source.zone)
+    paths = [folder, *(sheet.path for sheet in sheets)]
+    if not all(path.resolve().is_relative_to(home) for path in paths):
+        raise InputError("it leaves its mod")
+    if not sheets:
+        raise InputError("it holds no tile named like `x1350_y10820.asc`")
+    return sheets

@@ -1,0 +1,142 @@
+"""Where the track runs and what carries it, indexed so that a query costs the same on any line."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from enum import IntEnum
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from railsim.content.scenery import Structure, StructureKind
+from railsim.content.terrain.grid import TILE_SIZE, by_tile
+from railsim.content.terrain.site import Site
+from railsim.world_coords import Floats
+
+FORMATION_DEPTH = 0.696
+"""The ground beside a track lies this far below the rail head."""
+REACH = 96.0
+"""A track has no effect on ground that is farther away."""
+_CHORD_LENGTH = 16.0
+# Files round their figures: a structure that ends this close to its edge's end reaches it.
+_SNAP = 0.25
+
+
+class Course(IntEnum):
+    """How a stretch of track relates to the ground. `Bare` track has no formation."""
+
+    Open = 0
+    Bare = 1
+    Bridge = 2
+    Tunnel = 3
+
+
+class Stretch(NamedTuple):
+    start: float
+    end: float
+    course: Course
+
+
+class Passing(NamedTuple):
+    """A chord of track, the rows of the points near it, their distance, and its formation's Y."""
+
+    course: int
+    rows: NDArray[np.intp]
+    distance: Floats
+    formation: Floats
+
+
+class Tracks:
+    """`stretches` covers each edge without gaps; `crossings` are the level crossings."""
+
+    def __init__(self, site: Site, structures: Iterable[Structure] = ()) -> None:
+        on_edge: defaultdict[int, list[Structure]] = defaultdict(list)
+        self.crossings: list[Structure] = []
+        for structure in structures:
+            if structure.kind != StructureKind.LevelCrossing:
+                on_edge[structure.edge].append(structure)
+            elif structure.edge < len(site.lengths):
+                self.crossings.append(structure)
+        self.stretches = [
+            _stretches(edge.length, Course.Open if edge.formation else Course.Bare, on_edge[index])
+            for index, edge in enumerate(site.network.edges)
+        ]
+        chords = [
+            (index, course, *ends)
+            for index, stretches in enumerate(self.stretches)
+            for start, end, course in stretches
+            for ends in pairwise(np.linspace(start, end, int((end - start) / _CHORD_LENGTH) + 2))
+        ]
+        edges, courses, starts, ends = zip(*chords, strict=True)
+        self._edges, self._courses = np.array(edges), np.array(courses)
+        self.starts, self._ends = (
+            site.frames(edges, s)[:, [0, 2, 1], 3] - (0, 0, FORMATION_DEPTH) for s in (starts, ends)
+        )
+        """X, Z and the formation's Y at the start of each chord."""
+        self._in_tile = dict(by_tile(self.starts[:, :2]))
+
+    def distance_to_square(self, corner: Floats, within: float) -> float:
+        """From the nearest track to the tile with that corner; infinite beyond `within`."""
+        chords = self._between(corner - within, corner + TILE_SIZE + within)
+        gaps = np.abs(self.starts[chords, :2] - corner - TILE_SIZE / 2) - TILE_SIZE / 2
+        return float(np.hypot(*np.maximum(gaps, 0).T).min(initial=np.inf))
+
+    def distance(
+        self, points: Floats, courses: Collection[Course] = tuple(Course), *, but: int = -1
+    ) -> Floats:
+        """To the nearest track of these courses that is not the edge `but`, up to `REACH`."""
+        nearest = np.full(len(points), REACH)
+        for course, rows, distance, _ in self.passing(points, but=but):
+            if course in courses:
+                nearest[rows] = np.minimum(nearest[rows], distance)
+        return nearest
+
+    def passing(self, points: Floats, *, but: int = -1) -> Iterator[Passing]:
+        """Every chord that comes within `REACH` of some of the points."""
+        margin = REACH + _CHORD_LENGTH
+        for _, members in by_tile(points):
+            here = points[members]
+            chords = self._between(here.min(axis=0) - margin, here.max(axis=0) + margin)
+            x, z = np.ascontiguousarray(here.T)
+            for chord in chords[self._edges[chords] != but].tolist():
+                start, run = self.starts[chord], self._ends[chord] - self.starts[chord]
+                east, south = x - start[0], z - start[1]
+                near = np.flatnonzero((np.abs(east) < margin) & (np.abs(south) < margin))
+                east, south = east[near], south[near]
+                length = max(math.hypot(run[0], run[1]), 1e-3)
+                share = (east * run[0] + south * run[1]) / length**2
+                # The grade goes on past the chord's ends, or it would cut into its neighbours.
+                overrun = _CHORD_LENGTH / length
+                formation = start[2] + share.clip(-overrun, 1 + overrun) * run[2]
+                share = share.clip(0, 1)
+                east, south = east - share * run[0], south - share * run[1]
+                distance = np.minimum(np.sqrt(east * east + south * south), REACH)
+                course = int(self._courses[chord])
+                yield Passing(course, members[near], distance, formation)
+
+    def _between(self, low: Floats, high: Floats) -> NDArray[np.intp]:
+        spans = (range(int(low[n] // TILE_SIZE), int(high[n] // TILE_SIZE) + 1) for n in (0, 1))
+        found = [self._in_tile[i, j] for i, j in product(*spans) if (i, j) in self._in_tile]
+        chords = np.concatenate([np.zeros(0, np.intp), *found])
+        places = self.starts[chords, :2]
+        return np.asarray(chords[((places >= low) & (places <= high)).all(axis=1)])
+
+
+def _stretches(length: float, usual: Course, structures: list[Structure]) -> list[Stretch]:
+    """Where structures overlap, the first counts."""
+    ends = {s for each in structures for s in (each.s, each.s + each.length)}
+    cuts = [0.0]
+    for s in sorted(ends):
+        if cuts[-1] + _SNAP < s < length - _SNAP:
+            cuts.append(s)
+
+    def course(part: tuple[float, float]) -> Course:
+        for each in structures:
+            if each.s <= sum(part) / 2 <= each.s + each.length:
+                return Course[each.kind.name]
+        return usual
+
+    runs = ((key, list(parts)) for key, parts in groupby(pairwise([*cuts, length]), course))
+    return [Stretch(parts[0][0], parts[-1][1], key) for key, parts in runs]

@@ -1,0 +1,187 @@
+"""Bridges, tunnels and level crossings.
+
+Each is made in halves, left and right of its track. A half that faces a parallel track has no wall
+or railing, so that tracks side by side share one bore or one deck.
+"""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from railsim.content.gltf import Material
+from railsim.content.scenery import Structure
+from railsim.content.terrain import FORMATION_DEPTH, Course, Land, plumb
+from railsim.track_model import EdgeEnd
+from railsim.world_coords import Floats
+from railsim.world_render.modelling import Shape, block, box, cylinder, paint, prism
+from railsim.world_render.modelling.shape import Z
+from railsim.world_render.scene.permanent_way import skin
+from railsim.world_render.scene.trackside import GALVANISED, WHITE, Fixture, fixture
+
+_BAY = 30.0
+_PORTAL_PROJECTS = 4.0
+_DECK_EDGE, _SOFFIT = 4.4, -2.3
+# ground.frag leaves out the ground in a box just outside this outline.
+_BORE = ((0.0, 7.6), (1.5, 7.45), (2.8, 6.7), (3.6, 5.5), (3.9, 4.0), (3.9, -0.9))
+_SHARED_BORE = ((0.0, 7.6), (3.9, 7.6))
+_CONCRETE = paint("#9d998f", 0.9)
+_MASONRY = paint("#857b6b", 0.95)
+_LINING = paint("#2b2a28", 1.0)
+_RAILING = paint("#4d5d58", 0.6)
+_ASPHALT = paint("#58585a", 0.9)
+_RED = paint("#b5201b")
+
+
+def fixtures(land: Land) -> Iterator[Fixture]:
+    site = land.site
+    for edge, stretches in enumerate(land.tracks.stretches):
+        for start, end, course in stretches:
+            if course not in (Course.Bridge, Course.Tunnel):
+                continue
+            cuts = np.linspace(start, end, int((end - start) / _BAY) + 2)
+            bay, head = (_deck, _abutment) if course == Course.Bridge else (_bore, _portal)
+            origins = site.frames(edge, cuts[:-1])[:, :3, 3]
+            for origin, (first, last) in zip(origins, pairwise(cuts), strict=True):
+                yield origin, partial(bay, land, edge, first, last)
+            frames = plumb(site.frames(edge, cuts[1:-1])) if course == Course.Bridge else ()
+            for frame in frames:
+                yield fixture(frame, partial(_pier, land, frame))
+            for s, inward in ((start, 1), (end, -1)):
+                if not _goes_on(land, edge, s, course):
+                    frame = plumb(site.frames(edge, s, inward))[0]
+                    yield fixture(frame, partial(head, land, frame))
+    for crossing in land.tracks.crossings:
+        middle = min(max(crossing.s + crossing.length / 2, 0.0), site.lengths[crossing.edge])
+        frame = site.frames(crossing.edge, middle)[0]
+        yield fixture(frame, partial(_crossing, land, frame, crossing))
+
+
+def _goes_on(land: Land, edge: int, s: float, course: Course) -> bool:
+    if 0 < s < land.site.lengths[edge]:
+        return False
+    return any(
+        land.tracks.stretches[entered.edge][-1 if entered.at_end else 0].course == course
+        for entered, _ in land.site.network.branches(EdgeEnd(edge, s > 0))
+    )
+
+
+def _sides(land: Land, frame: Floats, *courses: Course) -> list[tuple[int, bool]]:
+    """Left and right, each with whether a track of these courses runs alongside."""
+    probes = frame[::2, 3] + np.outer((-4.5, 4.5), frame[::2, 0])
+    left, right = land.tracks.distance(probes, courses) < 3.3
+    return [(-1, bool(left)), (1, bool(right))]
+
+
+def _bay_frames(land: Land, edge: int, start: float, end: float) -> tuple[Floats, Floats]:
+    """Frames along a bay, relative to its start, and the one in its middle as it is."""
+    frames = plumb(land.site.frames(edge, np.linspace(start, end, 5)))
+    middle = frames[2].copy()
+    frames[:, :3, 3] -= frames[0, :3, 3].copy()
+    return frames, middle
+
+
+def _skin(frames: Floats, outline: ArrayLike, side: int, material: Material) -> Shape:
+    """An outline of the right half, clockwise about what is solid, swept with sharp edges."""
+    section = np.repeat(np.array(outline), 2, axis=0)[1:-1]
+    return skin(frames, (section * (side, 1))[::side], material)
+
+
+def _deck(land: Land, edge: int, start: float, end: float) -> Shape:
+    frames, middle = _bay_frames(land, edge, start, end)
+    top, rim = -FORMATION_DEPTH + 0.02, _DECK_EDGE
+    shapes = []
+    for side, is_shared in _sides(land, middle, Course.Bridge, Course.Open):
+        kerb = [] if is_shared else [(rim - 0.7, top), (rim - 0.7, -0.2), (rim, -0.2)]
+        outline = [(0, top), *kerb, (rim, top), (rim, -1.1), (2.6, -1.4), (2.2, _SOFFIT)]
+        shapes.append(_skin(frames, [*outline, (0, _SOFFIT)], side, _CONCRETE))
+        if not is_shared:
+            bar = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * 0.05
+            shapes += [
+                _skin(frames, bar + np.array([rim - 0.2, y]), side, _RAILING) for y in (0.35, 0.9)
+            ]
+            posts = plumb(
+                land.site.frames(edge, np.linspace(start, end, int((end - start) / 2) + 2))
+            )
+            posts[:, :3, 3] -= posts[0, :3, 3].copy()
+            shapes.append(
+                box((0.06, 1.1, 0.06), _RAILING, (side * (rim - 0.18), 0.35, 0)).stamped(posts)
+            )
+    return Shape.join(shapes)
+
+
+def _depth_below(land: Land, frame: Floats) -> float:
+    """From the rail head to well inside the ground."""
+    feet = frame[::2, 3] + np.outer((-4, 0, 4), frame[::2, 0])
+    return float(frame[1, 3] - land.survey(feet).heights.min()) + 2.0
+
+
+def _pier(land: Land, frame: Floats) -> Shape:
+    if land.tracks.distance(frame[None, ::2, 3], (Course.Open, Course.Bare))[0] < 5:
+        return Shape()
+    foot = -max(_depth_below(land, frame), 4.0)
+    spread = 1.9 - foot / 50
+    shaft = [(-spread, foot), (spread, foot), (1.9, _SOFFIT - 1.2), (2.5, _SOFFIT)]
+    return prism([*shaft, (-2.5, _SOFFIT), (-1.9, _SOFFIT - 1.2)], 1.6 - foot / 40, _CONCRETE)
+
+
+def _abutment(land: Land, frame: Floats) -> Shape:
+    foot = -_depth_below(land, frame) - 6
+    return block((-_DECK_EDGE, foot, -1.5), (_DECK_EDGE, -FORMATION_DEPTH - 0.02, 6.0), _CONCRETE)
+
+
+def _bore(land: Land, edge: int, start: float, end: float) -> Shape:
+    frames, middle = _bay_frames(land, edge, start, end)
+    shapes = []
+    for side, is_shared in _sides(land, middle, Course.Tunnel):
+        outline = _SHARED_BORE if is_shared else _BORE
+        floor = [(0.0, -FORMATION_DEPTH), (4.0, -FORMATION_DEPTH)]
+        shapes += [_skin(frames, part, side, _LINING) for part in (floor, outline[::-1])]
+        if not is_shared:
+            shapes.append(box((0.1, 0.12, 1.2), WHITE, (side * 3.85, 2.6, 0)).stamped(frames[2:3]))
+    return Shape.join(shapes)
+
+
+def _portal(land: Land, frame: Floats) -> Shape:
+    """−Z points into the hill. It is deep and wide enough to hide where the ground is left out."""
+    shapes = []
+    inside = frame.copy()
+    inside[:3, 3] -= 2 * frame[:3, 2]
+    for side, is_shared in _sides(land, inside, Course.Tunnel):
+        width = 3.9 if is_shared else 7.5
+        opening = [
+            (x + 0.02 * (x > 0), y + 0.02) for x, y in (_SHARED_BORE if is_shared else _BORE)
+        ]
+        wings = [] if is_shared else [(width, -0.9)]
+        wall = prism([*opening, *wings, (width, 9.6), (0.0, 9.6)], 11.0, _MASONRY)
+        coping = block(
+            (0, 9.6, _PORTAL_PROJECTS - 11),
+            (width + 0.25, 10.1, _PORTAL_PROJECTS + 0.25),
+            _CONCRETE,
+        )
+        shapes.append((wall.moved(z=_PORTAL_PROJECTS - 5.5) + coping).scaled(x=side))
+    return Shape.join(shapes)
+
+
+def _crossing(land: Land, frame: Floats, crossing: Structure) -> Shape:
+    width = min(crossing.length, 40.0)
+    shapes = []
+    for side, is_shared in _sides(land, frame, *Course):
+        ramp = [(3.9, -0.02), (3.9, -0.9)] if is_shared else [(3.0, -0.02), (11.0, -0.9)]
+        half = prism([(0.0, -0.9), (0.0, -0.02), *ramp], width, _ASPHALT)
+        shapes.append(half.scaled(x=side))
+        if not is_shared:
+            post = _saltire().turned((0, 1, 0), 90 * side)
+            shapes.append(post.moved(side * 5.0, 0, -side * (width / 2 + 0.8)))
+    return Shape.join(shapes)
+
+
+@cache
+def _saltire() -> Shape:
+    """The St Andrew's cross, facing +Z."""
+    tips = box((0.25, 0.14, 0.02), _RED, (0.55, 0, 0)).on_both_sides()
+    arm = box((0.85, 0.14, 0.02), WHITE) + tips
+    cross = arm.turned(Z, 58) + arm.turned(Z, -58).moved(z=0.02)
+    return cylinder((0, -1.2, -0.06), (0, 2.9, -0.06), 0.04, GALVANISED) + cross.moved(y=2.4)
