@@ -15,7 +15,8 @@ from railsim.content.importer.plane import Plane
 from railsim.schema import InputError
 
 _SHARPEST_BEND: Final = math.radians(30)
-_SHARPEST_JOINT: Final = math.radians(60)
+_SHARPEST_BRANCH: Final = math.radians(60)
+_SHARPEST_JOINT: Final = math.radians(90)  # with no other way to go, a bend is only bad mapping
 _SAME_PLACE: Final = 0.05  # m
 _BASELINE: Final = 12.0  # m over which the direction of a leg is taken
 _WRONG_LINE_COST: Final = 1.02
@@ -206,7 +207,7 @@ class TrackGraph:
             for at_end, leg in ((False, chain.legs[0]), (True, self._back(chain.legs[-1]))):
                 others = [each for each in self.legs[leg.start] if each is not leg]
                 if leg.start in passing and any(
-                    self.bend(leg, o) <= _SHARPEST_JOINT for o in others
+                    self.bend(leg, o) <= _SHARPEST_BRANCH for o in others
                 ):
                     chain.hosts[at_end] = passing[leg.start]
                 elif others:
@@ -223,9 +224,10 @@ class TrackGraph:
             changes = sum(one.tags.get(key) != other.tags.get(key) for key in ("service", "ref"))
             return self.bend(one, other) + math.radians(1.5) * changes
 
+        sharpest = _SHARPEST_JOINT if len(legs) == 2 else _SHARPEST_BRANCH
         while len(legs) >= 2:
             pair = min(combinations(legs, 2), key=awkwardness)
-            if self.bend(*pair) > _SHARPEST_JOINT:
+            if self.bend(*pair) > sharpest:
                 return
             yield pair
             legs = [] if is_switch else [leg for leg in legs if leg not in pair]

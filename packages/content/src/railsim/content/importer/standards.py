@@ -1,5 +1,6 @@
 """What the rulebook gives for a curve, since a map cannot show it. Speeds are km/h, cant is mm."""
 
+import math
 from typing import Final
 
 STANDARD_RADII: Final = (
@@ -9,6 +10,7 @@ STANDARD_RADII: Final = (
 _NEAR_ENOUGH: Final = 0.015
 _BALANCED: Final = 11.8  # · V²/R
 _USUAL: Final = 6.5
+_STEEPEST_RAMP: Final = 400  # 1 in so many
 _MOST_CANT: Final = 160.0
 _LEAST_CANT: Final = 20.0
 _MOST_DEFICIENCY: Final = 130.0
@@ -33,7 +35,21 @@ def transition_length(before: float, after: float, speed: float) -> float:
     """Between two curvatures: the longest that the cant ramp and the change of deficiency need."""
     cant = cant_for(after, speed) - cant_for(before, speed)
     deficiency = _BALANCED * speed**2 * (after - before) - cant
-    return max(10 * speed * abs(cant), 400 * abs(cant), 4 * speed * abs(deficiency)) / 1000
+    return (
+        max(10 * speed * abs(cant), _STEEPEST_RAMP * abs(cant), 4 * speed * abs(deficiency)) / 1000
+    )
+
+
+def within_ramps(cants: list[float], ramps: list[float]) -> list[float]:
+    """The cants of consecutive elements, lowered until no ramp between them is too steep."""
+    cants = cants.copy()
+    pairs = list(enumerate(ramps))
+    for index, ramp in (*pairs, *reversed(pairs)):
+        higher, lower = sorted((index, index + 1), key=lambda each: -abs(cants[each]))
+        while abs(cants[higher] - cants[lower]) > ramp * 1000 / _STEEPEST_RAMP + 1e-6:
+            cants[higher] -= math.copysign(5, cants[higher])
+            higher, lower = sorted((higher, lower), key=lambda each: -abs(cants[each]))
+    return cants
 
 
 def speed_in_curve(curvature: float, *, canted: bool) -> float:

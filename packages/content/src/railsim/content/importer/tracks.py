@@ -1,6 +1,5 @@
 """Gives each chain of ways its alignment, its heights and its speeds."""
 
-import cmath
 import math
 from bisect import bisect_right
 from collections import Counter
@@ -12,11 +11,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from railsim.content.elevation import Elevation
-from railsim.content.importer.alignment import Fit, fit_plan
+from railsim.content.importer.alignment import Fit, fit_through
 from railsim.content.importer.gradients import SAMPLE_SPACING, Profile, fit_profile
 from railsim.content.importer.graph import Chain, TrackGraph
 from railsim.content.importer.plan import Anchor, Plan
-from railsim.content.importer.standards import cant_for, speed_in_curve
+from railsim.content.importer.standards import cant_for, speed_in_curve, within_ramps
 from railsim.content.importer.way_tags import speeds_of, structure_of, supplies_of
 from railsim.world_coords import Floats
 
@@ -24,6 +23,7 @@ Value = TypeVar("Value")
 Steps = list[tuple[float, Value]]
 
 _RAIL_ABOVE_GROUND = 0.2  # m; a survey sees the ballast
+_LEVELLING_PASSES = 4  # for tracks that take their heights from each other
 _CANT_STEP = 10.0  # mm
 _SLIP_SPACING = 2.0  # m between the switches that a double slip or three-way switch becomes
 
@@ -92,6 +92,8 @@ class TrackFitter:
         self._default_speed, self._one_way, self._progress = default_speed_kmh, one_way, progress
         self._junctions = self._find_junctions()
         self._tracks: dict[Chain, Track] = {}
+        self._drafts: dict[Chain, Track] = {}
+        self._pins: dict[Chain, dict[int, Anchor]] = {}
 
     def _find_junctions(self) -> dict[Chain, dict[bool, Junction]]:
         points = self._graph.points
@@ -119,12 +121,28 @@ class TrackFitter:
                 for chain in waiting
                 if all(host in self._tracks for host in chain.hosts.values())
             ]
-            # Two tracks may branch from each other. Then one meets a first, free fit of the other.
+            # Two tracks may branch from each other. Then one meets a draft of the other.
             for chain in ready or waiting[:1]:
                 self._tracks[chain] = self._track(chain, self._junctions[chain], self._progress)
-                self._equip(self._tracks[chain])
             waiting = [chain for chain in waiting if chain not in self._tracks]
-        return [self._tracks[chain] for chain in self._chains]
+        tracks = [self._tracks[chain] for chain in self._chains]
+        for _ in range(_LEVELLING_PASSES * bool(self._pins)):
+            for track in self._tracks.values():
+                track.profile, _ = self._profile(track.chain, track.fit, track.junctions)
+        for track in tracks:
+            self._equip(track)
+        return tracks
+
+    def _host_at(self, junction: Junction) -> Track:
+        """One that has yet to be fitted is drafted, and pinned to its draft at this switch."""
+        chain = junction.host
+        if chain in self._tracks:
+            return self._tracks[chain]
+        if chain not in self._drafts:
+            self._drafts[chain] = self._track(chain, {}, None)
+        draft, index = self._drafts[chain], chain.nodes.index(junction.node, 1)
+        self._pins.setdefault(chain, {})[index] = draft.plan.anchor(draft.fit.stations[index])
+        return draft
 
     def _leg_speeds(self, chain: Chain) -> list[tuple[float, bool]]:
         lengths = [self._graph.length(leg) for leg in chain.legs]
@@ -136,37 +154,28 @@ class TrackFitter:
         junctions: dict[bool, Junction],
         progress: Callable[[float], object] | None,
     ) -> Track:
-        anchors: dict[bool, Anchor] = {}
-        heights: dict[bool, float] = {}
+        anchors = dict(self._pins.get(chain, {}))
         for at_end, junction in junctions.items():
-            host = self._tracks.get(junction.host) or self._track(junction.host, {}, None)
-            station = host.station_of(junction)
-            point, heading = host.plan.anchor(station)
+            host = self._host_at(junction)
+            point, heading = host.plan.anchor(host.station_of(junction))
             turned = math.pi * ((junction.side < 0) != at_end)
-            anchors[at_end], heights[at_end] = (
-                Anchor(point, heading + turned),
-                float(host.profile.at(station)),
-            )
+            anchors[len(chain.legs) * at_end] = Anchor(point, heading + turned)
 
         points = np.array([self._graph.points[node] for node in chain.nodes])
-        if start := anchors.get(False):
-            # The same direction, but counted as the first guess counts its turns.
-            chord = cmath.phase(points[1] - points[0])
-            anchors[False] = start._replace(
-                heading=chord + math.remainder(start.heading - chord, math.tau)
-            )
         pairs = zip(chain.legs, self._leg_speeds(chain), strict=True)
         design = [0.0 if "service" in leg.tags else speed for leg, (speed, _) in pairs]
-        speeds = np.array([*design, design[-1]])
-        fit = fit_plan(
-            points, speeds, start=anchors.get(False), end=anchors.get(True), progress=progress
-        )
-        profile, covered = self._profile(chain, fit, (heights.get(False), heights.get(True)))
-        return Track(chain, fit, profile, covered, junctions)
+        fit = fit_through(points, np.array([*design, design[-1]]), anchors, progress)
+        return Track(chain, fit, *self._profile(chain, fit, junctions), junctions)
 
     def _profile(
-        self, chain: Chain, fit: Fit, ends: tuple[float | None, float | None]
+        self, chain: Chain, fit: Fit, junctions: dict[bool, Junction]
     ) -> tuple[Profile, float]:
+        heights = {
+            at_end: float(host.profile.at(host.station_of(junction)))
+            for at_end, junction in junctions.items()
+            for host in [self._host_at(junction)]
+        }
+        ends = heights.get(False), heights.get(True)
         length = fit.plan.length
         stations: Floats = np.linspace(0, length, int(length / SAMPLE_SPACING) + 3)
         ground = self._elevation.heights(*self._graph.plane.places(fit.plan.point(stations)))
@@ -206,6 +215,7 @@ class TrackFitter:
             for element, start, end in zip(elements, bounds, bounds[1:], strict=False)
             for middle in [(start + end) / 2]
         ]
+        cants = within_ramps(cants, [element.transition for element in elements[1:]])
         track.cants = [(0.0, cants[0])]
         for element, before, after in zip(elements[1:], cants, cants[1:], strict=False):
             count = math.ceil(abs(after - before) / _CANT_STEP)
