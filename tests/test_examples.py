@@ -31,6 +31,12 @@ def test_coasting_earlier_saves_energy_and_costs_time():
     assert list(kwh) == sorted(set(kwh), reverse=True)
 
 
+def test_a_train_is_on_time_until_the_others_are_late():
+    (_, _, worst_undisturbed), _, (_, mean, worst) = table_of("delay_study.py", "3")
+    assert abs(worst_undisturbed) <= 30
+    assert worst > mean > worst_undisturbed
+
+
 def test_every_locomotive_gets_over_the_line_built_in_code():
     _, metres, seconds = zip(*table_of("line_in_code.py"), strict=True)
     assert metres == pytest.approx([5440 - 200 - 10] * 3, abs=15)

@@ -3,7 +3,7 @@
 import json
 from typing import Final
 
-from railsim.ai_driver import Stall
+from railsim.ai_driver import Stall, StallCause
 from railsim.i18n import translate_into
 
 _MARK: Final = "\0"
@@ -30,6 +30,8 @@ def worded(text: str, language: str) -> str:
         return text
     try:
         message, arguments = json.loads(text[1:])
+        if arguments.get("cause") == StallCause.NoTraction.name:
+            arguments["subject"] = translate_into(language, f"block-{arguments['subject']}")
         return translate_into(language, message, **arguments)
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, AttributeError):
         return text
