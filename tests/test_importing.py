@@ -321,7 +321,7 @@ def test_one_command_makes_a_mod_whose_scenario_the_ai_drives_on_time(tmp_path, 
     train = run.report()["trains"][0]
     assert (run.name, run.success, train["forced_brakings"]) == ('The "{Valley}" Line', True, 0)
     assert [stop["name"] for stop in train["stops"]] == ["Mühlbach", "Waldeck"]
-    assert all(-60 < stop["delay_s"] < 30 for stop in train["stops"])
+    assert all(abs(stop["delay_s"]) <= 30 for stop in train["stops"])
 
 
 def test_a_network_has_its_loop_crossover_and_double_slip_as_switches(tmp_path):

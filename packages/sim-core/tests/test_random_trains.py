@@ -105,8 +105,6 @@ def test_no_kernel_reads_outside_its_tables():
         "-qx",
         "-p",
         "no:cacheprovider",
-        "-p",
-        "no:xdist",
         *files,
     ]
     checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}

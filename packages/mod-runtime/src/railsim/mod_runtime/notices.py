@@ -31,7 +31,9 @@ def worded(text: str, language: str) -> str:
     try:
         message, arguments = json.loads(text[1:])
         if arguments.get("cause") == StallCause.NoTraction.name:
-            arguments["subject"] = translate_into(language, f"block-{arguments['subject']}")
+            # The cab's wording, less the key that would help a player.
+            reason = translate_into(language, f"block-{arguments['subject']}", key="")
+            arguments["subject"] = reason.partition(" (")[0]
         return translate_into(language, message, **arguments)
     except (ValueError, TypeError, KeyError, AttributeError):
         return text

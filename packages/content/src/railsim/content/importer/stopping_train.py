@@ -22,8 +22,8 @@ _DWELL: Final = 45.0  # s
 # A careful driver, with something in hand.
 _ACCELERATION: Final = 0.55  # m/s²
 _DECELERATION: Final = 0.4
-_ALLOWANCE: Final = 1.07
-_STARTING_TIME: Final = 15.0
+_ALLOWANCE: Final = 1.03
+_STARTING_TIME: Final = 5.0
 
 
 def is_wired(imported: Imported) -> bool:
@@ -66,8 +66,7 @@ def stopping_train(imported: Imported, line_id: str) -> tuple[Timetable, Scenari
     """Both are to have the id of the line. The train is electric if the whole strand is wired."""
     track, wired = imported.tracks[0], is_wired(imported)
     stops: list[Stop] = []
-    # The PZB's start programme holds the first departure back.
-    place, departure = _START, 20.0
+    place, departure = _START, 0.0
     for station, name, platform in _stops(imported):
         arrival = 5.0 * math.ceil(
             (departure + _running_time(track, place, station, wired=wired)) / 5
