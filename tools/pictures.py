@@ -113,6 +113,8 @@ def signal_sheet():
 
 
 SCREENSHOTS = {
+    "bayreuth": "--line bayreuth:bayreuth --consist builtin:railcar --start 5:960 "
+    "--time 15:30 --camera outside --hud off",
     "cab": "--start 0:460 --speed 100 --skip 19 --time 15:40",
     "outside": "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 9:10 "
     "--weather cloudy --camera outside --hud off",

@@ -121,3 +121,21 @@ def test_the_canvas_scales_with_the_picture_and_draws_text_as_it_is(display):
     last_column = np.flatnonzero(picture[80:].any(axis=(0, 2))).max()
     assert last_column == pytest.approx(width * SIZE[0] / 1280, abs=4)
     assert (short[-1], width > 500) == ("…", True)
+
+
+def test_an_array_sent_in_slices_arrives_whole(display):
+    array, uploads = np.arange(3000, dtype=np.float32).reshape(-1, 3), display.device.uploads
+    for up_to in (1001, 7002):
+        uploads.send(array, up_to)
+    assert uploads.whole(array).read() == array.tobytes()
+
+
+def test_daylight_shows_through_a_tunnel_whose_portals_are_in_a_hill(paint):
+    # It passes under a border between tiles, where their skirts hang.
+    tunnel = """structures: [(kind: Tunnel, edge: 0, s: 980.0, length: 40.0)],
+        terrain: [(lat: 52.009, lon: 10.0, radius: 150.0, edit: Raise(25.0))]"""
+    with staged(line(more=tunnel)) as stage:
+        picture = paint(stage.frame(stage.camera(962, (0.9, 3, 0), (0.9, 3, -1)), wait=True))
+    sky, vault = (picture[rows, 114:119].mean(axis=(0, 1)) for rows in np.s_[71:75, 52:60])
+    assert sky.argmax() == 2
+    assert vault.max() < sky.max() / 2

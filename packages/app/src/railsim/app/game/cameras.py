@@ -116,5 +116,6 @@ class Cameras:
             place = simulation.railway.network.advance(
                 start, lead, simulation.interlocking.switches
             )
-            self._spot = (plumb(self._world.site.frame_at(place)) @ (-6.5, 2.0, 0.0, 1.0))[:3]
+            spot = plumb(self._world.site.frame_at(place)) @ (-6.5, 2.0, 0.0, 1.0)
+            self._spot = self._above_ground(spot[:3])
         return self._spot

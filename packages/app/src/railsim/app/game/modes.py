@@ -1,6 +1,7 @@
 """The three ways to play: in a window, for a number of frames, or with no display at all."""
 
 import argparse
+import gc
 import json
 import statistics
 import sys
@@ -112,6 +113,8 @@ def _in_a_window(run: Run, arguments: argparse.Namespace) -> None:
             window.on_key, window.on_drag = game.key, game.cameras.drag
             window.on_scroll, window.on_click = game.cameras.zoom, game.click
             game.load_surroundings()
+            # Otherwise the collector now and then stops a frame to go through all that was loaded.
+            gc.freeze()
             game.draw()
             window.present()
             window.set_title(f"railsim: {run.scenario.name}")

@@ -14,9 +14,9 @@ Key = tuple[int, int]
 _CHANCE = np.random.default_rng(7).random((64, 64))
 
 
-def by_tile(points: Floats) -> Iterator[tuple[Key, NDArray[np.intp]]]:
+def by_tile(points: Floats, size: float = TILE_SIZE) -> Iterator[tuple[Key, NDArray[np.intp]]]:
     """Each tile that holds some of the points, with their rows."""
-    keys = (points // TILE_SIZE).astype(np.int64)
+    keys = (points // size).astype(np.int64)
     codes = keys[:, 0] * 2**32 + keys[:, 1]
     order = codes.argsort(kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):

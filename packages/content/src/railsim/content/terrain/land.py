@@ -85,17 +85,20 @@ class Land:
         distances, formations = np.full((len(Course), count), REACH), np.zeros((len(Course), count))
         ceiling, bank, cover = np.full(count, np.inf), *np.full((2, count), -np.inf)
         for course, rows, distance, formation in self.tracks.passing(points):
-            closer = distance < distances[course, rows]
-            distances[course, rows[closer]] = distance[closer]
-            formations[course, rows[closer]] = formation[closer]
+            closest = distance.argmin(axis=0), np.arange(len(rows))
+            distances[course, rows], formations[course, rows] = (
+                distance[closest],
+                formation[closest],
+            )
             # Ground that would bury a bridge is cut away too; nothing is ever heaped under one.
             if course in (Course.Open, Course.Bridge):
-                ceiling[rows] = np.minimum(ceiling[rows], formation + _cutting(distance))
+                ceiling[rows] = np.minimum(
+                    ceiling[rows], (formation + _cutting(distance)).min(axis=0)
+                )
             if course == Course.Open:
-                bank[rows] = np.maximum(bank[rows], formation - _rise(distance, _CROWN))
+                bank[rows] = (formation - _rise(distance, _CROWN)).max(axis=0)
             elif course == Course.Tunnel:
-                mound = formation + _TUNNEL_COVER - _rise(distance, _FLOOR)
-                cover[rows] = np.maximum(cover[rows], mound)
+                cover[rows] = (formation - _rise(distance, _FLOOR)).max(axis=0) + _TUNNEL_COVER
 
         nearest = distances.argmin(axis=0), np.arange(count)
         pull = invented * (1 - smoothstep(*_INVENTED_BLEND, distances[nearest]))

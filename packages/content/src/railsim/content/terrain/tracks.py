@@ -1,6 +1,5 @@
 """Where the track runs and what carries it, indexed so that a query costs the same on any line."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
@@ -20,6 +19,7 @@ FORMATION_DEPTH = 0.696
 REACH = 96.0
 """A track has no effect on ground that is farther away."""
 _CHORD_LENGTH = 16.0
+_CLUSTER = 64.0
 # Files round their figures: a structure that ends this close to its edge's end reaches it.
 _SNAP = 0.25
 
@@ -40,7 +40,7 @@ class Stretch(NamedTuple):
 
 
 class Passing(NamedTuple):
-    """A chord of track, the rows of the points near it, their distance, and its formation's Y."""
+    """`distance` and the Y of the `formation` are matrices: chords by the points in `rows`."""
 
     course: int
     rows: NDArray[np.intp]
@@ -84,37 +84,52 @@ class Tracks:
         return float(np.hypot(*np.maximum(gaps, 0).T).min(initial=np.inf))
 
     def distance(
-        self, points: Floats, courses: Collection[Course] = tuple(Course), *, but: int = -1
+        self,
+        points: Floats,
+        within: float,
+        courses: Collection[Course] = tuple(Course),
+        *,
+        but: int = -1,
     ) -> Floats:
-        """To the nearest track of these courses that is not the edge `but`, up to `REACH`."""
-        nearest = np.full(len(points), REACH)
-        for course, rows, distance, _ in self.passing(points, but=but):
+        """To the nearest track of these courses that is not the edge `but`, up to `within`."""
+        nearest = np.full(len(points), float(within))
+        for course, rows, distance, _ in self.passing(points, within, but=but):
             if course in courses:
-                nearest[rows] = np.minimum(nearest[rows], distance)
+                nearest[rows] = np.minimum(nearest[rows], distance.min(axis=0))
         return nearest
 
-    def passing(self, points: Floats, *, but: int = -1) -> Iterator[Passing]:
-        """Every chord that comes within `REACH` of some of the points."""
-        margin = REACH + _CHORD_LENGTH
+    def passing(self, points: Floats, within: float = REACH, *, but: int = -1) -> Iterator[Passing]:
+        """The track that comes `within` reach, once for each course and cluster of the points."""
+        margin = within + _CHORD_LENGTH
         for _, members in by_tile(points):
             here = points[members]
             chords = self._between(here.min(axis=0) - margin, here.max(axis=0) + margin)
-            x, z = np.ascontiguousarray(here.T)
-            for chord in chords[self._edges[chords] != but].tolist():
-                start, run = self.starts[chord], self._ends[chord] - self.starts[chord]
-                east, south = x - start[0], z - start[1]
-                near = np.flatnonzero((np.abs(east) < margin) & (np.abs(south) < margin))
-                east, south = east[near], south[near]
-                length = max(math.hypot(run[0], run[1]), 1e-3)
-                share = (east * run[0] + south * run[1]) / length**2
-                # The grade goes on past the chord's ends, or it would cut into its neighbours.
-                overrun = _CHORD_LENGTH / length
-                formation = start[2] + share.clip(-overrun, 1 + overrun) * run[2]
-                share = share.clip(0, 1)
-                east, south = east - share * run[0], south - share * run[1]
-                distance = np.minimum(np.sqrt(east * east + south * south), REACH)
-                course = int(self._courses[chord])
-                yield Passing(course, members[near], distance, formation)
+            chords = chords[self._edges[chords] != but]
+            if not len(chords):
+                continue
+            starts = self.starts[chords, :2]
+            for _, rows in by_tile(here, _CLUSTER):
+                cluster = here[rows]
+                low, high = cluster.min(axis=0) - margin, cluster.max(axis=0) + margin
+                near = chords[((starts >= low) & (starts <= high)).all(axis=1)]
+                for course in set(self._courses[near].tolist()):
+                    distance, formation = self._measure(
+                        cluster, near[self._courses[near] == course]
+                    )
+                    yield Passing(course, members[rows], np.minimum(distance, within), formation)
+
+    def _measure(self, points: Floats, chords: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        start = self.starts[chords].T[..., None]
+        run = self._ends[chords].T[..., None] - start
+        east, south = points[:, 0] - start[0], points[:, 1] - start[1]
+        length = np.maximum(np.hypot(run[0], run[1]), 1e-3)
+        share = (east * run[0] + south * run[1]) / length**2
+        # The grade goes on past a chord's ends, or it would cut into its neighbours.
+        overrun = _CHORD_LENGTH / length
+        formation = start[2] + share.clip(-overrun, 1 + overrun) * run[2]
+        share = share.clip(0, 1)
+        east, south = east - share * run[0], south - share * run[1]
+        return np.sqrt(east * east + south * south), formation
 
     def _between(self, low: Floats, high: Floats) -> NDArray[np.intp]:
         spans = (range(int(low[n] // TILE_SIZE), int(high[n] // TILE_SIZE) + 1) for n in (0, 1))

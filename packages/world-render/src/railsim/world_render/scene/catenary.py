@@ -53,7 +53,7 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
         sides = np.zeros(len(s), np.intp)
         for side in (-preferred, preferred):
             feet = frames[:, ::2, 3] + frames[:, ::2, 0] * side * _MAST_OFFSET
-            sides[land.tracks.distance(feet, but=index) > 2.4] = side
+            sides[land.tracks.distance(feet, 3.0, but=index) > 2.4] = side
         for start, end, course in land.tracks.stretches[index]:
             if course == Course.Tunnel:
                 sides[(s > start - 4) & (s < end + 4)] = 0

@@ -56,7 +56,7 @@ class Ground:
             survey.distances[Course.Open],
             woodland(points),
             survey.distances[Course.Tunnel],
-            survey.heights - survey.formations[Course.Tunnel],
+            survey.formations[Course.Tunnel] - self.origin[1],
             np.abs(survey.moved),
             smoothstep(0, 40, survey.remoteness - self._mapped_reach),
         )
@@ -67,7 +67,7 @@ class Ground:
         chance, tile = self._chance, self.tile
         count = 5200 if tile.spacing == 4 else 1900
         points = tile.corner + chance.random((count, 2)) * TILE_SIZE
-        distance = self._land.tracks.distance(points, _IN_THE_OPEN)
+        distance = self._land.tracks.distance(points, 30.0, _IN_THE_OPEN)
         luck, wood = chance.random(count), woodland(points)
         row = field_coordinates(points)[:, 1]
         in_wood = (wood > 0) & (distance > 17)
@@ -90,9 +90,10 @@ class Ground:
 
     def weeds(self, verges: Floats) -> NDArray[np.float32]:
         """Tall grass scattered about the given points, clear of every track."""
-        points = np.repeat(verges, 8, axis=0)
+        # In a yard most of them lie on the next track.
+        points = np.repeat(verges[self._land.tracks.distance(verges, 4.0) > 3.0], 8, axis=0)
         points += self._chance.normal(0, 2.4, points.shape)
-        distance = self._land.tracks.distance(points)
+        distance = self._land.tracks.distance(points, 13.0)
         vigour = noise(points, 11.0)
         grows = (distance > 4.0) & (distance < 13)
         grows &= self._chance.random(len(points)) < vigour + 0.3

@@ -17,6 +17,7 @@ from railsim.world_render.scene.mesh import Geometry, Mesh
 
 GAUGE = 1.435
 _VERGE = 4.3
+_LONGEST_JOINED = 200.0
 _RUST = paint("#5b4234", 0.85)
 _RUNNING_SURFACE = paint("#b9b6b4", 0.32, 1.0)
 _CONCRETE = paint("#7f786c", 0.9)
@@ -24,7 +25,7 @@ _TIMBER = paint("#453930", 0.9)
 
 
 class Span(NamedTuple):
-    """A part of a piece of an edge, which is drawn with one tile."""
+    """A part of an edge that is drawn in one go. `piece` is the most sharply curved in it."""
 
     edge: int
     start: float
@@ -35,12 +36,24 @@ class Span(NamedTuple):
     def parts(self) -> Superstructure:
         return self.piece.track_type.oberbau
 
+    def joined(self, following: "Span") -> "Span | None":
+        """Both as one, if they are alike and short. Imported yards have thousands of pieces."""
+        is_next = (following.edge, following.start) == (self.edge, self.end)
+        is_alike = following.piece.track_type == self.piece.track_type
+        if not (is_next and is_alike and following.end - self.start < _LONGEST_JOINED):
+            return None
+        return self._replace(
+            end=following.end, piece=max(self.piece, following.piece, key=_sharpest)
+        )
+
+
+def _sharpest(piece: Piece) -> float:
+    return abs(piece.curvature) + abs(piece.curvature_rate) * (piece.end - piece.start)
+
 
 def stations(site: Site, span: Span) -> tuple[Floats, Floats]:
     """Positions and frames along a span, so close that a chord strays less than 3 mm."""
-    piece = span.piece
-    sharpest = abs(piece.curvature) + abs(piece.curvature_rate) * (piece.end - piece.start)
-    step = float(np.clip((0.024 / max(sharpest, 1e-9)) ** 0.5, 2.0, 12.0))
+    step = float(np.clip((0.024 / max(_sharpest(span.piece), 1e-9)) ** 0.5, 2.0, 12.0))
     s = np.linspace(span.start, span.end, int((span.end - span.start) / step) + 2)
     return s, site.frames(span.edge, s)
 

@@ -71,7 +71,7 @@ def _goes_on(land: Land, edge: int, s: float, course: Course) -> bool:
 def _sides(land: Land, frame: Floats, *courses: Course) -> list[tuple[int, bool]]:
     """Left and right, each with whether a track of these courses runs alongside."""
     probes = frame[::2, 3] + np.outer((-4.5, 4.5), frame[::2, 0])
-    left, right = land.tracks.distance(probes, courses) < 3.3
+    left, right = land.tracks.distance(probes, 4.0, courses) < 3.3
     return [(-1, bool(left)), (1, bool(right))]
 
 
@@ -119,7 +119,7 @@ def _depth_below(land: Land, frame: Floats) -> float:
 
 
 def _pier(land: Land, frame: Floats) -> Shape:
-    if land.tracks.distance(frame[None, ::2, 3], (Course.Open, Course.Bare))[0] < 5:
+    if land.tracks.distance(frame[None, ::2, 3], 6.0, (Course.Open, Course.Bare))[0] < 5:
         return Shape()
     foot = -max(_depth_below(land, frame), 4.0)
     spread = 1.9 - foot / 50

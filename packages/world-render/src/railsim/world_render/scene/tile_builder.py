@@ -31,6 +31,12 @@ class _Contents:
     bays: list[catenary.Bay] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
 
+    def add(self, span: Span, course: Course) -> None:
+        if self.spans and self.spans[-1][1] == course and (both := self.spans[-1][0].joined(span)):
+            self.spans[-1] = both, course
+        else:
+            self.spans.append((span, course))
+
 
 @dataclass(frozen=True)
 class Built:
@@ -120,4 +126,4 @@ class TileBuilder:
                 for key, run in groupby(parts, key=lambda part: part[0]):
                     ends = [ends for _, ends in run]
                     span = Span(edge, ends[0][0], ends[-1][1], piece)
-                    self._contents[key].spans.append((span, stretch.course))
+                    self._contents[key].add(span, stretch.course)
