@@ -1,7 +1,9 @@
 """Reads OpenStreetMap data: Overpass JSON, and XML or PBF through pyosmium."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -18,6 +20,7 @@ CREDIT: Final = "© OpenStreetMap contributors, ODbL 1.0"
 _RAILWAY_KEYS: Final = ("railway", "public_transport")
 _AREA_KEYS: Final = ("building", "landuse", "natural", "waterway")
 _JSON_LIMIT: Final = 1024 * MEGABYTE
+_XML_REMARK: Final = re.compile(rb"<remark>([^<]*error[^<]*)</remark>")
 _GZIP, _BZIP2 = b"\x1f\x8b", b"BZh"
 
 
@@ -60,9 +63,10 @@ def read_osm(path: str | os.PathLike[str], *, scenery: bool = False) -> OsmData:
         return _read_with_osmium(file, "pbf", scenery)
     for magic, kind in ((_GZIP, "osm.gz"), (_BZIP2, "osm.bz2")):
         if head.startswith(magic):
-            return _read_with_osmium(file, kind, scenery)
+            return _read_xml(file, kind, scenery)
     if first == b"<":
-        return _read_with_osmium(file, "osm", scenery)
+        _refuse_unfinished_query(file)
+        return _read_xml(file, "osm", scenery)
     if first == b"{":
         return _read_json(file, scenery)
     raise FileError(str(file), "it is not OpenStreetMap data: Overpass JSON, OSM XML or PBF")
@@ -73,6 +77,12 @@ class _Place(msgspec.Struct):
     lon: float
 
 
+class _Member(msgspec.Struct):
+    type: str
+    ref: int = 0
+    geometry: list[_Place | None] = []
+
+
 class _Element(msgspec.Struct):
     type: str
     id: int = 0
@@ -80,6 +90,7 @@ class _Element(msgspec.Struct):
     lon: float | None = None
     nodes: list[int] = []
     geometry: list[_Place | None] = []
+    members: list[_Member] = []
     tags: dict[str, str | int | float] = {}
 
 
@@ -96,9 +107,13 @@ def _read_json(file: Path, scenery: bool) -> OsmData:
         raise FileError(str(file), f"it is not whole Overpass JSON: {error}{hint}") from None
     if "error" in answer.remark.lower():
         raise FileError(str(file), f"Overpass did not finish the query: {answer.remark}")
+    return _assemble(file, answer.elements, scenery)
 
-    data, unnamed = OsmData(), dict[LatLon, int]()
-    for element in answer.elements:
+
+def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmData:
+    """From elements in any order, of which a later copy may lack the tags."""
+    data, unnamed, relations = OsmData(), dict[LatLon, int](), list[_Element]()
+    for element in elements:
         tags = {key: str(value) for key, value in element.tags.items()}
         if element.type == "node" and element.lat is not None and element.lon is not None:
             data.places[element.id] = (element.lat, element.lon)
@@ -112,6 +127,8 @@ def _read_json(file: Path, scenery: bool) -> OsmData:
             ]
             data.places |= {n: place for n, place in zip(nodes, places, strict=False) if place}
             data.ways.append(Way(element.id, nodes, tags))
+        elif scenery and tags.get("type") == "multipolygon":
+            relations.append(element)
     for node, (latitude, longitude) in data.places.items():
         if not (abs(latitude) <= 90 and abs(longitude) <= 180):
             raise FileError(str(file), f"node {node} lies at {latitude}, {longitude}: not on Earth")
@@ -119,23 +136,108 @@ def _read_json(file: Path, scenery: bool) -> OsmData:
         closed = len(way.nodes) > 3 and way.nodes[0] == way.nodes[-1]
         if closed and all(node in data.places for node in way.nodes):
             data.areas.append(Area(way.id, [data.places[n] for n in way.nodes], [], way.tags))
+    data.areas += _multipolygons(relations, data)
     return data
+
+
+def _multipolygons(relations: list[_Element], data: OsmData) -> Iterator[Area]:
+    """Rings that the extract has cut open are left out."""
+    import shapely
+
+    nodes_of = {way.id: way.nodes for way in data.ways}
+    for relation in relations:
+        paths = [
+            [(place.lat, place.lon) for place in member.geometry if place]
+            or [data.places[n] for n in nodes_of.get(member.ref, ()) if n in data.places]
+            for member in relation.members
+            if member.type == "way"
+        ]
+        rings = shapely.MultiLineString([path for path in paths if len(path) > 1])
+        tags = {key: str(value) for key, value in relation.tags.items()}
+        for polygon in shapely.get_parts(shapely.build_area(shapely.node(rings))):
+            outline, *holes = (
+                [(latitude, longitude) for latitude, longitude in ring.coords]
+                for ring in shapely.get_rings(polygon)
+            )
+            yield Area(relation.id, outline, holes, tags)
+
+
+def _refuse_unfinished_query(file: Path) -> None:
+    """Overpass ends well-formed XML with a remark when it gives up, and libosmium skips that."""
+    with file.open("rb") as stream:
+        stream.seek(max(file.stat().st_size - 4096, 0))
+        if match := _XML_REMARK.search(stream.read()):
+            remark = match[1].decode(errors="replace").strip()
+            raise FileError(str(file), f"Overpass did not finish the query: {remark}")
+
+
+def _read_xml(file: Path, kind: str, scenery: bool) -> OsmData:
+    """libosmium joins ways to nodes only in a sorted extract, which most large files are.
+
+    Overpass puts ways first or the coordinates into them, and JOSM numbers new nodes below zero.
+    """
+    import osmium
+
+    def rail_nodes_missing(data: OsmData) -> int:
+        rails = (way for way in data.ways if way.tags.get("railway") == "rail")
+        return sum(node not in data.places for way in rails for node in way.nodes)
+
+    try:
+        quick = _read_with_osmium(file, kind, scenery)
+    except FileError:
+        quick = None
+    if quick is not None and not rail_nodes_missing(quick):
+        return quick
+    with _osmium_errors(file):
+        items = osmium.FileProcessor(_osmium_file(file, kind))
+        thorough = _assemble(file, map(_element_of, items), scenery)
+    if quick is not None and rail_nodes_missing(quick) <= rail_nodes_missing(thorough):
+        return quick
+    return thorough
+
+
+def _element_of(item: Any) -> _Element:
+    element = _Element("other", item.id, tags=dict(item.tags))
+    if item.is_node() and item.location.valid():
+        element.type, element.lat, element.lon = "node", item.lat, item.lon
+    elif item.is_way():
+        element.type, element.nodes = "way", [node.ref for node in item.nodes]
+        element.geometry = [
+            _Place(n.lat, n.lon) if n.location.valid() else None for n in item.nodes
+        ]
+    elif item.is_relation():
+        element.members = [_Member("way", each.ref) for each in item.members if each.type == "w"]
+    return element
+
+
+def _osmium_file(file: Path, kind: str) -> Any:
+    import osmium
+
+    # An absolute path, since libosmium would hand anything that looks like an address to curl.
+    return osmium.io.File(str(file.resolve()), kind)
+
+
+@contextmanager
+def _osmium_errors(file: Path) -> Iterator[None]:
+    import osmium
+
+    try:
+        yield
+    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        raise FileError(str(file), f"it is damaged or cut short: {error}") from None
 
 
 def _read_with_osmium(file: Path, kind: str, scenery: bool) -> OsmData:
     import osmium
 
-    # An absolute path, since libosmium would hand anything that looks like an address to curl.
-    source = osmium.FileProcessor(osmium.io.File(str(file.resolve()), kind)).with_locations()
+    source = osmium.FileProcessor(_osmium_file(file, kind)).with_locations()
     if scenery:
         source = source.with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
     keys = (*_RAILWAY_KEYS, "highway", *_AREA_KEYS) if scenery else _RAILWAY_KEYS
     data = OsmData()
-    try:
+    with _osmium_errors(file):
         for item in source.with_filter(osmium.filter.KeyFilter(*keys)):
             _take(item, data)
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise FileError(str(file), f"it is damaged or cut short: {error}") from None
     return data
 
 
