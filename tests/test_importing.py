@@ -482,6 +482,22 @@ def test_a_bad_file_gets_one_clear_message_and_leaves_nothing(
     assert [path.name for path in tmp_path.iterdir()] == ["input"]
 
 
+@pytest.mark.parametrize(
+    ("out", "reason"), [("mine/lines/a.txt", "ends in .ron"), ("builtin/lines/a.ron", "own mod")]
+)
+def test_a_line_that_the_game_would_not_find_is_refused(tmp_path, capsys, out, reason):
+    assert line_main([str(GOOD.write(tmp_path / "map")), "--out", str(tmp_path / out)]) == 1
+    assert reason in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["map"]
+
+
+def test_heights_that_miss_the_track_get_a_warning(tmp_path, capsys):
+    (tmp_path / "far.xyz").write_text("400000 5000000 7\n400010 5000010 7\n")
+    flags = ["--dgm", tmp_path / "far.xyz", "--epsg", 25832, "--out", tmp_path / "a.ron"]
+    assert line_main([str(word) for word in (GOOD.write(tmp_path / "map"), *flags)]) == 0
+    assert re.search("no heights under the track.*longitude 10.0", capsys.readouterr().err)
+
+
 def soak(*values):
     return pytest.param(*values, marks=pytest.mark.soak)
 

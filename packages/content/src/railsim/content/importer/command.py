@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -108,6 +109,8 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
         raise InputError(
             f"{out}: a scenario needs its line in a mod, such as mods/mine/lines/{out.name}"
         )
+    if mod is not None and out.suffix != ".ron":
+        raise InputError(f"{out}: a mod's line is only found if its name ends in .ron")
     elevation = Elevation(survey_sheets_of(arguments))
     with tqdm(total=100, disable=None, leave=False, delay=0.5, bar_format="{l_bar}{bar}") as bar:
         imported = import_line(
@@ -124,6 +127,8 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
             progress=lambda share: bar.update(int(100 * share) - bar.n),
         )
     compile_line(imported.spec)
+    if elevation and not imported.report["elevation_coverage"]:
+        print(_heights_elsewhere(imported), file=sys.stderr)
 
     # All is made before anything is written, so that a refusal leaves no half of a mod behind.
     texts: dict[Path, str] = {}
@@ -137,17 +142,28 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
                 ("timetable", "scenarios"), stopping_train(imported, line_id), strict=True
             ):
                 texts[mod / folder / f"{out.stem}.ron"] = dumps(part)
-    if arguments.report:
-        texts[arguments.report] = json.dumps(imported.report, indent=2, ensure_ascii=False) + "\n"
     texts[out] = f"// Map data {spec.credit}\n{dumps(spec)}"
     files = {arguments.plot: plot_import(imported, plot_format)} if arguments.plot else {}
+    if arguments.report:
+        report = json.dumps(imported.report, indent=2, ensure_ascii=False)
+        texts = {arguments.report: f"{report}\n"} | texts
     _write(files | {path: text.encode(errors="replace") for path, text in texts.items()})
     print(*_summary(imported, arguments, mod, line_id, carries_ground=bool(spec.heights)), sep="\n")
+
+
+def _heights_elsewhere(imported: Imported) -> str:
+    latitudes, longitudes = imported.plane.places(imported.tracks[0].plan.point([0.0]))
+    return (
+        "warning: --dgm has no heights under the track, so the line is level. It starts at "
+        f"latitude {latitudes[0]:.3f}, longitude {longitudes[0]:.3f}; check the sheets and --epsg"
+    )
 
 
 def _mod_id(mod: Path, imported: Imported, texts: dict[Path, str]) -> str:
     if (mod / "mod.ron").exists():
         return load_spec(mod / "mod.ron", Manifest).id
+    if mod.name == "builtin":
+        raise InputError(f"{mod}: `builtin` is railsim's own mod; give the folder another name")
     manifest = Manifest(
         id=re.sub(r"[^\w-]+", "_", mod.name) or "imported",
         name=imported.spec.name,
@@ -190,7 +206,7 @@ def _summary(
 ) -> Iterator[str]:
     report = imported.report
     counts = [
-        f"{count} {key.replace('_', ' ')}"
+        f"{count} {key if count > 1 else re.sub('(?<=ch)es$|s$', '', key)}".replace("_", " ")
         for key, count in report.items()
         if isinstance(count, int) and count
     ]
@@ -200,9 +216,9 @@ def _summary(
         f"heights for {100 * report['elevation_coverage']:.0f} % of the track"
     )
     yield from (
-        f"  not carried over: {count} {what}" for what, count in report["not_carried_over"].items()
+        f"  not carried over: {what}: {count}" for what, count in report["not_carried_over"].items()
     )
-    yield from (f"  assumed: {count} {what}" for what, count in report["assumed"].items())
+    yield from (f"  assumed: {what}: {count}" for what, count in report["assumed"].items())
     command = ["railsim-app", "--line", str(arguments.out)]
     if mod is not None:
         command[1:] = [
