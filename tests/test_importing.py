@@ -548,6 +548,9 @@ def test_neuss_imports_as_a_network_with_its_switches(reference_data):
     tags = read_osm(reference_data / "osm" / "neuss-s11.osm.pbf").node_tags
     nodes = {junction.node for track in imported.tracks for junction in track.junctions.values()}
     assert sum(tags.get(node, {}).get("railway") == "switch" for node in nodes) >= 0.95 * 175
+    # The main station's four islands are relations, and two of their edges are ways as well.
+    islands = {each.number for each in imported.platforms if each.name == "Neuss Hbf"}
+    assert islands == {"1;2", "3;4", "5;6", "7;8"}
     assert imported.report["length_m"] == pytest.approx(83_800, rel=0.01)
     assert imported.report["max_deviation_m"] <= 5
     assert check_line(imported.spec, track_types=load_mods([]).track_types) == []

@@ -76,6 +76,15 @@ def test_the_track_and_a_wood_with_a_clearing_are_found_in_any_order(tmp_path, f
     assert shapely.Polygon(area.outline, area.holes).area == pytest.approx((16 - 1) / 8**2)
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_platform_that_is_a_relation_has_the_nodes_of_its_ways(tmp_path, form):
+    text = FORMS[form].replace("landuse", "railway").replace("forest", "platform")
+    (tmp_path / "export").write_text(text)
+    data = read_osm(tmp_path / "export")
+    [platform] = data.platform_relations
+    assert {data.places[node] for node in platform.nodes} == {PLACES[n] for n in range(1, 9)}
+
+
 def test_xml_of_a_query_that_timed_out_is_refused(tmp_path):
     remark = "<remark> runtime error: Query timed out </remark>"
     (tmp_path / "export").write_text(xml(nodes(), ways(), remark))

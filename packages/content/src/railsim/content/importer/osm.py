@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -45,6 +46,8 @@ class OsmData:
     node_tags: dict[int, Tags] = field(default_factory=dict)
     ways: list[Way] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
+    #: Platforms that are mapped as relations: the nodes of all their ways, and their own tags.
+    platform_relations: list[Way] = field(default_factory=list)
 
 
 def read_osm(path: str | os.PathLike[str], *, scenery: bool = False) -> OsmData:
@@ -113,6 +116,16 @@ def _read_json(file: Path, scenery: bool) -> OsmData:
 def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmData:
     """From elements in any order, of which a later copy may lack the tags."""
     data, unnamed, relations = OsmData(), dict[LatLon, int](), list[_Element]()
+
+    def nodes_at(geometry: list[_Place | None], ids: list[int]) -> list[int]:
+        places = [(place.lat, place.lon) if place else None for place in geometry]
+        # `out geom` without node ids: ways meet where their coordinates do.
+        nodes = ids or [
+            unnamed.setdefault(place, -1 - len(unnamed)) if place else 0 for place in places
+        ]
+        data.places |= {n: place for n, place in zip(nodes, places, strict=False) if place}
+        return nodes
+
     for element in elements:
         tags = {key: str(value) for key, value in element.tags.items()}
         if element.type == "node" and element.lat is not None and element.lon is not None:
@@ -120,15 +133,18 @@ def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmDat
             if tags:
                 data.node_tags[element.id] = tags
         elif element.type == "way":
-            places = [(place.lat, place.lon) if place else None for place in element.geometry]
-            # `out geom` without node ids: ways meet where their coordinates do.
-            nodes = element.nodes or [
-                unnamed.setdefault(place, -1 - len(unnamed)) if place else 0 for place in places
-            ]
-            data.places |= {n: place for n, place in zip(nodes, places, strict=False) if place}
-            data.ways.append(Way(element.id, nodes, tags))
-        elif scenery and tags.get("type") == "multipolygon":
+            data.ways.append(Way(element.id, nodes_at(element.geometry, element.nodes), tags))
+        elif _is_platform(tags) or (scenery and tags.get("type") == "multipolygon"):
             relations.append(element)
+    nodes_of = {way.id: way.nodes for way in data.ways}
+    paths_of = [
+        [
+            nodes_of.get(member.ref) or nodes_at(member.geometry, [])
+            for member in relation.members
+            if member.type == "way"
+        ]
+        for relation in relations
+    ]
     for node, (latitude, longitude) in data.places.items():
         if not (abs(latitude) <= 90 and abs(longitude) <= 180):
             raise FileError(str(file), f"node {node} lies at {latitude}, {longitude}: not on Earth")
@@ -136,30 +152,31 @@ def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmDat
         closed = len(way.nodes) > 3 and way.nodes[0] == way.nodes[-1]
         if closed and all(node in data.places for node in way.nodes):
             data.areas.append(Area(way.id, [data.places[n] for n in way.nodes], [], way.tags))
-    data.areas += _multipolygons(relations, data)
+    for relation, paths in zip(relations, paths_of, strict=True):
+        tags = {key: str(value) for key, value in relation.tags.items()}
+        if _is_platform(tags):
+            data.platform_relations.append(Way(relation.id, list(chain(*paths)), tags))
+        else:
+            placed = [[data.places[n] for n in path if n in data.places] for path in paths]
+            data.areas += _areas_within(placed, relation.id, tags)
     return data
 
 
-def _multipolygons(relations: list[_Element], data: OsmData) -> Iterator[Area]:
+def _is_platform(tags: Tags) -> bool:
+    return tags.get("railway") == "platform"
+
+
+def _areas_within(paths: list[list[LatLon]], relation: int, tags: Tags) -> Iterator[Area]:
     """Rings that the extract has cut open are left out."""
     import shapely
 
-    nodes_of = {way.id: way.nodes for way in data.ways}
-    for relation in relations:
-        paths = [
-            [(place.lat, place.lon) for place in member.geometry if place]
-            or [data.places[n] for n in nodes_of.get(member.ref, ()) if n in data.places]
-            for member in relation.members
-            if member.type == "way"
-        ]
-        rings = shapely.MultiLineString([path for path in paths if len(path) > 1])
-        tags = {key: str(value) for key, value in relation.tags.items()}
-        for polygon in shapely.get_parts(shapely.build_area(shapely.node(rings))):
-            outline, *holes = (
-                [(latitude, longitude) for latitude, longitude in ring.coords]
-                for ring in shapely.get_rings(polygon)
-            )
-            yield Area(relation.id, outline, holes, tags)
+    rings = shapely.MultiLineString([path for path in paths if len(path) > 1])
+    for polygon in shapely.get_parts(shapely.build_area(shapely.node(rings))):
+        outline, *holes = (
+            [(latitude, longitude) for latitude, longitude in ring.coords]
+            for ring in shapely.get_rings(polygon)
+        )
+        yield Area(relation, outline, holes, tags)
 
 
 def _refuse_unfinished_query(file: Path) -> None:
@@ -234,10 +251,24 @@ def _read_with_osmium(file: Path, kind: str, scenery: bool) -> OsmData:
     if scenery:
         source = source.with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
     keys = (*_RAILWAY_KEYS, "highway", *_AREA_KEYS) if scenery else _RAILWAY_KEYS
-    data = OsmData()
+    data, platforms = OsmData(), list[_Element]()
     with _osmium_errors(file):
         for item in source.with_filter(osmium.filter.KeyFilter(*keys)):
-            _take(item, data)
+            if item.is_relation() and _is_platform(item.tags):
+                platforms.append(_element_of(item))
+            else:
+                _take(item, data)
+        # Their ways have no tags, and came before anything said that they matter.
+        if wanted := {each.ref for one in platforms for each in one.members if each.ref > 0}:
+            ways = (
+                osmium.FileProcessor(_osmium_file(file, kind))
+                .with_locations()
+                .with_filter(osmium.filter.EntityFilter(osmium.osm.WAY))
+                .with_filter(osmium.filter.IdFilter(wanted))
+            )
+            found = _assemble(file, chain(map(_element_of, ways), platforms), scenery=False)
+            data.places |= found.places
+            data.platform_relations = found.platform_relations
     return data
 
 

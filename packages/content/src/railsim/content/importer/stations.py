@@ -78,14 +78,14 @@ def find_platforms(
             graph.plane.points([data.places[node] for node in way.nodes if node in data.places]),
             way.tags,
         )
-        for way in data.ways
+        for way in (*data.ways, *data.platform_relations)
         if way.tags.get("railway") == "platform" and _is_for_trains(way.tags)
     ]
     outlines = [(points, tags) for points, tags in outlines if len(points) > 1]
     bounds = np.cumsum([len(points) for points, _ in outlines])[:-1]
     platforms, used = [], set()
     for track in tracks:
-        own = []
+        own: list[Platform] = []
         if outlines:
             located = track.plan.locate(np.concatenate([points for points, _ in outlines]))
             for index, (s, offsets) in enumerate(
@@ -103,6 +103,7 @@ def find_platforms(
                             track, beside.min(), beside.max(), side, outlines[index][1], stations
                         )
                     )
+        own = _without_doubles(own)
         for station, tags in _stops_on(track, stations, any_near=len(tracks) == 1):
             served = (
                 each.name == tags["name"] or each.start - 150 < station < each.end + 150
@@ -128,6 +129,16 @@ def find_platforms(
         platforms += sorted(own, key=lambda each: each.start)
     skipped["platforms beside no imported track"] += len(outlines) - len(used)
     return platforms
+
+
+def _without_doubles(platforms: list[Platform]) -> list[Platform]:
+    """A platform is often mapped both as an area and as its edge."""
+    kept: list[Platform] = []
+    for platform in sorted(platforms, key=lambda each: each.start - each.end):
+        middle = (platform.start + platform.end) / 2
+        if not any(each.side == platform.side and each.start < middle < each.end for each in kept):
+            kept.append(platform)
+    return kept
 
 
 def _platform(
