@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from railsim.app.game import main as railsim_app
+from railsim.app.game.game import Game
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import Railway, Simulation
 from railsim.sim_core.operations import Weather, WeatherPreset
@@ -112,9 +113,23 @@ def signal_sheet():
     return sheet
 
 
+def bayreuth():
+    """From above, where the valley shows."""
+    start = TrackPosition(5, 900.0)
+    run = load_mods([ROOT / "mods"]).start(
+        line="bayreuth:bayreuth", consist=["builtin:railcar"], start=start
+    )
+    with (
+        closing(Display((1600, 900))) as display,
+        closing(Game(run, display, Quality(2600.0), camera="outside", hud="off")) as game,
+    ):
+        game.cameras.zoom(-15)
+        game.cameras.drag(880, -75)
+        game.draw(wait=True)
+        return display.picture()
+
+
 SCREENSHOTS = {
-    "bayreuth": "--line bayreuth:bayreuth --consist builtin:railcar --start 5:960 "
-    "--time 15:30 --camera outside --hud off",
     "cab": "--start 0:460 --speed 100 --skip 19 --time 15:40",
     "outside": "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 9:10 "
     "--weather cloudy --camera outside --hud off",
@@ -122,6 +137,7 @@ SCREENSHOTS = {
 
 if __name__ == "__main__":
     signal_sheet().save(IMAGES / "signals.jpg", quality=88, subsampling=0)
+    bayreuth().save(IMAGES / "bayreuth.jpg", quality=88, subsampling=0)
     for name, flags in SCREENSHOTS.items():
         output = ["--size", "1600x900", "--screenshot", str(IMAGES / f"{name}.jpg")]
         railsim_app([*flags.split(), *output])
