@@ -172,3 +172,23 @@ def test_a_cold_cache_is_filled_by_a_child_while_progress_is_reported(monkeypatc
     shares = list(compiling.compile_in_child())
     assert 0 <= shares[0] < shares[-1] < 1
     assert int(trace.read_text()) != os.getpid()
+
+
+def test_dgm_changes_the_ground_in_the_picture_and_a_missing_one_is_named(
+    open_gl, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr("railsim.app.game.modes.Quality", lambda: TINY)
+    plateau = tmp_path / "plateau.asc"
+    header = "ncols 2\nnrows 2\nxllcorner 5\nyllcorner 47\ncellsize 5\n"
+    plateau.write_text(header + "160 160\n160 160\n")
+
+    def has_blue_sky(*flags):
+        file = tmp_path / "picture.png"
+        view = ["--size", "96x64", "--camera", "outside", "--hud", "off"]
+        assert main([*view, "--screenshot", str(file), *flags]) == 0
+        return np.asarray(Image.open(file))[:8, -16:, :3].mean(axis=(0, 1)).argmax() == 2
+
+    assert has_blue_sky()
+    assert not has_blue_sky("--dgm", str(plateau), "--epsg", "4326")
+    assert main(["--frames", "1", "--dgm", str(tmp_path / "nowhere")]) != 0
+    assert "nowhere: there is no such file or folder" in capsys.readouterr().err
