@@ -1,6 +1,7 @@
 """The way in: load the mods, and start a run from ids."""
 
 import datetime as dt
+import operator
 import os
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -74,6 +75,11 @@ class Mods(Library):
         train and `consist` all of them. `start` is where its front stands, and `speed` a flying
         start in m/s. Raises `InputError`.
         """
+        # Studies draw these from numpy, whose scalars cannot be saved.
+        seed, speed, departure_delay = operator.index(seed), float(speed), float(departure_delay)
+        service = None if service is None else operator.index(service)
+        if start is not None:
+            start = TrackPosition(operator.index(start.edge), float(start.s), int(start.direction))
         recipe = Recipe.of(
             self,
             scenario=scenario,

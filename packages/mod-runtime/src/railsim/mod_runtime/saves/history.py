@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Concatenate, Final, NamedTuple, ParamSpec, TypeVar
 
+import numpy as np
+
 from railsim.schema import InputError
 from railsim.sim_core import STEP, Input, Snapshot, Train
 
@@ -49,10 +51,17 @@ def recorded(
 
     @functools.wraps(method)
     def command(run: "Run", /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Answer:
-        with run.history.recording(method.__name__, arguments, options):
-            return method(run, *arguments, **options)
+        given: Any = [*map(_native, arguments)]
+        named: Any = {key: _native(value) for key, value in options.items()}
+        with run.history.recording(method.__name__, given, named):
+            return method(run, *given, **named)
 
     return command
+
+
+def _native(value: object) -> object:
+    """A numpy scalar that got into the state would keep the run from ever being saved."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _plain(value: object) -> object:
