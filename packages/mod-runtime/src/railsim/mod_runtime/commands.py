@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def set_route(run: "Run", route: int) -> str | None:
     interlocking = run.simulation.interlocking
     if (refusal := interlocking.refusal(route)) is not None:
-        return str(refusal)
+        return _refuse_order(run, refusal.obstacle.name, refusal.subject)
     run.staff.signaller.work_by_hand(run.line.railway.routes[route].entry)
     interlocking.request_route(route)
     return None
@@ -24,9 +24,9 @@ def set_route(run: "Run", route: int) -> str | None:
 def cancel_route(run: "Run", route: int) -> str | None:
     interlocking = run.simulation.interlocking
     if interlocking.route_state(route) == RouteState.Free:
-        return f"route {route} is not set"
+        return _refuse_order(run, "NotSet", route)
     if not interlocking.cancel_route(route):
-        return f"a train has entered route {route}"
+        return _refuse_order(run, "Entered", route)
     run.staff.signaller.work_by_hand(run.line.railway.routes[route].entry)
     return None
 
@@ -41,18 +41,17 @@ def resume_routing(run: "Run", signal: int) -> None:
 def throw_switch(run: "Run", node: int, position: SwitchPosition) -> str | None:
     interlocking = run.simulation.interlocking
     if run.line.railway.is_switch(node) and interlocking.is_locked(node):
-        return f"the switch at node {node} is locked by a route"
+        return _refuse_order(run, "SwitchLocked", node)
     if not interlocking.set_switch(node, SwitchPosition(position)):
-        return f"a train stands on the switch at node {node}"
+        return _refuse_order(run, "SwitchOccupied", node)
     return None
 
 
 def hold_train(run: "Run", train: Train, held: bool) -> str | None:
-    name = train.number or train.index
     if not train.in_service:
-        return f"train {name} is out of service"
+        return _refuse_order(run, "OutOfService", _name(train))
     if train.index not in run.staff.workings:
-        return f"train {name} has no working"
+        return _refuse_order(run, "NoWorking", _name(train))
     run.staff.hold(train, held=held)
     return None
 
@@ -87,6 +86,10 @@ def take_over(run: "Run", train: Train, at_desk: bool) -> str | None:
 
 def _name(train: Train) -> str:
     return train.number or str(train.index)
+
+
+def _refuse_order(run: "Run", reason: str, subject: int | str) -> str:
+    return worded(notice("notice-order-refused", reason=reason, subject=str(subject)), run.language)
 
 
 def _refuse(run: "Run", reason: str, train: Train) -> str:

@@ -29,6 +29,20 @@ notice-refused = { $reason ->
     [NotTheScenarios] In einem Szenario können Sie nur dessen eigenen Zug fahren.
    *[NotDriving] Sie fahren gerade keinen Zug.
     }
+notice-order-refused = { $reason ->
+    [RouteInUse] Fahrstraße { $subject } vom selben Signal ist eingestellt
+    [SignalHeld] Signal { $subject } ist zum Schutz einer anderen Fahrstraße auf Halt verschlossen
+    [SectionReserved] Abschnitt { $subject } gehört zu einer anderen Fahrstraße
+    [SectionOccupied] Abschnitt { $subject } ist besetzt
+    [FlankSignalInUse] Signal { $subject }, das Flankenschutz geben müsste, hat eine Fahrstraße
+    [SwitchLocked] die Weiche an Knoten { $subject } ist durch eine Fahrstraße verschlossen
+    [SwitchOccupied] auf der Weiche an Knoten { $subject } steht ein Zug
+    [Contradictory] Fahrstraße { $subject } braucht eine Weiche in beiden Lagen
+    [NotSet] Fahrstraße { $subject } ist nicht eingestellt
+    [Entered] ein Zug ist in Fahrstraße { $subject } eingefahren
+    [OutOfService] Zug { $subject } ist außer Betrieb
+   *[NoWorking] Zug { $subject } hat keine Leistung
+    }
 notice-shunter = { $answer ->
     [Coupled] Gekuppelt.
     [Uncoupled] Entkuppelt.

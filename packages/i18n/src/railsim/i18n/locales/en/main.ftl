@@ -29,6 +29,20 @@ notice-refused = { $reason ->
     [NotTheScenarios] In a scenario you can drive only its own train.
    *[NotDriving] You are not driving a train.
     }
+notice-order-refused = { $reason ->
+    [RouteInUse] route { $subject } from the same signal is in use
+    [SignalHeld] signal { $subject } is held at stop to protect another route
+    [SectionReserved] section { $subject } belongs to another route
+    [SectionOccupied] section { $subject } is occupied
+    [FlankSignalInUse] signal { $subject }, which would protect its flank, has a route
+    [SwitchLocked] the switch at node { $subject } is locked by a route
+    [SwitchOccupied] a train stands on the switch at node { $subject }
+    [Contradictory] route { $subject } needs one switch in both positions
+    [NotSet] route { $subject } is not set
+    [Entered] a train has entered route { $subject }
+    [OutOfService] train { $subject } is out of service
+   *[NoWorking] train { $subject } has no working
+    }
 notice-shunter = { $answer ->
     [Coupled] Coupled.
     [Uncoupled] Uncoupled.
