@@ -93,17 +93,7 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
                 km = part["chainage_m"] / 1000
                 axes.plot(clock(part["time_s"]), km, color=colour, linewidth=1.3)
                 if np.ptp(km) > 0.2 and len(log.numbers) <= _MOST_LABELS:
-                    at = np.argmax(np.abs(km - km[0]) > 0.2 * np.ptp(km))
-                    place = (clock(part["time_s"][at]), km[at])
-                    style = {
-                        "fontsize": 7,
-                        "color": colour,
-                        "parse_math": False,
-                        "rotation": 75 * np.sign(km[-1] - km[0]),
-                    }
-                    axes.annotate(
-                        number, place, (4, 0), textcoords="offset points", va="center", **style
-                    )
+                    _label_path(axes, number, clock(part["time_s"]), km, colour)
         for number, times, places in planned:
             if times[0] <= right and times[-1] >= left:
                 colour = colours.get(number.partition(" ")[0], GREY)
@@ -130,6 +120,25 @@ def plot_paths(run: "Run", log: PathLog, path: str | os.PathLike[str]) -> None:
                 parse_math=False,
             )
     _save(figure, path)
+
+
+def _label_path(axes: Any, number: str, times: Any, km: Any, colour: str) -> None:
+    """Write along the line and just above it, a little way into the journey."""
+    at = np.argmax(np.abs(km - km[0]) > 0.12 * np.ptp(km))
+    days = (times[at] - times[at - 1]) / np.timedelta64(1, "D")
+    axes.text(
+        times[at],
+        km[at],
+        number,
+        rotation=np.degrees(np.arctan2(km[at] - km[at - 1], days)),
+        transform_rotates_text=True,
+        rotation_mode="anchor",
+        ha="center",
+        va="bottom",
+        fontsize=7,
+        color=colour,
+        parse_math=False,
+    )
 
 
 def _grid(span: float) -> float:
