@@ -3,12 +3,15 @@
 import itertools
 import random
 
+import numpy as np
 import pytest
 from plans import RAILCAR, TRACKS, advance_until, all_arrive, service, shipped, start_day
 
+from railsim.mod_runtime.notices import notice, worded
 from railsim.schema import InputError
+from railsim.sim_core import Input
 from railsim.sim_core.operations.deadlock import Prospect, can_all_finish
-from railsim.sim_core.signalling import RouteKind, RouteState
+from railsim.sim_core.signalling import Obstacle, RouteKind, RouteState
 from railsim.track_model import SwitchPosition
 
 GOODS = 'vehicle: Some("builtin:br232"), wagons: [(vehicle: "builtin:eaos", count: {})]'
@@ -182,3 +185,83 @@ def test_routes_that_a_scenario_sets_are_left_to_it(tmp_path):
     assert run.simulation.interlocking.route_state(0) == RouteState.Free
     run.advance(2)
     assert run.simulation.interlocking.route_state(0) == RouteState.Locked
+
+
+def test_a_dispatcher_is_refused_in_the_language_of_the_run(run):
+    run.language = "de"
+    assert run.cancel_route(7) == "Fahrstraße 7 ist nicht eingestellt"
+    assert run.set_route(7) is None
+    assert run.set_route(7) == "Fahrstraße 7 vom selben Signal ist eingestellt"
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_obstacle_to_a_route_has_words_of_its_own(language):
+    reasons = [*Obstacle.__members__, "NoWorking"]
+    notices = (notice("notice-order-refused", reason=each, subject="1") for each in reasons)
+    assert len({worded(each, language) for each in notices}) == len(reasons)
+
+
+def test_a_run_that_was_given_numpy_numbers_can_be_saved_and_replayed(tmp_path):
+    services = [service("RB 1", [(0, 420, 600), (4, 365, 960)])]
+    options = {"service": np.int64(0), "seed": np.int64(3), "departure_delay": np.float64(60)}
+    run = start_day(tmp_path, services, **options)
+    run.advance(1)
+    assert run.set_route(np.int64(3)) is None
+    assert run.hold_train(run.player, held=np.True_) is None
+    run.advance(10)
+    run.save(tmp_path / "run.save")
+    run.save_replay(tmp_path / "run.replay")
+    again = shipped().replay(tmp_path / "run.replay")
+    again.finish()
+    assert again.replay.matches
+    loaded = shipped().load(tmp_path / "run.save")
+    assert loaded.simulation.state_hash() == run.simulation.state_hash()
+
+
+@pytest.mark.parametrize("is_held", [False, True])
+def test_waiting_for_an_oncoming_train_is_a_stall_only_if_that_one_is_stuck(tmp_path, is_held):
+    # Down takes the single track first, and spends ten minutes at a halt on it.
+    down = service("Down", [(7, 3200, 10), (7, 2500, 100, 700), (5, 265, 950)], direction=-1)
+    up = service("Up", [(4, 500, 20), (9, 365, 400)])
+    run = start_day(tmp_path, [down, up])
+    run.advance(1)
+    run.hold_train(run.simulation.trains[run.services.current[0].train], is_held)
+    run.advance(650)
+    assert run.simulation.trains[run.services.current[1].train].edges == (4,)
+    stalls = [(each["number"], each["cause"]) for each in run.report()["stalls"]]
+    assert stalls == [("Up", "Signal")] * is_held
+
+
+@pytest.mark.parametrize(
+    ("beyond", "behind", "signal"),
+    [
+        ((0, 495), (0, 440), 0),
+        ((2, 1000), (2, 1000), None),
+        ((2, 5100), (2, 5000), 3),
+        ((4, 10), (2, 5000), 3),
+    ],
+    ids=["starting signal", "open line", "home signal", "out of the station"],
+)
+def test_a_player_who_has_set_back_is_routed_on_from_there(run, beyond, behind, signal):
+    train = run.player
+    advance_until(run, lambda: train.front[:2] > beyond, 600)
+    run.autopilot = False
+    for control in (Input.SifaIsolation, Input.PzbIsolation):
+        train.set_control(control, 1)
+
+    def halt():
+        train.set_control(Input.Throttle, 0.5)
+        train.set_control(Input.BrakeValve, 0.9)
+        advance_until(run, lambda: abs(train.speed) < 0.01, 120)
+
+    halt()
+    train.set_control(Input.Reverser, 0)
+    train.set_control(Input.BrakeValve, 0.15)
+    train.set_control(Input.Throttle, 0.65)
+    advance_until(run, lambda: train.front[:2] < behind, 600)
+    halt()
+    run.advance(15)
+    assert signal is None or not run.simulation.interlocking.aspect(signal).at_stop
+    passed_backwards, run.autopilot = train.signals_passed_at_stop, True
+    advance_until(run, lambda: train.edges == (7,), 800)
+    assert (train.signals_passed_at_stop, run.drivers.stalls) == (passed_backwards, [])

@@ -43,6 +43,8 @@ _PLAN_LIFE = 30.0
 _FOLLOWING_PLAN_LIFE = 2.0
 # How often a driver who waits for the shunter or the signaller looks again.
 _WAITING_PLAN_LIFE = 1.0
+# How long a train stands at a signal before the driver asks what it is waiting for.
+_QUEUE_CHECK = 60.0
 _CRAWLING = 0.2
 _SWITCHED_OFF = (
     TractionBlock.BatteryOff,
@@ -255,12 +257,31 @@ class Drivers:
         since, there = duty.progress
         # The odometer also counts a train's slipping back down a climb.
         gains = here - there > PROGRESS and train.speed * train.cab_direction > _CRAWLING
-        if rests or gains or duty.is_held or now < duty.not_before:
+        stands_long = now - since >= _QUEUE_CHECK and abs(train.speed) < STANDING
+        at_signal = obstacle is not None and obstacle.kind == AheadKind.Signal
+        queues = stands_long and at_signal and self._waits_for_traffic(simulation, train)
+        if rests or gains or queues or duty.is_held or now < duty.not_before:
             duty.progress, duty.has_stalled = (now, here), False
         elif now - since >= PATIENCE and not duty.has_stalled:
             duty.has_stalled = True
             waits = duty.stage == Stage.Shunting and self._rows[train.index].waiting
             self.stalls.append(stall_of(simulation, train, obstacle, waits_for_way=waits))
+
+    def _waits_for_traffic(self, simulation: Simulation, train: Train) -> bool:
+        """Whether it waits, directly or behind others, for a train that is getting on."""
+        if self._signaller is None:
+            return False
+        queue = [train.index]
+        for index in queue:
+            queue += [other for other in self._signaller.awaited_by(index) if other not in queue]
+        return any(self._gets_on(simulation.trains[index]) for index in queue[1:])
+
+    def _gets_on(self, train: Train) -> bool:
+        duty, moves = self._duties.get(train.index), abs(train.speed) > _CRAWLING
+        if duty is None:
+            return moves
+        dwells = duty.stage == Stage.Dwelling and not duty.is_held
+        return dwells or (moves and not duty.has_stalled)
 
     def snapshot(self) -> dict[str, Any]:
         return {

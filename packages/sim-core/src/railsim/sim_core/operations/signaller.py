@@ -17,7 +17,7 @@ from railsim.sim_core.operations.journeys import (
 )
 from railsim.sim_core.operations.paths import Path
 from railsim.sim_core.signalling import RouteKind, RouteState, SignalKind
-from railsim.sim_core.signalling.outlook import heading_of
+from railsim.sim_core.signalling.outlook import heading_of, leading_end
 from railsim.sim_core.units import STEP
 from railsim.track_model import SwitchPosition, TrackPosition
 
@@ -93,7 +93,9 @@ class Signaller:
         self, train: "Train", calls: Sequence[Call], *, made: Call | None, vanishes: bool
     ) -> None:
         """Route a train from where it is through those stops. `made` is the one before them."""
-        heading, lead = heading_of(train), train.vehicles[0].spec.length / 2
+        # After setting back, the reverser is still where it was.
+        heading = heading_of(train) if train.record.moving else train.cab_direction
+        lead = train.vehicles[0].spec.length / 2
         shape = Shape(train.length, lead if heading > 0 else train.length - lead)
         path = Path.under(self._simulation, train, heading)
         blocks = plan_blocks(self._railway, path, shape, calls, made=made, distance=train.distance)
@@ -115,6 +117,26 @@ class Signaller:
                 journey.granted = 1 + signals.index(signal)
             if self._stopped.get(train) == signal:
                 self._let_go(train)
+
+    def awaited_by(self, train: int) -> list[int]:
+        """The trains whose moving on may get it its next block; none if that is not the matter."""
+        journey = self._journeys.get(train)
+        if journey is None or journey.granted != 1 or len(journey.blocks) < 2 or train in self.held:
+            return []
+        block = journey.blocks[1]
+        if block.signal is None or self._is_foreign(block.signal):
+            return []
+        if others := self._claimants(block.needs, train):
+            return others
+        if self._is_safe({train: journey.prospect(2)}):
+            return []
+        # The block is free, but is kept for somebody who has to come through first.
+        ahead = journey.prospect(1).needs
+        return [
+            index
+            for index, other in self._journeys.items()
+            if index != train and ahead & (other.claims | other.prospect(1).needs)
+        ]
 
     def admits(
         self,
@@ -195,6 +217,21 @@ class Signaller:
                 self.strays.append(event.train)
         elif not self._simulation.trains[event.train].in_service:
             self._drop(event.train)
+        elif event.kind == EventKind.TrainStopped and not journey.is_shunting:
+            if self._has_set_back(self._simulation.trains[event.train], blocks):
+                self.strays.append(event.train)
+
+    def _has_set_back(self, train: "Train", blocks: Sequence[Block]) -> bool:
+        """Whether it has no way left to go, or stands before the signal that it last passed."""
+        if blocks[0].signal is None:
+            return len(blocks) == 1 and not blocks[0].ways
+        network, switches = self._railway.network, self._interlocking.switches
+        signal = self._railway.position_of(blocks[0].signal)
+        front = leading_end(train, train.cab_direction)
+        ahead = network.distance(front, signal.edge, signal.s, switches, within=_APPROACH)
+        if ahead is None:
+            return False
+        return network.advance(front, ahead, switches).direction == signal.direction
 
     def _serve(self, train: "Train", journey: _Journey) -> None:
         here = journey.blocks[0]
