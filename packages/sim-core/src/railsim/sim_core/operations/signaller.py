@@ -217,12 +217,14 @@ class Signaller:
                 self.strays.append(event.train)
         elif not self._simulation.trains[event.train].in_service:
             self._drop(event.train)
-        elif event.kind == EventKind.TrainStopped and not journey.is_shunting:
-            if self._has_set_back(self._simulation.trains[event.train], blocks):
-                self.strays.append(event.train)
+        elif event.kind == EventKind.TrainStopped and self._has_set_back(event.train, journey):
+            self.strays.append(event.train)
 
-    def _has_set_back(self, train: "Train", blocks: Sequence[Block]) -> bool:
+    def _has_set_back(self, index: int, journey: _Journey) -> bool:
         """Whether it has no way left to go, or stands before the signal that it last passed."""
+        train, blocks = self._simulation.trains[index], journey.blocks
+        if journey.is_shunting:
+            return False
         if blocks[0].signal is None:
             return len(blocks) == 1 and not blocks[0].ways
         network, switches = self._railway.network, self._interlocking.switches
