@@ -344,6 +344,23 @@ def test_a_network_has_its_loop_crossover_and_double_slip_as_switches(tmp_path):
     ]
 
 
+def test_a_network_s_scenario_gets_its_train_past_a_signal_that_needs_a_route(tmp_path, capsys):
+    sketch = Sketch().way(east(0, 3000))
+    sketch.way([1500, 1540 - 2j, 1580 - 4.5j, 1800 - 4.5j], RAIL | {"service": "siding"})
+    sketch.signal(1400, "main", "ks")
+    sketch.node(1800 - 4.5j, railway="stop", name="Siding")
+    out = tmp_path / "mods" / "yard" / "lines" / "yard.ron"
+    arguments = [str(sketch.write(tmp_path / "a")), "--network", "--out", str(out)]
+    assert line_main(arguments) == 0
+    assert "add --scenario" in capsys.readouterr().out
+    assert line_main([*arguments, "--scenario"]) == 0
+
+    run = load_mods([tmp_path / "mods"]).start("yard:yard")
+    run.finish()
+    assert (run.success, run.player.signals_passed_at_stop) == (True, 0)
+    assert run.player.distance > 2700
+
+
 def write_sheet(path, zone, longitudes, ground):
     projection = Proj(f"EPSG:{25800 + zone}")
     (west, east_), (south, _) = projection(longitudes, [51, 51])

@@ -89,8 +89,8 @@ def _main(parser: argparse.ArgumentParser, argv: Sequence[str] | None, *, scener
     add("--plot", type=Path, metavar="FILE.png", help="draw radii, cant, heights and deviation")
     parser.set_defaults(corridor=DEFAULT_CORRIDOR)
     arguments = parser.parse_args(argv)
-    if arguments.network and (arguments.scenario or arguments.from_node or arguments.to_node):
-        parser.error("--from, --to and --scenario are for one strand, and cannot go with --network")
+    if arguments.network and (arguments.from_node or arguments.to_node):
+        parser.error("--from and --to are for one strand, and cannot go with --network")
     return exit_status(parser.prog, lambda: _work(arguments, scenery=scenery))
 
 
@@ -219,6 +219,8 @@ def _summary(
         f"  not carried over: {what}: {count}" for what, count in report["not_carried_over"].items()
     )
     yield from (f"  assumed: {what}: {count}" for what, count in report["assumed"].items())
+    if not arguments.scenario and any(signal.requires_route for signal in imported.spec.signals):
+        yield "  signals before switches clear only for a train with a timetable: add --scenario"
     command = ["railsim-app", "--line", str(arguments.out)]
     if mod is not None:
         command[1:] = [

@@ -1,4 +1,7 @@
-"""A timetable and a scenario for a train that stops at every station of a strand."""
+"""A timetable and a scenario for a train that stops at every station of a strand.
+
+In a network the strand is the longest track.
+"""
 
 import math
 from collections.abc import Iterator
@@ -34,6 +37,8 @@ def is_wired(imported: Imported) -> bool:
 def _stops(imported: Imported) -> Iterator[tuple[float, str, str]]:
     length, last, names = imported.tracks[0].plan.length, _START, set()
     for platform in imported.platforms:
+        if platform.track is not imported.tracks[0]:
+            continue
         station = min(platform.end - _BEFORE_THE_RAMP, length - _BEFORE_THE_END)
         name = platform.name or f"km {station / 1000:.1f}"
         if station >= last + _SHORTEST_LEG and name not in names:
