@@ -324,6 +324,16 @@ def test_one_command_makes_a_mod_whose_scenario_the_ai_drives_on_time(tmp_path, 
     assert all(abs(stop["delay_s"]) <= 30 for stop in train["stops"])
 
 
+def test_a_timetable_for_a_fast_line_asks_no_more_than_its_train_may_do(tmp_path):
+    source = Sketch().way(east(0, 20_000), RAIL | {"maxspeed": "200"}).write(tmp_path / "a")
+    out = tmp_path / "mods" / "fast" / "lines" / "fast.ron"
+    assert line_main([str(source), "--scenario", "--out", str(out)]) == 0
+    run = load_mods([tmp_path / "mods"]).start("fast:fast")
+    run.finish()
+    [stop] = run.report()["trains"][0]["stops"]
+    assert abs(stop["delay_s"]) <= 45
+
+
 def test_a_network_has_its_loop_crossover_and_double_slip_as_switches(tmp_path):
     sketch = Sketch().way(east(0, 3000)).way(east(3000, 0) + 4.5j)
     sketch.way(

@@ -27,6 +27,8 @@ _ACCELERATION: Final = 0.55  # m/s²
 _DECELERATION: Final = 0.4
 _ALLOWANCE: Final = 1.03
 _STARTING_TIME: Final = 5.0
+# The railcar does 120 km/h, and the coaches' brakes put the electric train in PZB category M.
+_TOP_SPEED: Final = 118 * KMH
 
 
 def is_wired(imported: Imported) -> bool:
@@ -50,10 +52,10 @@ def _stops(imported: Imported) -> Iterator[tuple[float, str, str]]:
 
 
 def _running_time(track: Track, start: float, end: float, *, wired: bool) -> float:
-    top, power = (158 * KMH, 14.0) if wired else (118 * KMH, 6.0)  # m/s and W/kg
+    power = 14.0 if wired else 6.0  # W/kg
     s = np.linspace(start, end, int((end - start) / 10) + 3)
     step, grades = s[1] - s[0], np.gradient(track.profile.at(s), s)
-    speeds = [min((value_at(track.speeds, at) - 2) * KMH, top) for at in s]
+    speeds = [min((value_at(track.speeds, at) - 2) * KMH, _TOP_SPEED) for at in s]
     speeds[0] = speeds[-1] = 0.0
     for index in range(1, len(s)):
         before = speeds[index - 1]
