@@ -1,5 +1,6 @@
 """The shunter, who couples and uncouples on order and says why not."""
 
+import operator
 from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
@@ -65,7 +66,7 @@ class Shunter:
         """
         row = train.record
         beside_the_cab = min(row.cab_vehicle - row.first_vehicle, row.vehicle_count - 2)
-        self._order(train, beside_the_cab if after is None else after)
+        self._order(train, beside_the_cab if after is None else operator.index(after))
 
     def is_working(self, train: Train) -> bool:
         return train.index in self._orders
