@@ -5,6 +5,7 @@ import json
 import random
 import statistics
 
+import numpy as np
 import pytest
 from plans import (
     MODS,
@@ -285,6 +286,26 @@ def test_the_shunter_answers_the_player_aloud(tmp_path):
         run.advance(1)
     said = [message.text for message in run.messages]
     assert said == ["Nothing is within reach to couple to.", "Uncoupled."]
+
+
+@pytest.mark.parametrize(("speed", "said"), [(1.5, 0), (10.0, 1)])
+def test_a_collision_is_said_aloud_and_a_touch_of_the_buffers_is_not(tmp_path, speed, said):
+    trains = [consist(["br218"], 0, 300, more='number: "Lz 1"'), consist(["eaos"], 0, 316)]
+    run = start_scenario(tmp_path, trains, autopilot=False, speed=speed)
+    run.advance(3)
+    assert run.simulation.trains[1].distance > 0
+    texts = [message.text for message in run.messages]
+    assert texts.count("Train Lz 1 has collided at 36 km/h.") == run.player.collisions == said
+    assert len(texts) == 2 * said
+
+
+def test_a_run_can_be_saved_while_the_shunter_has_an_order_with_a_numpy_index(tmp_path):
+    run = start_scenario(tmp_path, [consist(["br218", "coach"], 0, 300)], autopilot=False)
+    run.simulation.shunter.uncouple(run.player, np.int64(0))
+    run.save(tmp_path / "run.save")
+    loaded = shipped().load(tmp_path / "run.save")
+    loaded.advance(1)
+    assert len(loaded.player.vehicles) == 1
 
 
 def busy_day(tmp_path):

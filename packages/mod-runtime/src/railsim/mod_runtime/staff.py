@@ -10,8 +10,9 @@ import msgspec
 from railsim.ai_driver import Drivers, Move
 from railsim.ai_driver.drivers import secure
 from railsim.mod_runtime.notices import notice, stall_notice
-from railsim.sim_core import STEP, Simulation, Train
+from railsim.sim_core import KMH, STEP, Simulation, Train
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.motion.contact import COLLISION_SPEED
 from railsim.sim_core.operations import ScenarioRunner, Scoring, Stop, Timetable
 from railsim.sim_core.operations.journeys import Call
 from railsim.sim_core.operations.signaller import Signaller
@@ -19,6 +20,7 @@ from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.shunter import ShuntResult
 
 _STEPS_PER_SECOND: Final = round(1 / STEP)
+_IMPACTS: Final = (EventKind.BuffersMet, EventKind.TrackEndMet)
 
 
 def departure_delay(seed: int, name: str, mean: float) -> float:
@@ -158,6 +160,10 @@ class Staff:
         for event in events:
             if event.kind == EventKind.ShuntAnswer and event.train == self._scoring.player.index:
                 self._runner.post(notice("notice-shunter", answer=ShuntResult(event.subject).name))
+            elif event.kind in _IMPACTS and event.value > COLLISION_SPEED:
+                name = simulation.trains[event.train].number or str(event.train)
+                speed = f"{event.value / KMH:.0f}"
+                self._runner.post(notice("notice-collision", train=name, speed=speed))
         if self.workings and simulation.step_count % _STEPS_PER_SECOND == 0:
             self._plan_anew(simulation)
         if len(self.drivers.stalls) > self._stalls_told:

@@ -55,6 +55,7 @@ notice-shunter = { $answer ->
     [TooLong] Der Zug würde zu lang.
    *[NoTrain] Der Zug ist außer Betrieb.
     }
+notice-collision = Zug { $train } hatte einen Aufprall mit { $speed } km/h.
 notice-stall = Zug { $train } kommt bei { $place } nicht weiter: { $cause ->
     [Signal] Signal { $subject } bleibt auf Halt.
     [Train] Zug { $subject } steht im Weg.

@@ -55,6 +55,7 @@ notice-shunter = { $answer ->
     [TooLong] The train would be too long.
    *[NoTrain] The train is out of service.
     }
+notice-collision = Train { $train } has collided at { $speed } km/h.
 notice-stall = Train { $train } gets no further than { $place }: { $cause ->
     [Signal] signal { $subject } stays at stop.
     [Train] train { $subject } is in the way.
