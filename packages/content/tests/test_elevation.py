@@ -1,3 +1,4 @@
+import argparse
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -6,6 +7,7 @@ import rasterio
 from pyproj import Transformer
 
 from railsim.content.elevation import Elevation, mod_sheets, survey_sheets
+from railsim.content.elevation.options import add_elevation_options
 from railsim.schema import InputError
 from railsim.world_coords import from_utm
 
@@ -44,8 +46,11 @@ def at(elevation, east, north, zone=32):
         "DGM 1, sheet 389\nx;y;z\n\n" + xyz(row="{};{};{};"),
         "\ufeff" + xyz().replace("\n", "\r\n"),
         "\n".join(reversed(xyz().splitlines())),
+        "z,y,x\n" + xyz(row="{2},{1},{0}"),
+        "Hochwert [m];Rechtswert [m];Höhe [m]\n" + xyz(row="{1};{0};{2}"),
+        "Y X Z\n" + xyz(),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_xyz_reads_alike_however_it_was_saved(tmp_path, text):
     (tmp_path / "ground.xyz").write_bytes(text.encode())
@@ -62,6 +67,9 @@ def test_xyz_reads_alike_however_it_was_saved(tmp_path, text):
         ("a.xyz", "", 25832, "no row of three numbers"),
         ("a.xyz", xyz() + "389000.5 57", 25832, "line 101 is not three numbers"),
         ("a.xyz", "0 0 1\n0.001 5000 1\n9000 0.001 2\n", 25832, "regular grid"),
+        ("a.xyz", '"389,000.5","5,711,000.5","7"\n', 25832, "line 1 has thousands separators"),
+        ("a.xyz", "x;y;z\n389.000,5;5.711.000,5;7\n", 25832, "line 2 has thousands separators"),
+        ("a.xyz", xyz() + "1 2 3.4.5\n", 25832, "line 101 is not three numbers"),
         ("a.xyz", xyz(), None, "no coordinate system; add one, such as --epsg"),
         ("a.xyz", xyz(), 999_999, "no coordinate system that PROJ knows"),
         ("a.tif", "not a picture", None, "cannot be read as elevation data"),
@@ -72,12 +80,27 @@ def test_xyz_reads_alike_however_it_was_saved(tmp_path, text):
             "cannot be read",
         ),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_bad_sheet_is_named_with_the_reason(tmp_path, name, content, epsg, reason):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=f"{name}.*{reason}"):
         at(Elevation(survey_sheets(tmp_path, epsg)), EAST + 5, NORTH + 5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "codes"),
+    [
+        ("--dgm a --epsg 1 --dgm b --epsg 2", [1, 2]),
+        ("--dgm a --dgm b --epsg 1 --epsg 2", [1, 2]),
+        ("--dgm a --dgm b --epsg 2", [2, 2]),
+        ("--dgm a --epsg 1 --dgm b", [1, None]),
+    ],
+)
+def test_an_epsg_goes_with_the_dgm_before_it(flags, codes):
+    parser = argparse.ArgumentParser()
+    add_elevation_options(parser)
+    assert parser.parse_args(flags.split()).dgm == list(zip("ab", codes, strict=True))
 
 
 def test_named_sheets_are_read_only_when_needed_and_at_most_eight_are_held(tmp_path):

@@ -52,6 +52,8 @@ def survey_sheets(path: str | os.PathLike[str], epsg: int | None = None) -> list
 
 def _sheet(file: Path, epsg: int | None) -> Sheet:
     name = file.name.lower()
+    if name.endswith((".gz", ".zip")) and not name.endswith(".hgt.zip"):
+        raise FileError(str(file), "it is an archive; unpack it first")
     read = read_xyz if name.endswith((".xyz", ".txt", ".csv")) else read_raster
     if match := _STATE_SHEET.match(name):
         zone, east, north, side = map(int, match.groups())

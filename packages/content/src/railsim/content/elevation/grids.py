@@ -22,6 +22,12 @@ _NO_DATA_BELOW: Final = -1000.0
 _DATA_ROW: Final = re.compile(
     r'^[ \t"]*[-+]?\d[\d.,eE+-]*(?:[ \t;,"]+[-+]?[\d.,eE+-]+){2,}[ \t;,"]*$', re.M
 )
+_GROUPED: Final = re.compile(r'\d\.\d{3}\.\d{3}|"\d{1,3}(?:,\d{3}){2}')
+_COLUMN_NAMES: Final = (
+    ("x", "e", "east", "easting", "ost", "ostwert", "rechtswert", "rw", "lon", "longitude"),
+    ("y", "n", "north", "northing", "nord", "nordwert", "hochwert", "hw", "lat", "latitude"),
+    ("z", "h", "height", "elevation", "höhe", "hoehe"),
+)
 
 
 @dataclass(frozen=True)
@@ -112,25 +118,51 @@ def read_raster(path: Path) -> Grid:
     )
 
 
-def read_xyz(path: Path) -> Grid:
-    """A point of a regular grid in each row, in any order, with any usual separator."""
+def _column_order(heading: str) -> list[int]:
+    """Where easting, northing and height stand, if the line above the numbers names all three."""
+    names = re.findall(r"[^\W\d_]+", re.sub(r"[(\[].*?[)\]]", "", heading.lower()))[:3]
+    order = [n for known in _COLUMN_NAMES for n, name in enumerate(names) if name in known]
+    return order if sorted(order) == [0, 1, 2] else [0, 1, 2]
+
+
+def _xyz_rows(path: Path) -> Floats:
     text = read_text(path, limit=_TEXT_LIMIT)
     first = _DATA_ROW.search(text)
     if first is None:
         raise FileError(str(path), "it has no row of three numbers: easting, northing and height")
+    above = text[: first.start()]
+    if _GROUPED.search(first[0]):
+        line = above.count("\n") + 1
+        raise FileError(str(path), f"line {line} has thousands separators; save it without them")
     # Commas are decimal where something else separates the numbers.
     decimal = len(re.split(r"[;\t]|(?<!,) +", first[0].strip())) >= 3
     table = str.maketrans({",": "." if decimal else " ", ";": " ", '"': " ", "\x1a": " "})
     body = text[first.start() :].translate(table)
+    order = _column_order(above.rstrip().rpartition("\n")[2])
     try:
-        points = np.loadtxt(io.StringIO(body), usecols=(0, 1, 2), ndmin=2)
+        return np.loadtxt(io.StringIO(body), usecols=order, ndmin=2)
     except ValueError:
-        rows = enumerate(body.split("\n"), text.count("\n", 0, first.start()) + 1)
-        line = next((n for n, row in rows if row.strip() and not _DATA_ROW.match(row)), 0)
+        rows = enumerate(body.split("\n"), above.count("\n") + 1)
+        line = next((n for n, row in rows if row.strip() and not _has_three_numbers(row)), 0)
         raise FileError(str(path), f"line {line} is not three numbers") from None
+
+
+def _has_three_numbers(row: str) -> bool:
+    try:
+        return len([float(word) for word in row.split()[:3]]) == 3
+    except ValueError:
+        return False
+
+
+def read_xyz(path: Path) -> Grid:
+    """A point of a regular grid in each row, in any order, with any usual separator."""
+    points = _xyz_rows(path)
     x, y, z = points.T
     if not np.isfinite(points[:, :2]).all():
         raise FileError(str(path), "a coordinate is not a number")
+    # To a German surveyor x is the northing.
+    if x.min() > 4e6 and x.max() < 7e6 and 1e5 < y.min() < 1e6:
+        x, y = y, x
     # Some states write the UTM zone before the easting.
     x = np.where((x > 31e6) & (x < 34e6), x % 1e6, x)
     gaps = [np.diff(np.unique(axis.round(7))) for axis in (x, y)]

@@ -14,15 +14,17 @@ class _Dgm(argparse.Action):
         value: Any,
         flag: str | None = None,
     ) -> None:
-        """An `--epsg` goes with the first `--dgm` that has none yet."""
+        """An `--epsg` covers each `--dgm` since the last one. Several in a row take one each."""
         sources = list(arguments.dgm)
         if flag == "--dgm":
             sources.append((value, None))
         else:
-            waiting = [index for index, (_, epsg) in enumerate(sources) if epsg is None]
-            if not waiting:
+            waiting = (index for index, (_, epsg) in enumerate(sources) if epsg is None)
+            first = next(waiting, getattr(arguments, "next_epsg", 0))
+            if first >= len(sources):
                 parser.error("each --epsg needs a --dgm before it")
-            sources[waiting[0]] = (sources[waiting[0]][0], value)
+            sources[first:] = [(path, value) for path, _ in sources[first:]]
+            arguments.next_epsg = first + 1
         arguments.dgm = sources
 
 
@@ -34,7 +36,7 @@ def add_elevation_options(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument(
         "--epsg", action=_Dgm, type=int, metavar="N", default=argparse.SUPPRESS,
-        help="coordinate system of files that state none; the n-th belongs to the n-th --dgm",
+        help="coordinate system of files that state none, for the --dgm before it",
     )  # fmt: skip
 
 
