@@ -126,6 +126,7 @@ def test_tiles_are_sent_within_the_budget_before_they_are_shown_and_freed_behind
         assert max(sent.values()) > UPLOAD_BUDGET
         first = weakref.ref(shown[0])
         del shown, frame
-        stage.frame(stage.camera(8900, (0, 3, 0), (0, 3, -1)))
+        for _ in range(60):  # a frame frees one tile at most
+            stage.frame(stage.camera(8900, (0, 3, 0), (0, 3, -1)))
         gc.collect()
         assert first() is None

@@ -41,8 +41,10 @@ class Uploads:
         copy = copies[key]
         if up_to > copy.sent and not is_picture:
             copy.target.write(array.reshape(-1).view(np.uint8)[copy.sent : up_to], copy.sent)
-        elif up_to > copy.sent and up_to == array.nbytes:
-            copy.target.write(array)
+        elif up_to > copy.sent:
+            first, end = (sent * len(array) // array.nbytes for sent in (copy.sent, up_to))
+            if end > first:
+                copy.target.write(array[first:end], (0, first, array.shape[1], end - first))
             copy.target.filter = (moderngl.LINEAR, moderngl.LINEAR)
             copy.target.repeat_x = copy.target.repeat_y = False
         copy.sent = max(copy.sent, up_to)

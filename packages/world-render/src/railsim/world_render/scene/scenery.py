@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict, deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
@@ -16,7 +17,7 @@ from railsim.world_render.scene.frame import Frame, ModelDraw, TileDraw
 from railsim.world_render.scene.mesh import Mesh
 from railsim.world_render.scene.tile_builder import Built, TileBuilder, key_of
 
-UPLOAD_BUDGET = 768 * 1024
+UPLOAD_BUDGET = 512 * 1024
 """Bytes that a frame sends to the graphics card for tiles that are not shown yet."""
 
 _HALF_DIAGONAL = 0.5 * TILE_SIZE * 2**0.5 + 70
@@ -43,7 +44,8 @@ class Scenery:
         self._bytes_sent: dict[Key, int] = {}
         self._shown: dict[Key, Built] = {}
         self._planned_at = self._gathered_at = np.full(3, np.inf)
-        self._is_sorted = False
+        self._dropped: list[Built] = []
+        self._is_sorted, self._turn = False, 0
         self._in_order: list[Built] = []
         self._origins, self._radii = np.zeros((0, 3)), np.zeros(0)
         self._sleepers: list[tuple[Mesh, Floats]] = []
@@ -57,27 +59,38 @@ class Scenery:
 
     def load(self, eye: Floats, reach: float = np.inf) -> None:
         """Wait for the tiles within `reach`. They are uploaded when they are first drawn."""
-        if np.linalg.norm(eye - self._planned_at) > _REPLAN_AFTER:
+        if self._has_moved_on(eye):
             self._plan(eye)
+            self._dropped.clear()
         if self.tiles_missing:
             while self._wanted and _distances(self._wanted[0], eye) < reach:
                 self._order_next()
             self._shown |= self._arriving | {k: each.result() for k, each in self._ordered.items()}
             self._ordered, self._arriving, self._bytes_sent = {}, {}, {}
             self._is_sorted = False
-
-    def stream(self, frame: Frame) -> None:
-        """Do this frame's share of the work."""
-        eye = frame.camera.position
-        if np.linalg.norm(eye - self._planned_at) > _REPLAN_AFTER:
-            self._plan(eye)
-        for key in [key for key, future in self._ordered.items() if future.done()]:
-            self._arriving[key] = self._ordered.pop(key).result()
-        self._send(frame)
         if not self._is_sorted:
             self._sort(eye)
-        if np.linalg.norm(eye - self._gathered_at) > _REGATHER_AFTER:
+        if self._needs_sleepers(eye):
             self._gather_sleepers(eye)
+
+    def stream(self, frame: Frame) -> None:
+        """Do this frame's share of the work: one chore of those that are due, in turn."""
+        eye = frame.camera.position
+        for key in [key for key, future in self._ordered.items() if future.done()]:
+            self._arriving[key] = self._ordered.pop(key).result()
+        chores: list[tuple[object, Callable[[], object]]] = [
+            (self._has_moved_on(eye), lambda: self._plan(eye)),
+            (not self._is_sorted, lambda: self._sort(eye)),
+            (self._needs_sleepers(eye), lambda: self._gather_sleepers(eye)),
+            (self._dropped, self._dropped.pop),
+            (self._arriving, lambda: self._send(frame)),
+        ]
+        for _ in chores:
+            self._turn = (self._turn + 1) % len(chores)
+            is_due, chore = chores[self._turn]
+            if is_due:
+                chore()
+                break
         while self._wanted and len(self._ordered) + len(self._arriving) < _MOST_ORDERED:
             self._order_next()
 
@@ -104,6 +117,12 @@ class Scenery:
                 copies = poses[:, None].astype(np.float32)
                 frame.models.append(ModelDraw(mesh, copies, casts_shadow=False))
 
+    def _has_moved_on(self, eye: Floats) -> bool:
+        return bool(np.linalg.norm(eye - self._planned_at) > _REPLAN_AFTER)
+
+    def _needs_sleepers(self, eye: Floats) -> bool:
+        return bool(np.linalg.norm(eye - self._gathered_at) > _REGATHER_AFTER)
+
     def _plan(self, eye: Floats) -> None:
         """List the missing tiles in reach, nearest first, and let go of those well beyond it."""
         self._planned_at, self._is_sorted = eye, False
@@ -113,9 +132,10 @@ class Scenery:
         kept = {(i, j) for i, j in keys[distances < self._reach + TILE_SIZE].tolist()}
         for key in self._ordered.keys() - kept:
             self._ordered.pop(key).cancel()
-        for held in (self._arriving, self._bytes_sent, self._shown):
+        for held in (self._arriving, self._shown):
             for key in held.keys() - kept:
-                del held[key]
+                self._dropped.append(held.pop(key))
+                self._bytes_sent.pop(key, None)
         have = {*self._ordered, *self._arriving, *self._shown}
         in_reach = keys[distances < self._reach].tolist()
         self._wanted = deque((i, j) for i, j in in_reach if (i, j) not in have)
