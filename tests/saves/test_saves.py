@@ -178,6 +178,7 @@ def test_a_controller_of_one_s_own_gets_its_memory_back(tmp_path, mods):
             "    trees: [(lat: 52.001, lon: 10.01)],\n    sections:",
         ),
         ("lines/line.ron", "Frozen line", "Renamed line"),
+        ("scenarios/everything.ron", "Arrived", "Well done"),
         (
             "vehicles/loco.ron",
             "    length:",

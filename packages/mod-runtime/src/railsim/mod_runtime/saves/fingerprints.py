@@ -20,11 +20,15 @@ _LINE_KEYS: Final = (
     "yards", "script",
 )  # fmt: skip
 _FOR_THE_EYE: Final = {
+    "Announce": {"text"},
     "AreaSpec": {"name", "color", "width"},
+    "Award": {"reason"},
     "Day": {"name", "description"},
     "DeviceSpec": {"lateral_offset"},
     "EdgeSpec": {"formation"},
+    "Finish": {"reason"},
     "Rule": {"lamps"},
+    "Say": {"text"},
     "Scenario": {"name", "description", "translations"},
     "Service": {"description"},
     "SignalSpec": {"designation", "interlocking", "model"},
