@@ -2,7 +2,8 @@
 
 The default is 100 km of curves, bridges and tunnels through generated hills. A frame does all that
 streaming asks of the main thread, uploads included, but draws nothing. The camera flies as fast as
-the workers build, so they are busy in every frame: far harder than any train makes it.
+the workers build, so they are busy in every frame: far harder than any train makes it. Exits 1 if
+a target is missed.
 """
 
 import argparse
@@ -31,6 +32,8 @@ from railsim.world_render.scene.tile_builder import TileBuilder
 STEP = 8.0  # m a frame
 PAUSE = 0.004  # s between frames, in which a game would draw
 MOST_MISSING = 12
+FRAME_TARGET_S = 0.004
+MEMORY_TARGET_MB = 1500
 
 
 def generated_line():
@@ -113,6 +116,7 @@ def fly(site, scenery, device, kilometres):
     fifths = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 5))
     print(f"\nMost memory in each fifth of the flight: {fifths} MB")
     print(f"Jitter: at most {1000 * worst_jitter:.3f} mm")
+    return np.max(costs) <= FRAME_TARGET_S and max(memory) <= MEMORY_TARGET_MB
 
 
 if __name__ == "__main__":
@@ -132,4 +136,5 @@ if __name__ == "__main__":
         closing(Display((64, 64))) as display,
         closing(Scenery(builder, arguments.view_distance)) as scenery,
     ):
-        fly(site, scenery, display.device, arguments.kilometres)
+        is_within_targets = fly(site, scenery, display.device, arguments.kilometres)
+    sys.exit(not is_within_targets)
