@@ -20,8 +20,10 @@ BAD_SCRIPTS = {
     "backtracking pattern": 'local _ = ("a"):rep(2000):find(".-.-.-.-b")',
     "doubling string": 'local s = "x" while true do s = s .. s end',
     "growing table": "local t = {} for i = 1, math.huge do t[i] = { i } end",
-    "loop over a 2 MB string": 'local s = ("xxxx"):rep(500000) while true do s:upper() end',
-    "loop comparing 3 MB of zeros": 'local s = ("\\0"):rep(3000):rep(1000) repeat until s < s',
+    "loop over a 1 MB string": 'local s = ("xxxx"):rep(250000) while true do s:upper() end',
+    "loop comparing 4 MB of zeros": (
+        'local s = ("\\0"):rep(1000):rep(500) s = s..s..s..s..s..s..s..s repeat until s < s'
+    ),
 }
 REPEATS = 5
 

@@ -68,7 +68,7 @@ RUNAWAYS = {
     "concat": 'table.concat(setmetatable({}, { __index = table.concat }), "", 1, 1 << 40)',
     "unpack": "table.unpack({}, 1, 1 << 40)",
     "growing table": "local t = {} for i = 1, math.huge do t[i] = { i } end",
-    "slow instructions": 'local s = ("xxxxxxxx"):rep(250000) while true do local _ = s:upper() end',
+    "slow instructions": 'local s = ("xxxxxxxx"):rep(125000) while true do local _ = s:upper() end',
 }
 BOMBS = {
     "doubling string": 'local s = "x" while true do s = s .. s end',
@@ -96,8 +96,8 @@ def test_repeating_nothing_takes_no_time():
 def test_memory_that_leaks_a_little_at_every_call_runs_out_cleanly():
     script, notes = script_of('kept[#kept + 1] = ("x"):rep(20000) .. #kept', "kept = {}")
     calls = sum(1 for _ in range(1000) if script.is_on and not say(script, a=1.0, b="text"))
-    assert 300 < calls < 500
-    assert "8 MB of memory" in notes[0].message
+    assert 150 < calls < 250
+    assert "4 MB of memory" in notes[0].message
 
 
 @pytest.mark.parametrize(

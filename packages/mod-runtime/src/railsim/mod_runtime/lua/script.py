@@ -14,7 +14,8 @@ from railsim.content import Diagnostic
 from railsim.content.diagnostics import Severity
 from railsim.content.files import MEGABYTE
 
-MEMORY_LIMIT: Final = 8 * MEGABYTE
+# It also bounds a single instruction, which cannot be interrupted, on the longest string.
+MEMORY_LIMIT: Final = 4 * MEGABYTE
 INSTRUCTIONS_PER_TICK: Final = 100_000
 INSTRUCTIONS_PER_CALL: Final = 1000
 SECONDS_PER_TICK: Final = 0.02
