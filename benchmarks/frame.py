@@ -28,7 +28,7 @@ def measure(display, coaches, camera, hud):
         start=TrackPosition(0, 2800.0),
         speed=20.0,
     )
-    with closing(Game(run, display, Quality(samples=0), camera=camera, hud=hud)) as game:
+    with closing(Game(run, display, Quality(), camera=camera, hud=hud)) as game:
         costs = []
         for _ in range(FRAMES):
             began = time.perf_counter()

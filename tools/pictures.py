@@ -86,7 +86,7 @@ def showroom():
 
 def signal_sheet():
     """Each row of signals by day, and below it the same by night."""
-    quality, weather = Quality(1200.0, 1024), Weather(WeatherPreset.Clear).conditions
+    quality, weather = Quality(1200.0), Weather(WeatherPreset.Clear).conditions
     sheet = Image.new("RGB", (TILE[0] * COLUMNS, TILE[1] * 2 * len(SIGNALS) // COLUMNS))
     world = World(showroom(), load_mods([ROOT / "mods"]), quality)
     with closing(world), closing(Display(TILE)) as display:

@@ -11,9 +11,9 @@ from PIL import Image
 from railsim.app.game import compiling, main
 from railsim.app.game.game import Game
 from railsim.mod_runtime import load_mods
-from railsim.world_render import Display, Quality
+from railsim.world_render import AntiAliasing, Display, Quality
 
-TINY = Quality(view_distance=300.0, shadow_size=0, samples=0)
+TINY = Quality(300.0, shadows=False, volumetric_clouds=False, anti_aliasing=AntiAliasing.Off)
 
 
 @pytest.fixture

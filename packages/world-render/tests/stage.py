@@ -1,6 +1,7 @@
 """Small lines and mods to look at."""
 
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from railsim.world_render import Camera, Quality, World
 MODS = Path(__file__).resolve().parents[3] / "mods"
 NOON, MIDNIGHT = datetime(2026, 6, 21, 11, tzinfo=UTC), datetime(2026, 12, 21, 23, tzinfo=UTC)
 CLEAR = Weather().conditions
-SMALL = Quality(view_distance=600.0, shadow_size=512, samples=0)
+SMALL = replace(Quality.lowest(), view_distance=600.0, shadows=True)
 STRAIGHT = "segments: [(len: 2000.0, k0: 0.0, dk: 0.0)]"
 
 

@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from railsim.content.gltf import load_model
 from railsim.sim_core import Input
 from railsim.sim_core.signalling import Aspect, Lamps
 from railsim.track_model import TrackPosition
-from railsim.world_render import Camera, Display, Frame, Quality, Renderer, colour
+from railsim.world_render import AntiAliasing, Camera, Display, Frame, Renderer, colour
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.rig import Rig
 
@@ -39,17 +40,17 @@ def with_locomotive(stage):
     )
 
 
-@pytest.mark.parametrize("samples", [0, 4])
+@pytest.mark.parametrize("smoothing", [AntiAliasing.Off, AntiAliasing.Msaa])
 @pytest.mark.parametrize("reversed_depth", [True, False])
 def test_a_red_locomotive_stands_between_blue_sky_and_green_ground(
-    display, paint, monkeypatch, samples, reversed_depth
+    display, paint, monkeypatch, smoothing, reversed_depth
 ):
     if not reversed_depth:
         monkeypatch.setattr(display.device.context, "_extensions", set())
     with staged(line()) as stage:
         with_locomotive(stage)
         frame = stage.frame(stage.camera(1000, (14, 2.5, 0), (0, 2.5, 0)), wait=True)
-    picture = paint(frame, Renderer(display.device, Quality(600.0, 512, samples)))
+    picture = paint(frame, Renderer(display.device, replace(SMALL, anti_aliasing=smoothing)))
     sky, body, ground = (
         picture[rows, 100:140].mean(axis=(0, 1)) for rows in np.s_[:12, 72:86, 150:]
     )

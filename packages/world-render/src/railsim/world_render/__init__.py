@@ -5,18 +5,22 @@ from railsim.world_render.gl.canvas import Canvas, Font, colour
 from railsim.world_render.gl.device import Work
 from railsim.world_render.gl.renderer import Renderer
 from railsim.world_render.scene.camera import Camera
-from railsim.world_render.scene.frame import Frame, Quality
+from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
 from railsim.world_render.scene.world import World
 
 __all__ = [
+    "AntiAliasing",
     "Camera",
     "Canvas",
     "Display",
     "DisplayError",
     "Font",
     "Frame",
+    "Level",
     "Quality",
     "Renderer",
+    "Upscaling",
     "Window",
     "Work",
     "World",

@@ -84,7 +84,7 @@ class Game:
 
     def compose(self, *, wait: bool) -> Frame:
         run, (width, height) = self._run, self._display.size
-        camera, weather = self.cameras.camera(), run.weather.conditions
+        camera, weather = self.cameras.camera(), run.weather
         return self._world.frame(
             camera, width / height, run.clock, weather, occupied=run.player, wait=wait
         )

@@ -29,7 +29,7 @@ from railsim.world_render import Display, DisplayError, Quality, Window, has_dis
 FRAME = 1 / 60
 # By default a thread that builds scenery may keep the interpreter from a frame for 5 ms at a time.
 SWITCH_INTERVAL = 0.0002
-_SOFTWARE_QUALITY = Quality(view_distance=2000.0, shadow_size=1024, samples=0)
+_SOFTWARE_QUALITY = Quality.lowest()
 # After a longer stall the run slows down, rather than leaping past a signal unseen.
 _LONGEST_FRAME = 1.0
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}

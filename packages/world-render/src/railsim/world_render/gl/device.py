@@ -5,7 +5,8 @@ import re
 import time
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 import moderngl
 from PIL import Image
@@ -15,6 +16,7 @@ from railsim.world_render.gl.uploads import Uploads
 _PACKAGE = files("railsim.world_render")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _SRGB8_ALPHA8 = 0x8C43
+_Texture = TypeVar("_Texture", moderngl.Texture, moderngl.TextureArray)
 
 UNITS = {
     name: unit
@@ -52,11 +54,13 @@ class Device:
         context.gc_mode = "context_gc"
         self.work = Work()
         self.uploads = Uploads(context)
+        self._ground_textures: WeakSet[Any] = WeakSet()
+        self._ground_size = 512
 
     def program(self, vertex: str, fragment: str, *defines: str) -> Any:
         header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
         program: Any = self.context.program(
-            header + _source(f"{vertex}.vert"), header + _source(f"{fragment}.frag")
+            header + _source(f"{vertex}.vert", set()), header + _source(f"{fragment}.frag", set())
         )
         for name in program:
             if name in UNITS:
@@ -78,6 +82,18 @@ class Device:
     def shipped_texture(self, name: str, *, is_colour: bool = False) -> moderngl.Texture:
         return self.texture((_PACKAGE / "textures" / name).read_bytes(), is_colour=is_colour)
 
+    def as_ground(self, texture: _Texture) -> _Texture:
+        """Let a texture with mipmaps follow the setting `texture_quality`."""
+        self._ground_textures.add(texture)
+        texture.build_mipmaps(base=max(texture.width // self._ground_size, 1).bit_length() - 1)
+        return texture
+
+    def limit_ground_textures(self, size: int) -> None:
+        if size != self._ground_size:
+            self._ground_size = size
+            for texture in list(self._ground_textures):
+                self.as_ground(texture)
+
     def triangles(
         self, array: moderngl.VertexArray, count: int, *, first: int = 0, copies: int = 1
     ) -> None:
@@ -94,6 +110,10 @@ class Device:
         self.work.triangles += 2 * count
 
 
-def _source(name: str) -> str:
+def _source(name: str, included: set[str]) -> str:
+    """A file is included once only."""
+    if name in included:
+        return ""
+    included.add(name)
     text = (_PACKAGE / "gl" / "shaders" / name).read_text(encoding="utf-8")
-    return _INCLUDE.sub(lambda match: _source(match[1]), text)
+    return _INCLUDE.sub(lambda match: _source(match[1], included), text)

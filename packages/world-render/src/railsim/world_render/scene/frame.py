@@ -1,24 +1,19 @@
 """All that one picture shows."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from railsim.sim_core.operations.weather import PRESETS, Conditions, WeatherPreset
 from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.mesh import Batch, Geometry, Mesh
-
-
-@dataclass(frozen=True)
-class Quality:
-    """`samples` is the multisampling, 0 for none. A `shadow_size` of 0 turns shadows off."""
-
-    view_distance: float = 3500.0
-    shadow_size: int = 2048
-    samples: int = 4
+from railsim.world_render.scene.quality import Quality
+from railsim.world_render.scene.season import Season
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +89,7 @@ class Frame:
     """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it.
 
     `uploads` are arrays that will soon be drawn, each with how many of its bytes to have sent.
+    `wetness` and `snow_cover` are the state of the ground, from 0 to 1.
     """
 
     camera: Camera
@@ -105,3 +101,14 @@ class Frame:
     uploads: list[tuple[NDArray[Any], int]] = field(default_factory=list)
     headlight: Headlight | None = None
     cab_light: float = 0.0
+    quality: Quality = field(default_factory=Quality)
+    season: Season = field(default_factory=Season)
+    weather: Conditions = PRESETS[WeatherPreset.Clear]
+    wetness: float = 0.0
+    snow_cover: float = 0.0
+
+    @property
+    def wind(self) -> Floats:
+        """In m/s, the way it blows."""
+        source = math.radians(self.weather.wind_from_deg)
+        return np.multiply([-math.sin(source), 0.0, math.cos(source)], self.weather.wind_speed)

@@ -33,9 +33,7 @@ _MOST_ORDERED = 6
 class Scenery:
     def __init__(self, builder: TileBuilder, view_distance: float) -> None:
         self._builder = builder
-        self._reach = view_distance + TILE_SIZE / 2
-        count = int(self._reach / TILE_SIZE) + 2
-        self._steps = np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
+        self.set_view_distance(view_distance)
         threads = 2 if (os.cpu_count() or 1) > 3 else 1
         self._workers = ThreadPoolExecutor(threads, thread_name_prefix="scenery")
         self._wanted: deque[Key] = deque()
@@ -43,12 +41,18 @@ class Scenery:
         self._arriving: dict[Key, Built] = {}
         self._bytes_sent: dict[Key, int] = {}
         self._shown: dict[Key, Built] = {}
-        self._planned_at = self._gathered_at = np.full(3, np.inf)
+        self._gathered_at = np.full(3, np.inf)
         self._dropped: list[Built] = []
         self._is_sorted, self._turn = False, 0
         self._in_order: list[Built] = []
         self._origins, self._radii = np.zeros((0, 3)), np.zeros(0)
         self._sleepers: list[tuple[Mesh, Floats]] = []
+
+    def set_view_distance(self, view_distance: float) -> None:
+        self._reach = view_distance + TILE_SIZE / 2
+        count = int(self._reach / TILE_SIZE) + 2
+        self._steps = np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
+        self._planned_at = np.full(3, np.inf)
 
     @property
     def tiles_missing(self) -> int:

@@ -10,15 +10,17 @@ from railsim.content import LineSpec
 from railsim.content.elevation import Sheet
 from railsim.content.terrain import Land, Site, line_elevation
 from railsim.sim_core import Simulation, Train
-from railsim.sim_core.operations.weather import Conditions
+from railsim.sim_core.operations.weather import Conditions, Precipitation, Weather
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight, sun_position
-from railsim.world_render.scene.frame import Frame, Headlight, Quality
+from railsim.world_render.scene.frame import Frame, Headlight
 from railsim.world_render.scene.library import Assets, Library
+from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.scenery import Scenery
+from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.tile_builder import TileBuilder
 from railsim.world_render.scene.vehicles import Vehicles
@@ -61,6 +63,17 @@ class World:
         self._scenery.close()
 
     @property
+    def quality(self) -> Quality:
+        """A new one takes effect with the next frame."""
+        return self._quality
+
+    @quality.setter
+    def quality(self, quality: Quality) -> None:
+        if quality.view_distance != self._quality.view_distance:
+            self._scenery.set_view_distance(quality.view_distance)
+        self._quality = quality
+
+    @property
     def warnings(self) -> list[str]:
         """Models and elevation data that could not be used, each with its reason."""
         return self._library.warnings
@@ -91,7 +104,7 @@ class World:
         camera: Camera,
         aspect: float,
         clock: datetime,
-        weather: Conditions,
+        weather: Weather | Conditions,
         *,
         occupied: Train | None = None,
         wait: bool = False,
@@ -99,9 +112,17 @@ class World:
         """What the camera sees now. With `wait`, no scenery is missing.
 
         The `occupied` train is the one whose desk works and whose headlights light the track.
+        Mere `Conditions` leave the ground as they do at the start of a run.
         """
         simulation = self._simulation
-        frame = Frame(camera, self._light(clock, weather), simulation.time + simulation.time_owed)
+        sky = weather.conditions if isinstance(weather, Weather) else weather
+        frame = Frame(camera, self._light(clock, sky), simulation.time + simulation.time_owed)
+        frame.quality, frame.season, frame.weather = self._quality, Season.of(clock), sky
+        if isinstance(weather, Weather):
+            frame.wetness, frame.snow_cover = weather.wetness, weather.snow_cover
+        else:
+            frame.wetness = float(sky.wets)
+            frame.snow_cover = float(sky.precipitation == Precipitation.Snow)
         if wait:
             self._scenery.load(camera.position)
         self._scenery.stream(frame)

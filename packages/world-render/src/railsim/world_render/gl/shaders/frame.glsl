@@ -14,7 +14,11 @@ layout(std140) uniform Frame {
     vec3 sunward_glow;        float cab_light;
     vec3 headlight_position;  float headlight_power;
     vec3 headlight_direction; float time;
-    vec3 wrapped_eye;         float padding;       // the camera, modulo the period of all textures
+    vec3 wrapped_eye;         float texture_taps;  // the camera, modulo the period of all textures
+    vec3 wind;                float gustiness;     // m/s, the way it blows; 0 to 1
+    float day_of_year;        float autumn;        // these and the rest from 0 to 1
+    float winter;             float wetness;
+    float snow_cover;         float rainfall;
 };
 
 // 1 up to `near` and 0 from `far`. `smoothstep` with its edges swapped is undefined.
