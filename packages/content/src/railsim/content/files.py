@@ -16,17 +16,27 @@ RON_LIMIT = 256 * MEGABYTE
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _DOS_END_OF_FILE = "\x1a"
 
 
 def decode_text(data: bytes, file: str = "<text>") -> str:
     """UTF-8, UTF-16 with a byte order mark, or Windows-1252, with every line end made `\\n`."""
+    text = _decoded(data, file)[0].removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_OF_FILE)
+
+
+def encoding_of(data: bytes) -> str:
+    """The codec that turns such text into the same bytes again, its byte order mark included."""
+    return _decoded(data, "<text>")[1]
+
+
+def _decoded(data: bytes, file: str) -> tuple[str, str]:
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
     for encoding in marked[:1] or ["utf-8", "cp1252"]:
         try:
@@ -34,7 +44,7 @@ def decode_text(data: bytes, file: str = "<text>") -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_OF_FILE)
+            return text, encoding
     raise FileError(file, "this is not text in a known encoding; save it as UTF-8")
 
 

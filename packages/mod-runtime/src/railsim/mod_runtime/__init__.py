@@ -3,6 +3,7 @@
 from railsim.mod_runtime.batch import run_batch
 from railsim.mod_runtime.checking import check_mods
 from railsim.mod_runtime.discovery import Mod
+from railsim.mod_runtime.installing import install_mod, pack_mod, set_enabled
 from railsim.mod_runtime.logs import PathLog, TrainLog
 from railsim.mod_runtime.mods import Mods, load_mods
 from railsim.mod_runtime.plots import plot_paths, plot_speed
@@ -15,8 +16,11 @@ __all__ = [
     "Run",
     "TrainLog",
     "check_mods",
+    "install_mod",
     "load_mods",
+    "pack_mod",
     "plot_paths",
     "plot_speed",
     "run_batch",
+    "set_enabled",
 ]

@@ -27,7 +27,7 @@ def new_run(mods: "Mods", stage: Stage, player: Train, started: dt.datetime, see
         mods=mods,
         line=stage.line,
         simulation=simulation,
-        started=started,
+        planned_start=started,
         seed=seed,
         staff=staff,
         scoring=scoring,

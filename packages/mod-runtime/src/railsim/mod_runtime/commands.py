@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from railsim.mod_runtime.notices import notice, worded
 from railsim.schema import InputError
 from railsim.sim_core import Train
+from railsim.sim_core.operations import TimetableKind, WeatherPreset
 from railsim.sim_core.signalling import RouteState
 from railsim.track_model import SwitchPosition
 
@@ -81,6 +82,23 @@ def take_over(run: "Run", train: Train, at_desk: bool) -> str | None:
         run.scoring.score(train)
     run.staff.take_driver_off(train)
     run.runner.post(notice("notice-taken-over", train=_name(train)))
+    return None
+
+
+def set_weather(run: "Run", preset: int) -> str | None:
+    if preset not in list(WeatherPreset):
+        return _refuse_order(run, "NoSuchWeather", preset)
+    run.runner.change_weather(WeatherPreset(preset))
+    return None
+
+
+def move_clock(run: "Run", seconds: float) -> str | None:
+    if run.day is not None:
+        return _refuse_order(run, "DayKeepsTheClock", run.day.name)
+    for timetable in run.timetables.values():
+        if timetable.kind == TimetableKind.Daily:
+            return _refuse_order(run, "TrainKeepsTheClock", timetable.number)
+    run.runner.clock_shift += seconds
     return None
 
 

@@ -31,9 +31,14 @@ def shipped_folder() -> Path:
     return package / "shipped" if (package / "shipped").is_dir() else package.parents[4] / "mods"
 
 
+def user_folder() -> Path:
+    """Where mods are installed. It may not exist yet."""
+    return user_data_path("railsim", appauthor=False) / "mods"
+
+
 def default_folders() -> list[Path]:
     """`./mods`, the user's data folder and the shipped mods, as far as they exist."""
-    folders = (Path("mods"), user_data_path("railsim", appauthor=False) / "mods", shipped_folder())
+    folders = (Path("mods"), user_folder(), shipped_folder())
     distinct = {folder.resolve(): folder for folder in reversed(folders) if folder.is_dir()}
     return [folder for folder in folders if folder in distinct.values()]
 
@@ -107,7 +112,8 @@ def _ordered(builtin: Mod, mods: list[Mod], notes: list[Diagnostic]) -> list[Mod
     for mod in waiting:
         for needed in mod.manifest.depends:
             if needed not in present:
-                warn(mod, f"it depends on `{needed}`, which is missing or disabled")
+                state = "disabled" if any(other.id == needed for other in mods) else "missing"
+                warn(mod, f"it depends on `{needed}`, which is {state}")
     ordered = [builtin]
     while waiting:
         pending = {mod.id: mod for mod in waiting}

@@ -50,11 +50,16 @@ class Library:
     """Every content folder is a mapping from id to spec, such as `.vehicles["builtin:br101"]`.
 
     A broken file is left out of its mapping, with an entry in `diagnostics`. The methods that
-    fetch one item raise `InputError`, with the file's error or the nearest ids.
+    fetch one item raise `InputError`, with the file's error or the nearest ids. Small files are
+    read at once, of all mods or of those in the folders `preload`, and the rest when asked for.
     """
 
     def __init__(
-        self, folders: Iterable[str | os.PathLike[str]], *, enable: Collection[Path] = ()
+        self,
+        folders: Iterable[str | os.PathLike[str]],
+        *,
+        enable: Collection[Path] = (),
+        preload: Collection[Path] | None = None,
     ) -> None:
         self.diagnostics: list[Diagnostic] = []
         self.found: tuple[Mod, ...] = tuple(discover(folders, self.diagnostics, enable))
@@ -77,7 +82,8 @@ class Library:
         self.scripts.stock(self.loaded, "scripts", ".lua")
         for shelf in self.shelves:
             for key, file in shelf.files.items():
-                if file.stat().st_size <= _LARGEST_READ_AT_ONCE:
+                is_wanted = preload is None or file.parent.parent in preload
+                if is_wanted and file.stat().st_size <= _LARGEST_READ_AT_ONCE:
                     shelf.get(key)
 
     @property

@@ -8,13 +8,14 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from railsim.content import Line
+from railsim.content import Diagnostic, Line
 from railsim.content.diagnostics import PathError
 from railsim.content.specs import locate, refusal
 from railsim.mod_runtime import days
 from railsim.mod_runtime.assembly import new_run, set_going
-from railsim.mod_runtime.discovery import default_folders
+from railsim.mod_runtime.discovery import Mod, default_folders
 from railsim.mod_runtime.library import IdOrFile, Library
+from railsim.mod_runtime.problems import problems_of
 from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.saves import files
 from railsim.mod_runtime.saves.recipe import Recipe
@@ -175,6 +176,14 @@ class Mods(Library):
     ) -> Run:
         """A run that does again what `Run.save_replay` recorded, as it is advanced."""
         return files.load(self, path, controllers, replay=True)
+
+    def problems(self, mod: Mod) -> list[Diagnostic]:
+        """What is wrong with one of `found`, enabled or not, errors first.
+
+        It reads the mod's small files afresh. `check_mods` is slower, and also reads large lines,
+        compiles them and starts each scenario.
+        """
+        return problems_of(mod, self.found)
 
     def _line_for(self, scenario: Scenario, chosen: IdOrFile | None) -> Line:
         if chosen is not None:

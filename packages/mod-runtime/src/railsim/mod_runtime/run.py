@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
 from railsim.ai_driver import Drivers
@@ -27,6 +27,7 @@ from railsim.sim_core.operations import (
     Scoring,
     Timetable,
     Weather,
+    WeatherPreset,
 )
 from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.simulation import Simulation
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from railsim.mod_runtime.mods import Mods
 
 
-def seconds_of_day(moment: datetime) -> float:
+def seconds_of_day(moment: datetime | time) -> float:
     return moment.hour * 3600.0 + moment.minute * 60 + moment.second
 
 
@@ -49,7 +50,7 @@ class Run:
     mods: "Mods"
     line: Line
     simulation: Simulation
-    started: datetime
+    planned_start: datetime
     seed: int
     staff: Staff
     scoring: Scoring
@@ -197,6 +198,28 @@ class Run:
     def hold_train(self, train: Train, held: bool = True) -> str | None:
         """Keep a train at its next stop or signal, or let it go. Returns why not, or `None`."""
         return commands.hold_train(self, train, held)
+
+    @recorded
+    def set_weather(self, preset: WeatherPreset) -> str | None:
+        """Bring on a front, which takes five minutes. Returns why not, or `None`."""
+        return commands.set_weather(self, preset)
+
+    def set_clock(self, time: time) -> str | None:
+        """Move the time of day, and the sun with it. Returns why not, or `None`.
+
+        The date stays. Timetables that count from the start move along, so nobody becomes late. An
+        operating day or a daily timetable is bound to the clock, so a run with one refuses.
+        """
+        return self._set_time_of_day(seconds_of_day(time))
+
+    @recorded
+    def _set_time_of_day(self, seconds: float) -> str | None:
+        return commands.move_clock(self, seconds - seconds_of_day(self.clock))
+
+    @property
+    def started(self) -> datetime:
+        """The local date and time of the run's start, by the clock as it is now set."""
+        return self.planned_start + timedelta(seconds=self.runner.clock_shift)
 
     @property
     def clock(self) -> datetime:

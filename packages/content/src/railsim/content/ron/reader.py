@@ -64,6 +64,7 @@ class _Token(NamedTuple):
     kind: str
     text: str
     offset: int
+    end: int
 
 
 def read(text: str) -> tuple[Any, Span]:
@@ -71,7 +72,8 @@ def read(text: str) -> tuple[Any, Span]:
     return _Reader(text).document()
 
 
-def _tokens(text: str) -> Iterator[_Token]:
+def tokens(text: str) -> Iterator[_Token]:
+    """Without comments. After the last, it yields the kind `end` for ever."""
     position = 0
     while True:
         match = _TOKEN.match(text, position)
@@ -82,9 +84,9 @@ def _tokens(text: str) -> Iterator[_Token]:
         if kind == "comment":
             position = _end_of_comment(text, offset)
         elif kind == "raw":
-            yield _Token(kind, match[kind], match.start("hashes") - 1)
+            yield _Token(kind, match[kind], match.start("hashes") - 1, position)
         else:
-            yield _Token(match[kind] if kind == "mark" else kind, match[kind], offset)
+            yield _Token(match[kind] if kind == "mark" else kind, match[kind], offset, position)
 
 
 def _end_of_comment(text: str, offset: int) -> int:
@@ -137,7 +139,7 @@ def _describe(token: _Token) -> str:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._stream = _tokens(text)
+        self._stream = tokens(text)
         self._token = next(self._stream)
         self._following = next(self._stream)
         self._taken = self._token
@@ -163,7 +165,7 @@ class _Reader:
         return RonSyntaxError(f"expected {wanted}, found {_describe(token)}{hint}", token.offset)
 
     def _value(self, depth: int) -> tuple[Any, Span]:
-        kind, _, offset = self._token
+        kind, _, offset, _ = self._token
         if kind == "number":
             return _number(self._take()), Span(offset)
         if kind in ("string", "char"):
@@ -182,7 +184,7 @@ class _Reader:
         return (items if kind == "[" else tuple(items) or None), Span(offset, parts)
 
     def _named(self, depth: int) -> tuple[Any, Span]:
-        _, word, offset = self._take()
+        _, word, offset, _ = self._take()
         if word in _WORDS:
             return _WORDS[word], Span(offset)
         name = word.removeprefix("r#")

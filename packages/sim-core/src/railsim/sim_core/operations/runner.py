@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from railsim.sim_core.events import Event
 from railsim.sim_core.operations import spec
 from railsim.sim_core.operations.scoring import Scoring
-from railsim.sim_core.operations.weather import Weather
+from railsim.sim_core.operations.weather import Weather, WeatherPreset
 from railsim.sim_core.units import KMH, STEP
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class ScenarioRunner:
         self.outcome: Outcome | None = None
         self.fired: dict[str, float] = {}
         """When each event last fired, by name."""
+        self.clock_shift = 0.0
+        """Seconds by which the time of day has been put forward."""
         self._simulation = simulation
         self._scoring = scoring
         self._tests = [self._compile(event.trigger) for event in scenario.events]
@@ -72,6 +74,11 @@ class ScenarioRunner:
     def take_up_weather(self) -> None:
         """Give the rail the condition that the weather has now."""
         self._simulation.rail = self._rail = self.weather.rail
+
+    def change_weather(self, preset: WeatherPreset) -> None:
+        """Bring on a front, and hand the rail condition back to the weather."""
+        self.weather.change_to(preset)
+        self.take_up_weather()
 
     def post(self, text: str, *, announcement: bool = False, points: int = 0) -> None:
         """Show a text, unless the same was shown in the last five seconds."""
@@ -123,6 +130,8 @@ class ScenarioRunner:
             "outcome": None if self.outcome is None else list(self.outcome),
             "fired": dict(self.fired),
             "armed": list(self._armed),
+            # Left out at zero, so that the hashes in older replays still match.
+            **({"clock_shift": self.clock_shift} if self.clock_shift else {}),
         }
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -131,6 +140,7 @@ class ScenarioRunner:
         self.messages = [Message(*message) for message in data["messages"]]
         self.outcome = None if data["outcome"] is None else Outcome(*data["outcome"])
         self.fired, self._armed = dict(data["fired"]), tuple(data["armed"])
+        self.clock_shift = data.get("clock_shift", 0.0)
 
     def _fire(self, index: int) -> None:
         event = self.scenario.events[index]
@@ -161,8 +171,7 @@ class ScenarioRunner:
             case spec.SetLzb(working):
                 interlocking.lzb_working = working
             case spec.SetWeather(preset):
-                self.weather.change_to(preset)
-                simulation.rail = self._rail = self.weather.rail
+                self.change_weather(preset)
             case spec.SetRail(condition):
                 self.weather.fix_rail(condition)
                 simulation.rail = self._rail = condition

@@ -41,6 +41,9 @@ notice-order-refused = { $reason ->
     [NotSet] Fahrstraße { $subject } ist nicht eingestellt
     [Entered] ein Zug ist in Fahrstraße { $subject } eingefahren
     [OutOfService] Zug { $subject } ist außer Betrieb
+    [NoSuchWeather] das Wetter { $subject } gibt es nicht
+    [DayKeepsTheClock] der Betriebstag { $subject } läuft nach der Uhr; beginnen Sie ihn zu einer anderen Zeit
+    [TrainKeepsTheClock] Zug { $subject } fährt nach einem Tagesfahrplan; beginnen Sie zu einer anderen Zeit
    *[NoWorking] Zug { $subject } hat keine Leistung
     }
 notice-shunter = { $answer ->

@@ -41,6 +41,9 @@ notice-order-refused = { $reason ->
     [NotSet] route { $subject } is not set
     [Entered] a train has entered route { $subject }
     [OutOfService] train { $subject } is out of service
+    [NoSuchWeather] there is no weather { $subject }
+    [DayKeepsTheClock] the operating day { $subject } runs by the clock; start it at another time instead
+    [TrainKeepsTheClock] train { $subject } runs to a daily timetable; start at another time instead
    *[NoWorking] train { $subject } has no working
     }
 notice-shunter = { $answer ->
