@@ -39,7 +39,9 @@ def assert_faultless(run):
     return report
 
 
-@pytest.mark.parametrize("name", sorted(shipped().scenarios))
+@pytest.mark.parametrize(
+    "name", [name for name, each in shipped().scenarios.items() if each.lesson is None]
+)
 def test_the_ai_finishes_every_shipped_scenario_without_fault(name):
     run = shipped().start(name)
     run.finish()

@@ -29,7 +29,7 @@ _FOR_THE_EYE: Final = {
     "Finish": {"reason"},
     "Rule": {"lamps"},
     "Say": {"text"},
-    "Scenario": {"name", "description", "translations"},
+    "Scenario": {"name", "description", "lesson", "translations"},
     "Service": {"description"},
     "SignalSpec": {"designation", "interlocking", "model"},
     "SignalType": {"model", "tags"},

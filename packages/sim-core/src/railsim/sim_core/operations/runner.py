@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from railsim.sim_core.events import Event
 from railsim.sim_core.operations import spec
+from railsim.sim_core.operations.conditions import train_test
 from railsim.sim_core.operations.scoring import Scoring
 from railsim.sim_core.operations.weather import Weather, WeatherPreset
-from railsim.sim_core.units import KMH, STEP
+from railsim.sim_core.units import STEP
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
-    from railsim.sim_core.views.train import Train
 
-_STANDING_SPEED = 0.5 * KMH
 _STEPS_PER_SECOND = round(1 / STEP)
 _MESSAGES_KEPT = 1000
 _REPEAT_AFTER = 5.0
@@ -40,10 +39,12 @@ class Outcome(NamedTuple):
 
 
 def leaves_of(trigger: spec.Trigger) -> Iterator[spec.Trigger]:
-    """The triggers inside any `All` and `Any`."""
+    """The triggers inside any `All`, `Any` and `Not`."""
     if isinstance(trigger, spec.AllOf | spec.AnyOf):
         for part in trigger.triggers:
             yield from leaves_of(part)
+    elif isinstance(trigger, spec.Not):
+        yield from leaves_of(trigger.trigger)
     else:
         yield trigger
 
@@ -69,6 +70,7 @@ class ScenarioRunner:
         self._scoring = scoring
         self._tests = [self._compile(event.trigger) for event in scenario.events]
         self._armed = tuple(range(len(scenario.events)))
+        self._holding: set[int] = set()
         self.take_up_weather()
 
     def take_up_weather(self) -> None:
@@ -120,7 +122,9 @@ class ScenarioRunner:
                 simulation.rail = self._rail = self.weather.rail
         now, tests = step * STEP + _ROUNDING, self._tests
         for index in self._armed:
-            if tests[index](now) and self.outcome is None:
+            if not tests[index](now):
+                self._holding.discard(index)
+            elif self.outcome is None and index not in self._holding:
                 self._fire(index)
 
     def snapshot(self) -> dict[str, Any]:
@@ -130,7 +134,8 @@ class ScenarioRunner:
             "outcome": None if self.outcome is None else list(self.outcome),
             "fired": dict(self.fired),
             "armed": list(self._armed),
-            # Left out at zero, so that the hashes in older replays still match.
+            # Left out unless in use, so that the hashes in older replays still match.
+            **({"holding": sorted(self._holding)} if self._holding else {}),
             **({"clock_shift": self.clock_shift} if self.clock_shift else {}),
         }
 
@@ -141,11 +146,14 @@ class ScenarioRunner:
         self.outcome = None if data["outcome"] is None else Outcome(*data["outcome"])
         self.fired, self._armed = dict(data["fired"]), tuple(data["armed"])
         self.clock_shift = data.get("clock_shift", 0.0)
+        self._holding = set(data.get("holding", ()))
 
     def _fire(self, index: int) -> None:
         event = self.scenario.events[index]
         self.fired[event.name] = self._simulation.time
-        if event.once:
+        if event.rearm:
+            self._holding.add(index)
+        elif event.once:
             self._armed = tuple(other for other in self._armed if other != index)
         for action in event.actions:
             self._act(action)
@@ -202,35 +210,10 @@ class ScenarioRunner:
                 tests = [self._compile(part) for part in triggers]
                 combine = all if isinstance(trigger, spec.AllOf) else any
                 return lambda now: combine(test(now) for test in tests)
+            case spec.Not(inner):
+                opposite = self._compile(inner)
+                return lambda now: not opposite(now)
             case spec.SignalStop() | spec.Never():
                 return lambda _: False
-        index, trains, holds = trigger.train, simulation.trains, self._train_test(trigger)
-        return lambda _: index < len(trains) and holds(trains[index]) and trains[index].in_service
-
-    def _train_test(self, trigger: spec.Trigger) -> "Callable[[Train], bool]":
-        simulation = self._simulation
-
-        def beyond(train: "Train", edge: int, s: float) -> float | None:
-            if train.index not in simulation.interlocking.trains_on(edge):
-                return None
-            lead = train.lead_point
-            return (lead.s - s) * lead.direction if lead.edge == edge else None
-
-        match trigger:
-            case spec.SpeedAbove(_, kmh):
-                return lambda train: abs(train.speed) > kmh * KMH
-            case spec.SpeedBelow(_, kmh):
-                return lambda train: abs(train.speed) < kmh * KMH
-            case spec.ForcedBrake():
-                return lambda train: train.record.protection.emergency_brake
-            case spec.TrainPast(_, edge, s) if edge < len(simulation.railway.network.edges):
-                return lambda train: (past := beyond(train, edge, s)) is not None and past >= 0
-            case spec.TrainStopped(_, edge, s, radius) if edge < len(
-                simulation.railway.network.edges
-            ):
-                return lambda train: (
-                    abs(train.speed) < _STANDING_SPEED
-                    and (past := beyond(train, edge, s)) is not None
-                    and abs(past) <= radius
-                )
-        return lambda _: False
+        index, trains, holds = trigger.train, simulation.trains, train_test(trigger, simulation)
+        return lambda _: index < len(trains) and trains[index].in_service and holds(trains[index])

@@ -1,14 +1,18 @@
 """The scenario file: trains, and events that happen when their triggers hold."""
 
+import math
 from datetime import datetime, timedelta, timezone
+from enum import IntEnum, auto
 from typing import Annotated
 
 from msgspec import field
 
 from railsim.schema import About, Spec, TupleVariant, Variant
+from railsim.sim_core.controls import Input
 from railsim.sim_core.operations.consist import Consist
 from railsim.sim_core.operations.ids import Along, EdgeId, Module, NodeId, RouteId, SignalId
 from railsim.sim_core.operations.weather import WeatherPreset
+from railsim.sim_core.protection.causes import Cause
 from railsim.sim_core.rail import RailCondition
 from railsim.track_model import SwitchPosition
 
@@ -83,13 +87,61 @@ class ForcedBrake(Variant, frozen=True):
     """The train protection is braking a train."""
 
     train: _Train
+    causes: Annotated[tuple[Cause, ...], About("only for one of these; with none, for any")] = ()
+
+
+class MustBrake(Variant, frozen=True):
+    """A train on the edge moves, either way, and would not stop short of `s` if it braked now."""
+
+    train: _Train
+    edge: EdgeId
+    s: Along
+    deceleration: Annotated[float, About("once the brake acts", "m/s²", above=0)]
+    reaction: Annotated[float, About("until the brake acts", "s", at_least=0)] = 4.0
+
+
+class Lever(Variant, frozen=True):
+    """A control of a train's cab stands within a range of its travel from 0 to 1."""
+
+    train: _Train
+    control: Annotated[Input, About("which")]
+    at_least: Annotated[float, About("lowest position", at_least=0, at_most=1)] = 0.0
+    at_most: Annotated[float, About("highest position", at_least=0, at_most=1)] = 1.0
+
+
+class Quantity(IntEnum):
+    """What `Reading` can ask about a train."""
+
+    BrakePipe = 0
+    MainReservoir = auto()
+    Cylinder = auto()
+    Pantograph = auto()
+    Doors = auto()
+    Vehicles = auto()
+    Gap = auto()
+
+
+class Reading(Variant, frozen=True):
+    """A figure of a train lies within a range."""
+
+    train: _Train
+    of: Annotated[Quantity, About("which")]
+    at_least: Annotated[float, About("lowest value", infinite=True)] = -math.inf
+    at_most: Annotated[float, About("highest value", infinite=True)] = math.inf
+
+
+class LampLit(Variant, frozen=True):
+    """A lamp of a train's protection shines or flashes."""
+
+    train: _Train
+    lamp: Annotated[str, About("its name, such as `pzb_1000hz`")]
 
 
 class After(Variant, frozen=True):
     """Some time has passed since an event last fired."""
 
     event: Annotated[str, About("name of that event")]
-    delay: Annotated[float, About("time since", "s")]
+    delay: Annotated[float, About("time since", "s")] = 0.0
 
 
 class AllOf(TupleVariant, frozen=True, tag="All"):
@@ -102,6 +154,12 @@ class AnyOf(TupleVariant, frozen=True, tag="Any"):
     """At least one of the triggers holds."""
 
     triggers: "Annotated[tuple[Trigger, ...], About('with none, it does not hold')]"
+
+
+class Not(TupleVariant, frozen=True):
+    """A trigger does not hold."""
+
+    trigger: "Annotated[Trigger, About('which')]"
 
 
 class Never(Variant, frozen=True):
@@ -120,6 +178,11 @@ Trigger = (
     | AllOf
     | AnyOf
     | Never
+    | Not
+    | MustBrake
+    | Lever
+    | Reading
+    | LampLit
 )
 
 
@@ -222,6 +285,7 @@ class ScenarioEvent(Spec, frozen=True, kw_only=True):
     trigger: Annotated[Trigger, About("when it fires")]
     actions: Annotated[tuple[Action, ...], About("what happens, in order")]
     once: Annotated[bool, About("false: fires again at every test while the trigger holds")] = True
+    rearm: Annotated[bool, About("fires each time that the trigger begins to hold")] = False
     module: Module = None
 
 
@@ -230,6 +294,9 @@ class Scenario(Spec, frozen=True, kw_only=True):
 
     name: Annotated[str, About("shown to the player")]
     description: Annotated[str, About("free text")] = ""
+    lesson: Annotated[
+        int | None, About("marks a tutorial, and gives its place among them", at_least=0)
+    ] = None
     start: Annotated[Start, About("when it begins")] = Start(
         year=2026, month=6, day=21, hour=12, minute=0, utc_offset=2.0
     )
