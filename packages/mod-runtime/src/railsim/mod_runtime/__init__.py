@@ -8,6 +8,7 @@ from railsim.mod_runtime.logs import PathLog, TrainLog
 from railsim.mod_runtime.mods import Mods, load_mods
 from railsim.mod_runtime.plots import plot_paths, plot_speed
 from railsim.mod_runtime.run import Run
+from railsim.mod_runtime.scaffold import new_mod
 
 __all__ = [
     "Mod",
@@ -18,6 +19,7 @@ __all__ = [
     "check_mods",
     "install_mod",
     "load_mods",
+    "new_mod",
     "pack_mod",
     "plot_paths",
     "plot_speed",

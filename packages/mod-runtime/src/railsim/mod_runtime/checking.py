@@ -1,4 +1,4 @@
-"""Everything that can be found wrong with mods without driving them."""
+"""Everything that can be found wrong with mods without a person driving them."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -8,9 +8,14 @@ from typing import TypeVar
 
 from railsim.content import Diagnostic, FileError, Finding, check_line
 from railsim.content.diagnostics import nearest
-from railsim.mod_runtime.discovery import MANIFEST, default_folders, discover
+from railsim.content.gltf import load_model
+from railsim.mod_runtime.assets import is_lfs_pointer
+from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discover
+from railsim.mod_runtime.installing import files_of
 from railsim.mod_runtime.lua.script import Script
 from railsim.mod_runtime.mods import Mods
+from railsim.mod_runtime.problems import brake_findings, lfs_pointers
+from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.shelf import Shelf
 from railsim.schema import InputError
 from railsim.sim_core.blocks import bake
@@ -20,6 +25,7 @@ _CONTENT_FOLDERS = (
     *("blocks", "characters", "compositions", "days", "lines", "objects", "scenarios", "scripts"),
     *("signal_models", "signals", "timetable", "track_types", "vehicles"),
 )
+_LATE = 60.0  # s
 
 Item = TypeVar("Item")
 
@@ -28,11 +34,14 @@ def check_mods(
     folders: Iterable[str | os.PathLike[str]],
     *,
     others: Iterable[str | os.PathLike[str]] | None = None,
+    drive: bool = False,
+    on_driven: Callable[[str], object] | None = None,
 ) -> list[Diagnostic]:
     """Errors and warnings on mods, or folders of mods, in the order of file and line.
 
     Their ids may refer to the mods beside them and to those in `others`, by default the usual
-    places. A disabled mod is checked like any other.
+    places. A disabled mod is checked like any other. With `drive` the AI also drives every
+    scenario but the lessons, and `on_driven` is told in a line how each one went.
     """
     targets = [Path(folder) for folder in folders]
     refused: list[Diagnostic] = []
@@ -41,7 +50,12 @@ def check_mods(
             raise FileError(str(target), f"neither it nor a folder in it has a `{MANIFEST}`")
     neighbours = [target.absolute().parent for target in targets if (target / MANIFEST).is_file()]
     places = [*targets, *neighbours, *(default_folders() if others is None else others)]
-    return _Checker(targets, Mods(places, enable=targets)).findings()
+    checker = _Checker(targets, Mods(places, enable=targets))
+    checker.read_everything()
+    for result in checker.drive_scenarios() if drive else ():
+        if on_driven:
+            on_driven(result)
+    return checker.findings()
 
 
 def _is_builtin(folder: Path) -> bool:
@@ -54,7 +68,7 @@ class _Checker:
         self._mods = mods
         self._notes = mods.diagnostics
 
-    def findings(self) -> list[Diagnostic]:
+    def read_everything(self) -> None:
         mods = self._mods
         for shelf in mods.shelves:
             list(self._own(shelf))
@@ -63,6 +77,7 @@ class _Checker:
             found = bake(vehicle, presets=mods.block_presets).findings
             warnings = (each for each in found if each.severity == "warning")
             mods.report(file, (Finding(each.key, each.path, each.message) for each in warnings))
+            mods.report(file, brake_findings(vehicle))
         for _, file, source in self._own(mods.scripts):
             script = Script(source, str(file), self._notes)
             if script.is_on and not any(map(script.has_hook, _HOOKS)):
@@ -73,6 +88,26 @@ class _Checker:
             self._attempt(file, partial(self._start, scenario=key))
         for key, file, _ in self._own(mods.days):
             self._attempt(file, partial(self._start, day=key))
+        for mod in (mod for mod in mods.loaded if self._is_own(mod.folder)):
+            self._attempt(mod.folder, partial(self._models, mod))
+            self._notes.extend(list(lfs_pointers(mod, self._notes)))
+
+    def drive_scenarios(self) -> Iterator[str]:
+        for key, file, scenario in self._own(self._mods.scenarios):
+            if scenario.lesson is not None:
+                yield f"{key}: not driven, since a lesson waits for a person"
+                continue
+            try:
+                run = self._mods.start(key)
+                ending = run.finish()
+            except InputError as error:
+                self._notes.append(self._at_fault(file, error))
+                continue
+            self._notes.extend(run.diagnostics)
+            self._notes.extend(Diagnostic(str(file), fault) for fault in _faults_of(run, ending))
+            yield f"{key}: {ending} ({run.simulation.time:.0f} s, {run.score} points)"
+
+    def findings(self) -> list[Diagnostic]:
         own = {note for note in self._notes if self._is_own(Path(note.file))}
         return sorted(own, key=lambda note: (note.file, note.line, note.column, note.message))
 
@@ -91,6 +126,17 @@ class _Checker:
                 if entry.is_dir() and meant and entry.name not in _CONTENT_FOLDERS:
                     message = f"this folder is not read; did you mean `{meant[0]}`?"
                     self._notes.append(Diagnostic(str(entry), message))
+
+    def _models(self, mod: Mod) -> None:
+        for file in files_of(mod.folder):
+            if file.suffix.lower() not in (".gltf", ".glb") or is_lfs_pointer(file):
+                continue
+            try:
+                misspelt = load_model(file, root=mod.folder).misspelt
+                remarks = [f"`{uri}` should be spelt `{name}`" for uri, name in misspelt.items()]
+            except InputError as error:
+                remarks = [str(error).removeprefix(f"{file}: ")]
+            self._notes.extend(Diagnostic(str(file), remark) for remark in remarks)
 
     def _lines(self) -> None:
         mods = self._mods
@@ -114,7 +160,28 @@ class _Checker:
         try:
             work()
         except InputError as error:
-            at_fault = error.diagnostic if isinstance(error, FileError) else None
-            if at_fault is None or not self._is_own(Path(at_fault.file)):
-                at_fault = Diagnostic(str(file), str(error), severity="error")
-            self._notes.append(at_fault)
+            self._notes.append(self._at_fault(file, error))
+
+    def _at_fault(self, file: Path, error: InputError) -> Diagnostic:
+        if isinstance(error, FileError) and self._is_own(Path(error.diagnostic.file)):
+            return error.diagnostic
+        return Diagnostic(str(file), str(error), severity="error")
+
+
+def _faults_of(run: Run, ending: str) -> Iterator[str]:
+    """They are warnings, since a person may well manage what the AI does not."""
+    report = run.report()
+    if not run.success:
+        yield f"the AI did not win it: {ending}"
+    yield from (stall["text"] for stall in report["stalls"])
+    for index, train in enumerate(report["trains"]):
+        name = f"train {train['number'] or index}"
+        for cause in train["forced_braking_causes"]:
+            yield f"{name} had a forced braking: {cause}"
+        if train["signals_passed_at_stop"]:
+            yield f"{name} passed a signal at stop"
+        if train["collisions"]:
+            yield f"{name} had a collision"
+        for stop in train["stops"]:
+            if stop["delay_s"] > _LATE:
+                yield f"{name} reached {stop['name']} {stop['delay_s']:.0f} s late"

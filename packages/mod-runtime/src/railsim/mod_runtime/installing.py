@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Final
 
@@ -73,6 +74,14 @@ def files_of(folder: Path) -> Iterator[Path]:
             yield entry
 
 
+@contextmanager
+def staging_folder(home: Path) -> Iterator[Path]:
+    """Inside a folder of mods, so that a rename finishes a job; hidden, so that none loads it."""
+    home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".railsim-", dir=home) as scratch:
+        yield Path(scratch)
+
+
 def pack_mod(folder: FilePath, archive: FilePath | None = None) -> Path:
     """Write a mod as a zip, by default `ID-VERSION.crails`. Equal files give equal bytes."""
     source = Path(folder)
@@ -121,9 +130,8 @@ def _install(packed: zipfile.ZipFile, name: str, home: Path, replace: bool) -> M
     old = _to_be_replaced(manifest, target, name, replace)
     if sum(member.file_size for member in files.values()) > shutil.disk_usage(home).free:
         raise FileError(name, f"there is not enough free space in {home}")
-    # Beside the target, so that a rename finishes the job, and hidden, so that it is never loaded.
-    with tempfile.TemporaryDirectory(prefix=".railsim-", dir=home) as scratch:
-        new, aside = Path(scratch, "new"), Path(scratch, "old")
+    with staging_folder(home) as scratch:
+        new, aside = scratch / "new", scratch / "old"
         for path, member in files.items():
             if path.is_relative_to(top):
                 file = new / path.relative_to(top)
@@ -227,5 +235,5 @@ def _to_be_replaced(manifest: Manifest, target: Path, name: str, replace: bool) 
             raise FileError(name, f"{target} is in the way")
         old = target  # A mod whose manifest is broken.
     if old and not replace:
-        raise FileError(name, f"`{manifest.id}` is already installed in {old}")
+        raise FileError(name, f"`{manifest.id}` is already installed in {old}; ask to replace it")
     return old

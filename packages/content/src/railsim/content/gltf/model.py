@@ -89,6 +89,8 @@ class Model:
     nodes: tuple[Node, ...]
     skins: tuple[Skin, ...] = ()
     animations: tuple[Animation, ...] = ()
+    misspelt: dict[str, str] = field(default_factory=dict)
+    """Side files that were found in spite of their case or backslashes, and their true names."""
 
     def find(self, name: str) -> int | None:
         """The index of the first node of exactly that name."""

@@ -69,6 +69,7 @@ class _Reader:
             self._nodes(),
             tuple(self._skin(skin) for skin in source.skins),
             tuple(self._animation(animation) for animation in source.animations),
+            self._storage.misspelt,
         )
         if model.triangle_count > MAX_TRIANGLES:
             raise ModelError(f"it has more than {MAX_TRIANGLES:,} triangles")

@@ -5,7 +5,7 @@ import binascii
 import codecs
 import struct
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
@@ -41,6 +41,7 @@ class Storage:
         self._bytes_unpacked = 0
         text, self._binary_chunk = _split_container(self._read_file(path, "it"))
         self.document = _decode(text)
+        self.misspelt: dict[str, str] = {}
         self._buffers: dict[int, bytes] = {}
 
     def fetch(self, uri: str) -> bytes:
@@ -53,7 +54,11 @@ class Storage:
         name = unquote(uri).replace("\\", "/")
         if ":" in name or "\0" in name:
             raise ModelError(f"{uri!r} is not a file beside the model; give a relative path")
-        path = _ignoring_case(self._folder, name).resolve()
+        found = _ignoring_case(self._folder, name)
+        exact = found.relative_to(self._folder).as_posix()
+        if exact != PurePosixPath(unquote(uri)).as_posix():
+            self.misspelt[uri] = exact
+        path = found.resolve()
         if not path.is_relative_to(self._root):
             raise ModelError(f"{uri!r} lies outside {self._root}")
         return self._read_file(path, f"its file {name!r}")
@@ -151,8 +156,8 @@ class Storage:
 def _ignoring_case(folder: Path, name: str) -> Path:
     """Models made on Windows often spell their side files in another case."""
     for part in name.split("/"):
-        if not (folder / part).exists() and folder.is_dir():
-            spellings = (entry.name for entry in sorted(folder.iterdir()))
+        spellings = sorted(entry.name for entry in folder.iterdir()) if folder.is_dir() else []
+        if part not in spellings:
             part = next((other for other in spellings if other.lower() == part.lower()), part)
         folder /= part
     return folder
