@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import signals
+import sky
 import textures
 from glb import write_glb
 from vehicles import br52, br101, hauled, mainline
@@ -53,6 +54,7 @@ def write_vehicles(root):
 
 
 GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}
+GROUPS["sky"] = sky.write
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from railsim.world_render.scene.daylight import Daylight, sun_position
+from railsim.world_render.scene.almanac import Almanac
+from railsim.world_render.scene.daylight import Daylight
 
 OBLIQUITY = 23.44
 
@@ -17,7 +18,7 @@ OBLIQUITY = 23.44
     ],
 )
 def test_the_noon_sun_of_the_solstices_stands_due_south_at_its_height(moment, declination):
-    bearing, elevation = sun_position(moment, 52.0, 10.0)
+    bearing, elevation = Almanac.at(moment, 52.0, 10.0).sun
     assert bearing == pytest.approx(180, abs=0.3)
     assert elevation == pytest.approx(90 - 52 + declination, abs=0.1)
 
@@ -37,4 +38,4 @@ def test_light_reddens_towards_sunset_and_is_gone_at_night():
 def test_an_overcast_sky_is_grey_and_hides_the_sun():
     clear, overcast = Daylight.of(180, 40), Daylight.of(180, 40, cloud_cover=1.0)
     assert overcast.sunlight.max() < 0.1 * clear.sunlight.max()
-    assert np.ptp(overcast.zenith) < 0.2 * np.ptp(clear.zenith)
+    assert np.ptp(overcast.sky[-1, 0]) < 0.2 * np.ptp(clear.sky[-1, 0])

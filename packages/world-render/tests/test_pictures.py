@@ -64,7 +64,7 @@ def test_a_locomotive_casts_its_shadow_away_from_the_sun(paint):
         empty = stage.frame(camera, wait=True)
         with_locomotive(stage)
         frame = stage.frame(camera, wait=True)
-    empty.daylight = frame.daylight = Daylight.of(90, 45)
+    empty.daylight = frame.daylight = Daylight.of(90, 45, cloud_cover=0.0)
     before, after = paint(empty), paint(frame)
     west, east = np.s_[60:100, 90:100], np.s_[60:100, 140:150]
     assert after[west].mean() < 0.7 * before[west].mean()

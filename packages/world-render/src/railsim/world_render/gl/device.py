@@ -23,12 +23,15 @@ UNITS = {
     for unit, name in enumerate(
         (
             *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses"),
-            *("near_shadows", "far_shadows", "noise", "grass", "stones"),
+            *("shadow_maps", "sky_table", "noise", "grass", "stones"),
             *("plant_colours", "plant_normals", "land_use"),
         )
     )
 }
 """Each sampler of the shaders has a texture unit of its own, so most are bound only once."""
+# Above the surfaces' own, and clear of 31, which moderngl uses while it makes a texture.
+_SHARED = ("weather_map", "roofs", "billows", "cloud_picture", "depth_map", "source", "second")
+UNITS |= {name: 40 + index for index, name in enumerate((*_SHARED, "bloom"))}
 
 
 @dataclass
@@ -56,8 +59,11 @@ class Device:
         self.uploads = Uploads(context)
         self._ground_textures: WeakSet[Any] = WeakSet()
         self._ground_size = 512
+        self.features: tuple[str, ...] = ()
+        """Defined in every shader that is made from now on."""
 
     def program(self, vertex: str, fragment: str, *defines: str) -> Any:
+        defines = (*self.features, *defines)
         header = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
         program: Any = self.context.program(
             header + _source(f"{vertex}.vert", set()), header + _source(f"{fragment}.frag", set())
@@ -81,6 +87,9 @@ class Device:
 
     def shipped_texture(self, name: str, *, is_colour: bool = False) -> moderngl.Texture:
         return self.texture((_PACKAGE / "textures" / name).read_bytes(), is_colour=is_colour)
+
+    def shipped_image(self, name: str) -> Image.Image:
+        return Image.open(io.BytesIO((_PACKAGE / "textures" / name).read_bytes()))
 
     def as_ground(self, texture: _Texture) -> _Texture:
         """Let a texture with mipmaps follow the setting `texture_quality`."""

@@ -1,6 +1,7 @@
 """The pass that draws meshes: vehicles, signals, sleepers and a tile's structures."""
 
 import logging
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -57,11 +58,12 @@ class ModelPass:
             self._poses.write(data, viewport=(0, 0, _SLOTS_A_ROW * 4, rows))
         self._poses.use(UNITS["poses"])
 
-    def draw_shadows(self, light_projection: bytes) -> None:
+    def draw_shadows(self, light_projection: bytes, only: Container[object] | None = None) -> None:
         program = self._program("SHADOW")
         program["light_projection"].write(light_projection)
         for draw, batch, slots in self._batches:
-            if draw.casts_shadow and not batch.style.blended:
+            is_wanted = only is None or draw.mesh in only
+            if is_wanted and draw.casts_shadow and not batch.style.blended:
                 self._draw(program, draw, batch, slots)
 
     def draw(self, *, blended: bool) -> None:

@@ -1,21 +1,19 @@
 """Runs the passes in their order."""
 
 import moderngl
-import numpy as np
 
-from railsim.world_coords import Floats
 from railsim.world_render.gl.device import Device
-from railsim.world_render.gl.effects import GlowPass, ScreenPass
-from railsim.world_render.gl.shadows import ShadowMaps
+from railsim.world_render.gl.effects import GlowPass, Size, blend_premultiplied
+from railsim.world_render.gl.finishing import Finishing
+from railsim.world_render.gl.shadows import RoofMap, ShadowMaps
+from railsim.world_render.gl.sky import SkyMaps, SkyPass
 from railsim.world_render.gl.surfaces import Surfaces
 from railsim.world_render.gl.target import LightTarget
+from railsim.world_render.gl.uniforms import Uniforms
+from railsim.world_render.gl.upscaler import Upscaler
+from railsim.world_render.gl.weather import VolumePass, WeatherPass
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Quality
-
-_TEXTURE_PERIOD = 16384.0
-# Contrast falls to 2 % at the meteorological visibility (Koschmieder).
-_EXTINCTION = 3.912
-_HEADLIGHT_POWER = 3.2
 
 
 class Renderer:
@@ -23,95 +21,93 @@ class Renderer:
 
     def __init__(self, device: Device, quality: Quality) -> None:
         self._device, self.quality = device, quality
-        self._passes: _Passes | None = None
+        self._scene: _Scene | None = None
+        self._screen: _Screen | None = None
 
-    def draw(self, frame: Frame, output: moderngl.Framebuffer, size: tuple[int, int]) -> None:
+    def draw(self, frame: Frame, output: moderngl.Framebuffer, size: Size) -> None:
         """Paint the frame over the whole of `output`, which stays bound."""
-        self._passes = self._passes or _Passes(self._device)
-        self._passes.configure(self.quality, size)
-        self._passes.draw(frame, output, size)
-        self._device.context.gc()
+        device, quality = self._device, self.quality
+        device.features = self._features(frame)
+        device.limit_ground_textures(quality.texture_size)
+        if not self._scene or self._scene.features != device.features:
+            self._scene = _Scene(device)
+        if not self._screen or self._screen.made_for != _Screen.key(quality, size):
+            self._screen = _Screen(device, quality, size)
+        self._screen.draw(frame, quality, self._scene, output)
+        device.context.gc()
 
     def close(self) -> None:
         """Free all that it holds on the graphics card."""
-        self._passes = None
+        self._scene = self._screen = None
         while self._device.context.gc():
             pass
 
+    def _features(self, frame: Frame) -> tuple[str, ...]:
+        """A software renderer pays even for branches not taken, so what is not needed is left out.
 
-class _Passes:
+        With shadows, all is compiled in at once, so that a graphics card never stalls for rain.
+        """
+        if self.quality.shadows:
+            return "SUN_SHADOWS", "WEATHERED"
+        return ("WEATHERED",) if frame.wetness or frame.snow_cover else ()
+
+
+class _Scene:
+    """The passes that do not depend on the picture's size."""
+
     def __init__(self, device: Device) -> None:
-        self._device = device
-        self._surfaces, self._glows = Surfaces(device), GlowPass(device)
-        self._sky, self._tone = ScreenPass(device, "sky"), ScreenPass(device, "tone")
-        self._uniforms = device.context.buffer(reserve=4 * 4 * 27, dynamic=True)
-        self._configured: object = None
+        self.features = device.features
+        self.uniforms, self.sky_maps = Uniforms(device), SkyMaps(device)
+        self.surfaces, self.roofs = Surfaces(device), RoofMap(device)
+        self.weather, self.glows = WeatherPass(device), GlowPass(device)
 
-    def configure(self, quality: Quality, size: tuple[int, int]) -> None:
-        if self._configured != (quality, size):
-            self._configured, self._quality = (quality, size), quality
-            self._target = LightTarget(self._device, size, quality.samples)
-            self._shadows = ShadowMaps(self._device, quality.shadow_size)
-            self._device.limit_ground_textures(quality.texture_size)
 
-    def draw(self, frame: Frame, output: moderngl.Framebuffer, size: tuple[int, int]) -> None:
-        context, target = self._device.context, self._target
-        has_shadows = bool(self._quality.shadow_size and frame.daylight.sunlight.max() > 0.15)
-        projections = self._shadows.projections(frame.camera, frame.daylight.sun_direction)
-        self._send_uniforms(frame, target, projections, has_shadows=has_shadows)
-        self._surfaces.prepare(frame)
+class _Screen:
+    """The passes that are made for one size and quality."""
 
-        context.enable_only(moderngl.DEPTH_TEST)
-        for cascade, projection in enumerate(projections if has_shadows else ()):
-            self._shadows.begin(cascade)
-            matrix = projection.T.astype(np.float32).tobytes()
-            self._surfaces.draw_shadows(frame, matrix, (100.0, 600.0)[cascade])
-        self._shadows.bind()
+    def __init__(self, device: Device, quality: Quality, size: Size) -> None:
+        self._context, self.made_for = device.context, self.key(quality, size)
+        width, height = (max(round(edge * quality.drawn_share), 1) for edge in size)
+        drawn = width, height
+        self._target = LightTarget(device, drawn, quality.samples, size[0] / size[1])
+        self._shadows = ShadowMaps(device, quality.shadow_size)
+        self._sky = SkyPass(device, drawn, volumetric=quality.volumetric_clouds)
+        has_volume = quality.mist or quality.shadows
+        self._volume = VolumePass(device, drawn, quality) if has_volume else None
+        self._upscaler = Upscaler(device, drawn, size) if quality.drawn_share < 1 else None
+        self._finishing = Finishing(device, size, quality)
+
+    @staticmethod
+    def key(quality: Quality, size: Size) -> object:
+        """A slider for the view distance must not make all anew at each step."""
+        return {**vars(quality), "view_distance": None}, size
+
+    def draw(
+        self, frame: Frame, quality: Quality, scene: _Scene, output: moderngl.Framebuffer
+    ) -> None:
+        target, shadows, surfaces = self._target, self._shadows, scene.surfaces
+        shadows.aim(frame)
+        scene.roofs.aim(frame, is_needed=bool(scene.features or frame.weather.precipitation))
+        jitter = self._upscaler.jitter if self._upscaler else (0.0, 0.0)
+        scene.uniforms.send(frame, quality, target, (shadows, scene.roofs), jitter)
+        scene.sky_maps.bind(frame.daylight)
+        surfaces.prepare(frame)
+
+        shadows.draw(frame, surfaces)
+        scene.roofs.draw(frame, surfaces)
+        self._sky.draw_clouds(frame)
 
         target.begin()
-        self._surfaces.draw_solids(frame, multisampled=bool(target.samples))
+        surfaces.draw_solids(frame, multisampled=bool(target.samples))
         target.stop_writing_depth()
-        self._sky.draw(target.farthest)
-        self._surfaces.draw_transparent(frame)
-        context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._glows.draw(frame)
+        self._sky.draw(frame, target.farthest)
+        surfaces.draw_transparent(frame)
+        blend_premultiplied(self._context)
+        scene.weather.draw(frame)
+        scene.glows.draw(frame)
         target.end()
 
-        with self._device.work:
-            output.use()
-        output.viewport = (0, 0, *size)
-        context.enable_only(moderngl.NOTHING)
-        self._tone.draw()
-
-    def _send_uniforms(
-        self, frame: Frame, target: LightTarget, projections: list[Floats], *, has_shadows: bool
-    ) -> None:
-        """Row by row, the block `Frame` of frame.glsl."""
-        camera, light, beam = frame.camera, frame.daylight, frame.headlight
-        width, height = target.size
-        lens = 1 / camera.focal_length
-        rows = np.zeros((27, 4), np.float32)
-        rows[:4] = camera.view_projection(width / height, reversed_depth=target.reversed_depth).T
-        rows[4:8], rows[8:12] = projections[0].T, projections[1].T
-        vectors, numbers = zip(
-            (camera.axes[:, 0], lens * width / height),
-            (camera.axes[:, 1], lens),
-            (camera.axes[:, 2], 2 * lens / height),
-            (light.sun_direction, 1 / self._quality.shadow_size if has_shadows else 0.0),
-            (light.sunlight, light.darkness),
-            (light.skylight, light.cloud_cover),
-            (light.zenith, _EXTINCTION / light.sight),
-            (light.horizon, self._quality.view_distance),
-            (light.sunward_glow, frame.cab_light),
-            (beam.position if beam else (0, 0, 0), _HEADLIGHT_POWER * light.darkness * bool(beam)),
-            (beam.direction if beam else (0, 0, 0), frame.time),
-            ((camera.position + _TEXTURE_PERIOD / 2) % _TEXTURE_PERIOD - _TEXTURE_PERIOD / 2, 3.0),
-            (frame.wind, frame.weather.gustiness),
-            ((frame.season.day, frame.season.autumn, frame.season.winter), frame.wetness),
-            ((frame.snow_cover, 0.0, 0.0), 0.0),
-            strict=True,
-        )
-        rows[12:, :3], rows[12:, 3] = vectors, numbers
-        with self._device.work:
-            self._uniforms.write(rows)
-        self._uniforms.bind_to_uniform_block(0)
+        if self._volume:
+            self._volume.draw(frame, target)
+        light = self._upscaler.enlarge(frame, target.light) if self._upscaler else target.light
+        self._finishing.draw(light, output)

@@ -43,9 +43,9 @@ class Surfaces:
         self._models.draw_shadows(light_projection)
         self._plant_shadows.draw(frame, light_projection)
 
-    def draw_roofs(self, projection: bytes) -> None:
-        """What keeps rain, snow and the sky's light off, seen from above."""
-        self._models.draw_shadows(projection)
+    def draw_roofs(self, frame: Frame, projection: bytes) -> None:
+        """What keeps rain, snow and the sky's light off, seen from above: no vehicles or trees."""
+        self._models.draw_shadows(projection, {each.tile.structures for each in frame.tiles})
 
     def draw_solids(self, frame: Frame, *, multisampled: bool) -> None:
         context = self._device.context

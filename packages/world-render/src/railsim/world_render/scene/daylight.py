@@ -1,81 +1,52 @@
-"""Where the sun stands, and the light and colours of the sky that follow from it."""
+"""The light of sun, moon and sky, from the tables of tools/sky.py, as the adapted eye sees it."""
 
 import math
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files
 
-import astronomy
 import numpy as np
 
 from railsim.world_coords import Floats
+from railsim.world_render.scene.almanac import Almanac, direction
 
-_J2000 = datetime(2000, 1, 1, 12, tzinfo=UTC)
-
-# Linear light as the adapted eye sees it, by the sun's elevation in degrees.
-_ELEVATIONS = (-14.0, -6.0, -1.5, 3.0, 10.0, 25.0)
-_ZENITH = (
-    (0.002, 0.004, 0.011),
-    (0.008, 0.020, 0.065),
-    (0.035, 0.075, 0.200),
-    (0.070, 0.160, 0.380),
-    (0.075, 0.220, 0.520),
-    (0.075, 0.240, 0.590),
-)
-_HORIZON = (
-    (0.011, 0.015, 0.026),
-    (0.050, 0.055, 0.095),
-    (0.260, 0.220, 0.270),
-    (0.560, 0.470, 0.450),
-    (0.640, 0.680, 0.740),
-    (0.560, 0.700, 0.830),
-)
-_SUNWARD_GLOW = (
-    (0.0, 0.0, 0.0),
-    (0.16, 0.06, 0.02),
-    (0.90, 0.26, 0.02),
-    (1.10, 0.42, 0.04),
-    (0.62, 0.40, 0.14),
-    (0.30, 0.26, 0.18),
-)
-_SUNLIGHT = (
-    (0.0, 0.0, 0.0),
-    (0.0, 0.0, 0.0),
-    (0.0, 0.0, 0.0),
-    (1.50, 0.72, 0.28),
-    (1.70, 1.32, 0.90),
-    (1.55, 1.43, 1.22),
-)
-_SKYLIGHT = (
-    (0.030, 0.040, 0.068),
-    (0.062, 0.080, 0.135),
-    (0.190, 0.210, 0.310),
-    (0.320, 0.350, 0.450),
-    (0.350, 0.420, 0.550),
-    (0.350, 0.440, 0.600),
-)
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_SKY_BALANCE, _SUN_BALANCE = np.array([[0.88, 1.03, 1.02], [1.0, 1.0, 1.04]])
+_GREY = np.array([0.97, 1.0, 1.04])
 
-
-def sun_position(moment: datetime, latitude: float, longitude: float) -> tuple[float, float]:
-    """Compass bearing and apparent elevation in degrees. `moment` must know its time zone."""
-    time = astronomy.Time((moment - _J2000).total_seconds() / 86400)
-    observer = astronomy.Observer(latitude, longitude)
-    place = astronomy.Equator(astronomy.Body.Sun, time, observer, ofdate=True, aberration=True)
-    seen = astronomy.Horizon(time, observer, place.ra, place.dec, astronomy.Refraction.Normal)
-    return seen.azimuth, seen.altitude
+# The exposure: how bright the sky's light is shown, by the sun's elevation in degrees.
+_ELEVATIONS = (-14.0, -10.0, -6.0, -2.0, 2.0, 10.0, 30.0)
+_CLEAR_LEVELS = (0.0, 0.012, 0.06, 0.17, 0.27, 0.33, 0.36)
+_OVERCAST_LEVELS = (0.0, 0.008, 0.04, 0.13, 0.28, 0.55, 0.85)
+# A screen has less range than the eye, so the sun is shown weaker against the sky than it is.
+_SUN_SHARE = 0.52
+_BRIGHTEST_SKY = 2.2
+_NIGHT_ZENITH, _NIGHT_HORIZON = np.array([[0.0022, 0.0042, 0.011], [0.012, 0.016, 0.027]])
+_NIGHT_LIGHT = np.array([0.032, 0.044, 0.074])
+_MOONLIGHT = np.array([0.085, 0.115, 0.165])
+_MOONLIT_SKY = np.array([0.006, 0.011, 0.024])
 
 
 @dataclass(frozen=True, eq=False)
 class Daylight:
-    """`darkness` runs from 0 by day to 1 at night. `sight` is the visibility in metres."""
+    """Colours are linear, and 1 shows a white surface as white.
 
+    The key light casts the shadows: the sun, or at night the moon. `sky` is a table of the
+    cloudless sky, by the root of a direction's Y and the sine of half its bearing from the sun.
+    `darkness` runs from 0 by day to 1 at night. `sight` is the visibility in metres.
+    """
+
+    almanac: Almanac
     sun_direction: Floats
+    moon_direction: Floats
     sunlight: Floats
+    key_direction: Floats
+    key_light: Floats
+    light_on_clouds: Floats
     skylight: Floats
-    zenith: Floats
-    horizon: Floats
-    sunward_glow: Floats
+    sky: Floats
     darkness: float
+    overcast: float
     cloud_cover: float
     sight: float
 
@@ -83,29 +54,49 @@ class Daylight:
     def of(
         cls, bearing: float, elevation: float, *, cloud_cover: float = 0.3, sight: float = 30_000.0
     ) -> "Daylight":
-        """The light with the sun at a bearing and an elevation in degrees."""
+        """With the sun at a bearing and an elevation in degrees, and no moon."""
+        almanac = Almanac((bearing, elevation), (0.0, -90.0), np.eye(3))
+        return cls.under(almanac, cloud_cover=cloud_cover, sight=sight)
 
-        def colour(table: tuple[tuple[float, float, float], ...]) -> Floats:
-            channels = zip(*table, strict=True)
-            return np.array([np.interp(elevation, _ELEVATIONS, channel) for channel in channels])
+    @classmethod
+    def under(
+        cls, almanac: Almanac, *, cloud_cover: float, sight: float, rain_mm_h: float = 0.0
+    ) -> "Daylight":
+        elevation = almanac.sun[1]
+        murk = _ramp(sight, 4000, 300)
+        overcast = max(_ramp(cloud_cover, 0.55, 0.88), murk)
+        sky, sunlight, on_clouds = _clear_day(elevation)
+        moonshine = almanac.moon_lit**2 * _ramp(almanac.moon[1], -1, 12) * _ramp(elevation, -4, -9)
 
-        murk = float(np.interp(sight, (300, 4000), (1, 0)))
-        overcast = max(float(np.interp(cloud_cover, (0.55, 0.95), (0, 1))), murk)
+        heights = np.linspace(0, 1, len(sky))[:, None, None] ** 2
+        low = 0.12 / (heights + 0.12)
+        night = _NIGHT_ZENITH + (_NIGHT_HORIZON - _NIGHT_ZENITH) * low
+        sky = sky + night + _MOONLIT_SKY * moonshine * (0.7 + 1.3 * low)
+        skylight = _on_level_ground(sky) + _NIGHT_LIGHT * _ramp(elevation, 2, -6)
 
-        def greyed(clear: Floats, brightness: float) -> Floats:
-            grey = float(clear @ _LUMINANCE) * brightness * np.array([0.95, 1.0, 1.07])
-            return np.asarray(clear + (grey - clear) * overcast)
+        gloom = 1 - 0.55 * rain_mm_h / (rain_mm_h + 7)
+        grey = _GREY * (np.interp(elevation, _ELEVATIONS, _OVERCAST_LEVELS) * gloom + 0.012)
+        grey = grey * (1 + np.array([-0.25, 0.0, 0.4]) * _ramp(elevation, 6, -5))
+        sunward = np.linspace(1.08, 0.94, sky.shape[1])[:, None]
+        sky += (grey * sunward * (0.62 + 0.2 * murk + 0.2 * heights) - sky) * overcast
+        skylight += (grey + 0.6 * _NIGHT_LIGHT - skylight) * overcast
+        # Fog is a thin layer: unlike a deck of cloud, it lets a pale sun through.
+        through = (1 - 0.97 * _ramp(cloud_cover, 0.55, 0.88)) * (1 - 0.72 * murk)
 
-        turn, rise = math.radians(bearing), math.radians(elevation)
-        level = math.cos(rise)
+        sun, moon = direction(*almanac.sun), direction(*almanac.moon)
+        by_moon = elevation < -4
         return cls(
-            np.array([math.sin(turn) * level, math.sin(rise), -math.cos(turn) * level]),
-            colour(_SUNLIGHT) * (1 - 0.95 * overcast),
-            greyed(colour(_SKYLIGHT), 2.1),
-            greyed(colour(_ZENITH), 2.0),
-            greyed(colour(_HORIZON), 0.85),
-            colour(_SUNWARD_GLOW) * (1 - overcast),
-            float(np.interp(elevation, (-8, 2), (1, 0))),
+            almanac,
+            sun,
+            moon,
+            sunlight * through,
+            moon if by_moon else sun,
+            (_MOONLIGHT * moonshine if by_moon else sunlight) * through,
+            (0.45 * _MOONLIGHT * moonshine if by_moon else on_clouds) * (1 - 0.93 * overcast),
+            skylight,
+            sky,
+            _ramp(elevation, 2 + 3 * overcast, -8 + 2 * overcast),
+            overcast,
             cloud_cover,
             sight,
         )
@@ -113,3 +104,45 @@ class Daylight:
     @property
     def is_night(self) -> bool:
         return self.darkness > 0.35
+
+
+def _ramp(value: float, nothing: float, everything: float) -> float:
+    return min(max((value - nothing) / (everything - nothing), 0.0), 1.0)
+
+
+@cache
+def _tables() -> dict[str, Floats]:
+    path = files("railsim.world_render") / "textures" / "atmosphere.npz"
+    with path.open("rb") as file, np.load(file) as tables:
+        return {name: tables[name].astype(np.float64) for name in tables}
+
+
+def _on_level_ground(sky: Floats) -> Floats:
+    """The sky's mean, with each part weighted by its size and by how steeply it shines."""
+    steps = (np.arange(len(sky)) + 0.5) / len(sky)
+    rows, columns = steps**3, 1 / np.sqrt(1 - steps**2)
+    return np.asarray(columns @ np.tensordot(rows, sky, 1) / (rows.sum() * columns.sum()))
+
+
+def _clear_day(elevation: float) -> tuple[Floats, Floats, Floats]:
+    """The sky, and the sunlight on the ground and on the clouds."""
+    tables = _tables()
+    elevations = tables["elevations"]
+    place = min(np.interp(elevation, elevations, range(len(elevations))), len(elevations) - 1.001)
+
+    def between(name: str) -> Floats:
+        below, above = tables[name][int(place) : int(place) + 2]
+        return np.asarray(below + (above - below) * (place % 1))
+
+    sky = np.exp(between("sky")) * _SKY_BALANCE
+    level = np.interp(elevation, _ELEVATIONS, _CLEAR_LEVELS)
+    exposure = level / float(_on_level_ground(sky) @ _LUMINANCE)
+    sky *= exposure
+    # The glare round a low sun is held back, or its colour would burn out.
+    sky /= 1 + (sky @ _LUMINANCE)[..., None] / _BRIGHTEST_SKY
+
+    def shown(name: str, most: float) -> Floats:
+        light = between(name) * _SUN_BALANCE * exposure * _SUN_SHARE
+        return np.asarray(light / math.hypot(1, light.max() / most))
+
+    return sky, shown("sun", 3.0) * _ramp(elevation, -0.5, 0.5), shown("sun_on_clouds", 3.6)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from railsim.sim_core.operations.weather import PRESETS, Conditions, WeatherPres
 from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight
+from railsim.world_render.scene.lightning import Strike
 from railsim.world_render.scene.mesh import Batch, Geometry, Mesh
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.season import Season
@@ -84,12 +85,22 @@ class Headlight:
     direction: Floats
 
 
+class Bodies(NamedTuple):
+    """The vehicles in a picture: their rows in the simulation, and their matrices to the site."""
+
+    rows: NDArray[np.intp]
+    matrices: Floats
+    lengths: Floats
+
+
 @dataclass(eq=False)
 class Frame:
     """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it.
 
     `uploads` are arrays that will soon be drawn, each with how many of its bytes to have sent.
-    `wetness` and `snow_cover` are the state of the ground, from 0 to 1.
+    `wetness` and `snow_cover` are the state of the ground, from 0 to 1. So run `mist`, and
+    `underground` for a camera in a tunnel. `drift` is how far the wind has carried the air.
+    A row of `lamps` lights what is below it: position from the camera, reach, and colour.
     """
 
     camera: Camera
@@ -106,6 +117,15 @@ class Frame:
     weather: Conditions = PRESETS[WeatherPreset.Clear]
     wetness: float = 0.0
     snow_cover: float = 0.0
+    mist: float = 0.0
+    underground: float = 0.0
+    is_indoors: bool = False
+    ground_level: float = 0.0
+    drift: Floats = field(default_factory=lambda: np.zeros(3))
+    camera_velocity: Floats = field(default_factory=lambda: np.zeros(3))
+    strike: Strike | None = None
+    lamps: list[NDArray[np.float32]] = field(default_factory=list)
+    bodies: Bodies | None = None
 
     @property
     def wind(self) -> Floats:

@@ -12,7 +12,7 @@ from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import Y, Z, rotation, unit
 from railsim.world_render.scene.desk import Desk
-from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.frame import Bodies, Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.looks import Looks, looks_of
 from railsim.world_render.scene.rig import NIGHT
@@ -59,8 +59,10 @@ class Vehicles:
         bodies[turned] @= _HALF_TURN
         swivels[:, turned] = swivels[::-1, turned]
         kinds = vehicles["kind"][indices]
+        frame.bodies = Bodies(indices, bodies, np.empty(len(indices)))
         for kind in set(kinds.tolist()):
             alike = np.flatnonzero(kinds == kind)
+            frame.bodies.lengths[alike] = self._looks[kind].spec.length
             rig = self._looks[kind].rig
             values = self._values(frame, indices[alike], owners[alike], swivels[:, alike], occupied)
             rig.draw(frame, bodies[alike], values)

@@ -10,17 +10,16 @@ from railsim.content import LineSpec
 from railsim.content.elevation import Sheet
 from railsim.content.terrain import Land, Site, line_elevation
 from railsim.sim_core import Simulation, Train
-from railsim.sim_core.operations.weather import Conditions, Precipitation, Weather
+from railsim.sim_core.operations.weather import Conditions, Weather
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
-from railsim.world_render.scene.daylight import Daylight, sun_position
 from railsim.world_render.scene.frame import Frame, Headlight
 from railsim.world_render.scene.library import Assets, Library
+from railsim.world_render.scene.outdoors import Outdoors
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.scenery import Scenery
-from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.tile_builder import TileBuilder
 from railsim.world_render.scene.vehicles import Vehicles
@@ -56,8 +55,7 @@ class World:
         )
         self._land = Land(site, line, elevation)
         self._scenery = Scenery(TileBuilder(self._land, line, fixtures), quality.view_distance)
-        self._place = site.latitude_and_longitude((0.0, 0.0, 0.0))
-        self._daylight: tuple[datetime, Daylight] | None = None
+        self._outdoors = Outdoors(site, line)
 
     def close(self) -> None:
         self._scenery.close()
@@ -115,21 +113,15 @@ class World:
         Mere `Conditions` leave the ground as they do at the start of a run.
         """
         simulation = self._simulation
-        sky = weather.conditions if isinstance(weather, Weather) else weather
-        frame = Frame(camera, self._light(clock, sky), simulation.time + simulation.time_owed)
-        frame.quality, frame.season, frame.weather = self._quality, Season.of(clock), sky
-        if isinstance(weather, Weather):
-            frame.wetness, frame.snow_cover = weather.wetness, weather.snow_cover
-        else:
-            frame.wetness = float(sky.wets)
-            frame.snow_cover = float(sky.precipitation == Precipitation.Snow)
+        frame = self._outdoors.frame(camera, simulation.time + simulation.time_owed, clock, weather)
+        frame.quality = self._quality
         if wait:
             self._scenery.load(camera.position)
         self._scenery.stream(frame)
         self._scenery.draw(frame, aspect)
         self._signals.draw(frame, simulation.interlocking, aspect)
         self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
-        if occupied and occupied.cab.battery and frame.daylight.darkness:
+        if occupied:
             self._switch_lights_on(frame, occupied)
         return frame
 
@@ -139,17 +131,11 @@ class World:
         end = train.record.first_vehicle + (train.record.vehicle_count - 1) * (
             train.cab_direction < 0
         )
-        if train.cab.headlights and train.record.cab_vehicle == end:
+        gloom = max(frame.daylight.darkness, frame.underground) * train.cab.battery
+        if gloom and train.cab.headlights and train.record.cab_vehicle == end:
             lamp = cab @ (0.0, 1.9, -vehicle.spec.length / 2, 1.0)
             frame.headlight = Headlight(lamp[:3], -cab[:3, 2])
         if np.linalg.norm((cab @ (*self.eye(train), 1.0))[:3]) < 1:
+            frame.is_indoors = True
             # With the lamp off, the screens still shed a little light.
-            frame.cab_light = (_CAB_LAMP if train.cab.cab_light else 0.04) * frame.daylight.darkness
-
-    def _light(self, clock: datetime, weather: Conditions) -> Daylight:
-        """The sun and the weather change too slowly to be worked out every frame."""
-        if self._daylight is None or abs((clock - self._daylight[0]).total_seconds()) >= 1:
-            sun = sun_position(clock, *self._place)
-            light = Daylight.of(*sun, cloud_cover=weather.cloud_cover, sight=weather.visibility)
-            self._daylight = clock, light
-        return self._daylight[1]
+            frame.cab_light = (_CAB_LAMP if train.cab.cab_light else 0.04) * gloom

@@ -1,45 +1,73 @@
-#include "frame.glsl"
-uniform sampler2DShadow near_shadows;
-uniform sampler2DShadow far_shadows;
+// The lights, and what stands in their way.
+#include "cover.glsl"
+uniform sampler2DShadow shadow_maps;  // the cascades, side by side
 
-float filtered(sampler2DShadow map, vec3 place) {
-    vec2 reach = vec2(0.7, 0.3) * shadow_texel;
-    return 0.25 * (
-        textureLod(map, place + vec3(reach.x, reach.y, 0.0), 0.0)
-        + textureLod(map, place + vec3(-reach.y, reach.x, 0.0), 0.0)
-        + textureLod(map, place - vec3(reach.x, reach.y, 0.0), 0.0)
-        + textureLod(map, place - vec3(-reach.y, reach.x, 0.0), 0.0));
+// `xyz` is where to look in the shadow maps, and `w` how far they have faded out there.
+// Looking a little off the surface keeps it from shading itself.
+vec4 in_shadow_maps(vec3 position, vec3 normal) {
+    vec3 place = (sun_space * vec4(position, 1.0)).xyz;
+    vec2 first = abs(place.xy - cascades[0].xy) * cascades[0].z;
+    vec2 second = abs(place.xy - cascades[1].xy) * cascades[1].z;
+    bool is_first = max(first.x, first.y) < 0.98, is_second = max(second.x, second.y) < 0.98;
+    vec4 cascade = is_first ? cascades[0] : is_second ? cascades[1] : cascades[2];
+    place += mat3(sun_space) * (normal * 1.9 + sun_direction * 1.2) * cascade.w;
+    vec2 within = (place.xy - cascade.xy) * cascade.z;
+    float column = is_first ? 0.5 : is_second ? 1.5 : 2.5;
+    float fade = is_first || is_second ? 0.0 : smoothstep(0.75, 0.98, max(abs(within.x), abs(within.y)));
+    return vec4((column + 0.5 * within.x) / 3.0, 0.5 + 0.5 * within.y, place.z, fade);
 }
 
-// 1 in the sun and 0 in shadow. Looking up a little off the surface keeps it from shading itself.
+// 1 in the sun and 0 in shadow.
 float sunniness(vec3 position, vec3 normal) {
+#ifdef SUN_SHADOWS
     if (shadow_texel == 0.0) return 1.0;
-    vec3 near = (shadow_near * vec4(position + normal * shadow_texel * 130.0, 1.0)).xyz;
-    if (max(abs(near.x), abs(near.y)) < 0.98) {
-        return filtered(near_shadows, near * 0.5 + vec3(0.5, 0.5, 0.49996));
-    }
-    vec3 far = (shadow_far * vec4(position + normal * shadow_texel * 800.0, 1.0)).xyz;
-    float fade = smoothstep(0.8, 1.0, max(abs(far.x), abs(far.y)));
-    return mix(textureLod(far_shadows, far * 0.5 + vec3(0.5, 0.5, 0.4998), 0.0), 1.0, fade);
+    vec4 place = in_shadow_maps(position, normal);
+    vec3 across = vec3(0.9 / 3.0, 0.35, 0.0) * shadow_texel, along = vec3(-0.35 / 3.0, 0.9, 0.0) * shadow_texel;
+    float lit = textureLod(shadow_maps, place.xyz + across, 0.0) + textureLod(shadow_maps, place.xyz - across, 0.0)
+        + textureLod(shadow_maps, place.xyz + along, 0.0) + textureLod(shadow_maps, place.xyz - along, 0.0);
+    return mix(0.25 * lit, 1.0, place.w) * cloud_shadow(position);
+#else
+    return 1.0;
+#endif
 }
 
 vec3 ground_bounce() {
-    return (skylight + sunlight * max(sun_direction.y, 0.0)) * vec3(0.15, 0.145, 0.10);
+    vec3 ground = mix(vec3(0.13, 0.125, 0.075), vec3(0.6), snow_cover);
+    return (skylight + sunlight * max(sun_direction.y, 0.0)) * ground;
+}
+
+// What the headlights throw on a place that faces them.
+vec3 headlight_beam(vec3 position) {
+    vec3 ray = position - headlight_position;
+    float squared = dot(ray, ray);
+    float aim = dot(ray, headlight_direction) * inversesqrt(squared);
+    float beam = 0.12 * smoothstep(0.72, 0.98, aim) + smoothstep(0.975, 1.0, aim);
+    return vec3(1.0, 0.9, 0.74) * headlight_power * beam / (1.0 + squared / 1500.0);
 }
 
 vec3 lamplight(vec3 position, vec3 normal) {
-    if (headlight_power == 0.0) return vec3(0.0);
-    vec3 ray = position - headlight_position;
-    float range = length(ray);
-    ray /= range;
-    float aim = dot(ray, headlight_direction);
-    float beam = 0.12 * smoothstep(0.72, 0.98, aim) + smoothstep(0.975, 1.0, aim);
     // Rough ground returns far more of a grazing beam than a smooth plane would.
-    float facing = clamp(0.5 - 0.5 * dot(ray, normal), 0.0, 1.0);
-    return vec3(1.0, 0.92, 0.78) * headlight_power * beam * facing / (1.0 + range * range / 1500.0);
+    float facing = 0.5 - 0.5 * dot(normalize(position - headlight_position), normal);
+    vec3 light = headlight_beam(position) * facing;
+    for (int lamp = 0; lamp < int(lamp_count); lamp++) {
+        vec3 ray = (lamps[2 * lamp].xyz - position) / lamps[2 * lamp].w;
+        float squared = dot(ray, ray), window = max(1.0 - squared, 0.0);
+        ray *= inversesqrt(squared + 1e-6);
+        // A lamp has a shade, and so shines downward.
+        float share = max(0.15 + 0.85 * dot(ray, normal), 0.0) * smoothstep(-0.25, 0.45, ray.y);
+        light += lamps[2 * lamp + 1].rgb * share * window * window / (1.0 + 18.0 * squared);
+    }
+    return light;
+}
+
+// The sky is brighter on the sun's side, the more so the lower the sun.
+vec3 ambient_light(vec3 normal) {
+    vec3 above = skylight + (horizon - skylight) * 0.3 * (1.0 - normal.y * normal.y);
+    above *= 1.0 + 0.25 * dot(normal.xz, sun_bearing) * (1.0 - abs(true_sun.y)) * (1.0 - 0.6 * overcast);
+    above += flash * vec3(0.5, 0.55, 0.75) * (1.0 + 0.7 * dot(normal, flash_direction));
+    return mix(ground_bounce(), above, 0.5 + 0.5 * normal.y);
 }
 
 vec3 diffuse_light(vec3 position, vec3 normal, float sun) {
-    vec3 ambient = mix(ground_bounce(), skylight, 0.5 + 0.5 * normal.y);
-    return ambient + sunlight * sun * max(dot(normal, sun_direction), 0.0) + lamplight(position, normal);
+    return ambient_light(normal) + sunlight * sun * max(dot(normal, sun_direction), 0.0) + lamplight(position, normal);
 }

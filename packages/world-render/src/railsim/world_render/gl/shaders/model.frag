@@ -29,6 +29,7 @@ void main() {
     material.metallic = finish.x;
     material.roughness = finish.y;
     material.emission = glow;
+    material.takes_snow = 1.0 - finish.x;
 #ifdef BLENDED
     colour = vec4(shaded(material, position), base.a);
 #else

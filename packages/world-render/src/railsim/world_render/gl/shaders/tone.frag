@@ -1,18 +1,33 @@
 // The one place where linear light becomes a picture. Hues stay true, as signal colours must.
+// Alpha is the brightness that the smoothing of edges goes by.
+#include "frame.glsl"
 uniform sampler2D light;
+uniform sampler2D bloom;
 in vec2 screen;
 out vec4 colour;
 
 void main() {
-    vec3 value = max(texture(light, screen * 0.5 + 0.5).rgb, 0.0);
-    float peak = max(value.r, max(value.g, value.b));
-    const float KNEE = 0.7;
-    if (peak > KNEE) {
-        float squeezed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
-        value = mix(vec3(squeezed), value * squeezed / peak, 1.0 / (0.035 * (peak - squeezed) + 1.0));
-    }
-    vec3 srgb = mix(12.92 * value, 1.055 * pow(value, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, value));
-    srgb = mix(srgb, srgb * srgb * (3.0 - 2.0 * srgb), 0.22);
-    float dither = fract(52.9829 * fract(dot(gl_FragCoord.xy, vec2(0.0671106, 0.00583715)))) - 0.5;
-    colour = vec4(srgb + dither / 255.0, 1.0);
+    vec2 place = screen * 0.5 + 0.5;
+    vec3 value = max(textureLod(light, place, 0.0).rgb, 0.0);
+#ifdef BLOOM
+    value += textureLod(bloom, place, 0.0).rgb * mix(0.09, 0.22, darkness);
+#endif
+    value *= (1.0 - 0.3 * snow_cover * (1.0 - darkness)) * (1.0 - 0.085 * dot(screen, screen));
+    // In dim light the rods take over, which see no colour.
+    float level = luminance(value);
+    value = mix(value, level * vec3(0.72, 0.97, 1.5), 0.6 * darkness * fading(0.0, 0.035, level));
+
+    const float KNEE = 0.5;
+    float peak = max(value.r, max(value.g, max(value.b, KNEE)));
+    float squeezed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    float burnt = peak - squeezed;
+    value = mix(vec3(squeezed), value * squeezed / peak, 1.0 / (0.03 * burnt * (1.0 + burnt * (1.0 - darkness)) + 1.0));
+    // Close to the sRGB curve, for the price of square roots.
+    vec3 root = sqrt(value), fourth = sqrt(root);
+    vec3 srgb = max(0.585122 * root + 0.783140 * fourth - 0.368262 * sqrt(fourth), min(12.92 * value, 0.02));
+    srgb = mix(srgb, srgb * srgb * (3.0 - 2.0 * srgb), 0.3 - 0.2 * darkness);
+    colour = vec4(srgb + (dither(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
+#ifdef BRIGHTNESS_IN_ALPHA
+    colour.a = dot(srgb, vec3(0.299, 0.587, 0.114));
+#endif
 }
