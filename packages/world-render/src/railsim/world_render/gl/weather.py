@@ -14,7 +14,7 @@ from railsim.world_render.scene.quality import Level, Quality
 
 # Every box of fall.vert repeats within this, at each of its speeds of falling.
 _PERIOD = 256.0
-_MOST_PARTICLES = 60_000
+_MOST_PARTICLES = 70_000
 
 
 class _Fall(NamedTuple):
@@ -25,9 +25,9 @@ class _Fall(NamedTuple):
     look: tuple[float, float, float, float]
 
 
-_DROPS = _Fall(7.5, 13_000, (0.0016, 1 / 28, 0.0, 0.75))
-_FLAKES = _Fall(1.1, 26_000, (0.009, 1 / 90, 0.25, 1.3))
-_STONES = _Fall(14.0, 3000, (0.006, 1 / 160, 0.01, 1.2))
+_DROPS = _Fall(7.5, 22_000, (0.0011, 1 / 45, 0.0, 0.5))
+_FLAKES = _Fall(1.1, 36_000, (0.007, 1 / 120, 0.25, 1.3))
+_STONES = _Fall(14.0, 3000, (0.005, 1 / 260, 0.01, 1.2))
 _FALLS = {
     Precipitation.None_: (),
     Precipitation.Rain: (_DROPS,),

@@ -11,8 +11,8 @@ from railsim.world_coords import Floats
 from railsim.world_render.scene.almanac import Almanac, direction
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-_SKY_BALANCE, _SUN_BALANCE = np.array([[0.88, 1.03, 1.02], [1.0, 1.0, 1.04]])
-_GREY = np.array([0.97, 1.0, 1.04])
+_SKY_BALANCE, _SUN_BALANCE = np.array([[0.9, 1.01, 1.03], [1.0, 1.0, 1.04]])
+_GREY = np.array([0.96, 1.0, 1.05])
 
 # The exposure: how bright the sky's light is shown, by the sun's elevation in degrees.
 _ELEVATIONS = (-14.0, -10.0, -6.0, -2.0, 2.0, 10.0, 30.0)
@@ -20,11 +20,11 @@ _CLEAR_LEVELS = (0.0, 0.012, 0.06, 0.17, 0.27, 0.33, 0.36)
 _OVERCAST_LEVELS = (0.0, 0.008, 0.04, 0.13, 0.28, 0.55, 0.85)
 # A screen has less range than the eye, so the sun is shown weaker against the sky than it is.
 _SUN_SHARE = 0.52
-_BRIGHTEST_SKY = 2.2
-_NIGHT_ZENITH, _NIGHT_HORIZON = np.array([[0.0022, 0.0042, 0.011], [0.012, 0.016, 0.027]])
+_BRIGHTEST_SKY = 1.6
+_NIGHT_ZENITH, _NIGHT_HORIZON = np.array([[0.0022, 0.0048, 0.014], [0.019, 0.026, 0.046]])
 _NIGHT_LIGHT = np.array([0.032, 0.044, 0.074])
 _MOONLIGHT = np.array([0.085, 0.115, 0.165])
-_MOONLIT_SKY = np.array([0.006, 0.011, 0.024])
+_MOONLIT_SKY = np.array([0.005, 0.011, 0.027])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +74,13 @@ class Daylight:
         sky = sky + night + _MOONLIT_SKY * moonshine * (0.7 + 1.3 * low)
         skylight = _on_level_ground(sky) + _NIGHT_LIGHT * _ramp(elevation, 2, -6)
 
+        # Sunlit clouds add white light, and so do the land and the trees all round.
+        skylight += (skylight @ _LUMINANCE) * (0.12 + 0.55 * cloud_cover)
         gloom = 1 - 0.55 * rain_mm_h / (rain_mm_h + 7)
         grey = _GREY * (np.interp(elevation, _ELEVATIONS, _OVERCAST_LEVELS) * gloom + 0.012)
         grey = grey * (1 + np.array([-0.25, 0.0, 0.4]) * _ramp(elevation, 6, -5))
         sunward = np.linspace(1.08, 0.94, sky.shape[1])[:, None]
-        sky += (grey * sunward * (0.62 + 0.2 * murk + 0.2 * heights) - sky) * overcast
+        sky += (grey * sunward * (0.56 + 0.26 * murk + 0.1 * heights) - sky) * overcast
         skylight += (grey + 0.6 * _NIGHT_LIGHT - skylight) * overcast
         # Fog is a thin layer: unlike a deck of cloud, it lets a pale sun through.
         through = (1 - 0.97 * _ramp(cloud_cover, 0.55, 0.88)) * (1 - 0.72 * murk)
@@ -135,6 +137,8 @@ def _clear_day(elevation: float) -> tuple[Floats, Floats, Floats]:
         return np.asarray(below + (above - below) * (place % 1))
 
     sky = np.exp(between("sky")) * _SKY_BALANCE
+    # Three wavelengths give a green between blue and yellow, where the real spectrum gives white.
+    sky[..., 1] = np.minimum(sky[..., 1], 0.56 * sky[..., 0] + 0.44 * sky[..., 2])
     level = np.interp(elevation, _ELEVATIONS, _CLEAR_LEVELS)
     exposure = level / float(_on_level_ground(sky) @ _LUMINANCE)
     sky *= exposure

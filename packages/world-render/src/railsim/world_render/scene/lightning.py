@@ -46,7 +46,7 @@ class Strike:
         paths = [(trunk + direction(self.bearing, 0) * self.distance, 1.0)]
         for fork in chance.integers(_SEGMENTS // 2, _SEGMENTS, 5):
             lean = np.array([chance.normal(0, 0.7), -0.8, chance.normal(0, 0.7)])
-            paths.append((paths[0][0][fork] + wander(_SEGMENTS // 3, lean), 0.16))
+            paths.append((paths[0][0][fork] + wander(_SEGMENTS // 3, lean), 0.07))
         pieces = [
             np.column_stack([path[:-1], path[1:], np.full(len(path) - 1, strength)])
             for path, strength in paths

@@ -12,6 +12,6 @@ void main() {
     across = (gl_VertexID & 1) == 0 ? -1.0 : 1.0;
     float range = length(position);
     light = brightness * in_strength * fading(0.8 * cloud_base, 1.1 * cloud_base, position.y) / (1.0 + 0.3 * range * haze_density);
-    position += normalize(cross(in_end - in_start, position)) * (2.0 + 1.6 * range * pixel_angle) * across;
+    position += normalize(cross(in_end - in_start, position)) * (1.0 + 1.3 * range * pixel_angle) * across;
     gl_Position = view_projection * vec4(position * min(0.8 * view_distance / range, 1.0), 1.0);
 }

@@ -40,8 +40,11 @@ vec3 ground_bounce() {
 vec3 headlight_beam(vec3 position) {
     vec3 ray = position - headlight_position;
     float squared = dot(ray, ray);
-    float aim = dot(ray, headlight_direction) * inversesqrt(squared);
-    float beam = 0.12 * smoothstep(0.72, 0.98, aim) + smoothstep(0.975, 1.0, aim);
+    ray *= inversesqrt(squared);
+    // Wider than it is high, with a faint spill all round.
+    float aim = dot(ray, headlight_direction), rise = ray.y - headlight_direction.y + 0.02;
+    float off = 2.0 * (1.0 - aim) + (rise > 0.0 ? 4.0 : 0.0) * rise * rise;
+    float beam = 0.1 * smoothstep(0.6, 1.0, aim) + 1.2 * step(0.0, aim) / (1.0 + 45.0 * off + 900.0 * off * off);
     return vec3(1.0, 0.9, 0.74) * headlight_power * beam / (1.0 + squared / 1500.0);
 }
 

@@ -15,7 +15,7 @@ void main() {
     value *= (1.0 - 0.3 * snow_cover * (1.0 - darkness)) * (1.0 - 0.085 * dot(screen, screen));
     // In dim light the rods take over, which see no colour.
     float level = luminance(value);
-    value = mix(value, level * vec3(0.72, 0.97, 1.5), 0.6 * darkness * fading(0.0, 0.035, level));
+    value = mix(value, level * vec3(0.72, 0.97, 1.5), 0.4 * darkness * fading(0.0, 0.035, level));
 
     const float KNEE = 0.5;
     float peak = max(value.r, max(value.g, max(value.b, KNEE)));

@@ -60,7 +60,7 @@ void main() {
         if (shadow_texel > 0.0) lit = max(textureLod(shadow_maps, place.xyz, 0.0), place.w);
 #endif
         float stopped = clear * (1.0 - exp(-mist_at(position) * (end - reached) * (1.0 - underground)));
-        vec3 own = ambient + sun * lit + 0.9 * headlight_beam(position);
+        vec3 own = ambient + sun * lit + 0.3 * headlight_beam(position);
         light += stopped * mix(sky_colour(direction), own, exp(-0.6 * along * haze_density));
         clear -= stopped;
         reached = end;
