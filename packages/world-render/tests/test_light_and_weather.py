@@ -77,9 +77,14 @@ def test_the_yard_looks_like_its_reference(shot, tmp_path, name):
     assert np.quantile(errors, 0.995) < 10, f"compare them in {tmp_path}"
 
 
+def skyward(bearing, elevation, field_of_view):
+    eye = np.array([0.0, 2.0, 0.0])
+    return Camera.looking_at(eye, eye + direction(bearing, elevation), field_of_view=field_of_view)
+
+
 def test_the_pole_star_is_drawn_due_north_at_the_latitude(shot):
     almanac = Almanac.at(datetime(2026, 1, 18, 23, tzinfo=UTC), 52.0, 10.0)
-    camera = Camera.looking_at((0, 2, 0), direction(0, 52) + (0, 2, 0), field_of_view=12.8)
+    camera = skyward(0, 52, field_of_view=12.8)
     light = Daylight.under(almanac, cloud_cover=0.0, sight=40_000.0)
     picture = shot(yard(camera=camera, daylight=light)).sum(axis=2)
     row, column = np.unravel_index(picture.argmax(), picture.shape)
@@ -88,7 +93,7 @@ def test_the_pole_star_is_drawn_due_north_at_the_latitude(shot):
 
 @pytest.mark.parametrize(("sun_bearing", "lit_side"), [(270, 1), (90, -1)])
 def test_a_half_moon_is_lit_on_the_side_of_the_sun(shot, sun_bearing, lit_side):
-    camera = Camera.looking_at((0, 2, 0), direction(180, 30) + (0, 2, 0), field_of_view=3.0)
+    camera = skyward(180, 30, field_of_view=3.0)
     almanac = Almanac((sun_bearing, -12), (180, 30), np.eye(3)[[0, 2, 1]])
     light = Daylight.under(almanac, cloud_cover=0.0, sight=40_000.0)
     picture = shot(yard(camera=camera, daylight=light))
