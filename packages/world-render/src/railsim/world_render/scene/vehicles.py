@@ -27,6 +27,7 @@ class Vehicles:
     def __init__(self, site: Site, simulation: Simulation, library: Library) -> None:
         self._site, self._simulation, self._library = site, simulation, library
         self._looks: dict[int, Looks] = {}
+        self._last_body: tuple[object, Floats] = None, np.eye(4)
         for row in range(simulation.tables.vehicles.count):
             self.looks(row)
 
@@ -39,7 +40,11 @@ class Vehicles:
 
     def body(self, row: int) -> Floats:
         """From a frame in the vehicle's body, whose −Z is the train's front, to the site."""
-        return np.asarray(self._stand(np.array([row]))[0][0])
+        # Cameras, lamps and the cab all ask for the same vehicle within a frame.
+        state = row, self._simulation.time_owed, self._arrays()[0][row].tobytes()
+        if state != self._last_body[0]:
+            self._last_body = state, self._stand(np.array([row]))[0][0]
+        return self._last_body[1].copy()
 
     def draw(self, frame: Frame, aspect: float, reach: float, occupied: Train | None) -> None:
         vehicles, trains = self._arrays()
