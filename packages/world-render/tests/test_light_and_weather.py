@@ -1,6 +1,7 @@
 """`RAILSIM_NEW_REFERENCES=1` writes the reference images anew. Look at them before a commit."""
 
 import gc
+import io
 import os
 from contextlib import closing
 from dataclasses import fields, replace
@@ -13,14 +14,15 @@ import pytest
 from PIL import Image
 from yard import PLAIN, placed, yard
 
+from railsim.content.gltf import Texture
 from railsim.sim_core.operations.weather import Precipitation
 from railsim.world_render import AntiAliasing, Camera, Display, Level, Renderer, Upscaling
-from railsim.world_render.modelling import block, paint
+from railsim.world_render.modelling import block, paint, plate
 from railsim.world_render.scene.almanac import Almanac, direction
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.frame import Bodies, Headlight
 from railsim.world_render.scene.lightning import Strike
-from railsim.world_render.scene.mesh import Mesh
+from railsim.world_render.scene.mesh import Mesh, Placed
 
 SIZE = (192, 128)
 REFERENCES = Path(__file__).parent / "references"
@@ -106,6 +108,25 @@ def test_no_rain_falls_underground(shot):
     dry = replace(rain, weather=replace(rain.weather, precipitation=Precipitation.None_))
     assert (shot(rain) != shot(dry)).mean() > 0.1
     assert (shot(replace(rain, underground=1.0)) == shot(replace(dry, underground=1.0))).all()
+
+
+@pytest.mark.parametrize(
+    ("bump", "towards", "away"),
+    [((218, 128, 218), (120, 20), (240, 20)), ((128, 218, 218), (180, 60), None)],
+)
+def test_a_normal_map_tilts_a_wall_to_the_right_with_red_and_up_with_green(
+    shot, bump, towards, away
+):
+    def wall(colour, sun):
+        Image.new("RGB", (2, 2), colour).save(file := io.BytesIO(), "PNG")
+        material = replace(paint("#808080", 1.0), normal_texture=Texture(file.getvalue()))
+        [part] = plate(20, 20, material).primitives
+        part = replace(part, uvs=part.positions[:, :2] * (1, -1))
+        mesh = Mesh.of([Placed(part)])
+        return shot(replace(facing(mesh), daylight=Daylight.of(*sun, cloud_cover=0.0)))[64, 96, 1]
+
+    assert wall(bump, towards) > 1.1 * wall((128, 128, 255), towards)
+    assert not away or wall(bump, away) < 0.8 * wall((128, 128, 255), away)
 
 
 def finely(display, frame):

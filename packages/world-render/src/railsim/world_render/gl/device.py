@@ -29,9 +29,9 @@ UNITS = {
     )
 }
 """Each sampler of the shaders has a texture unit of its own, so most are bound only once."""
-# Above the surfaces' own, and clear of 31, which moderngl uses while it makes a texture.
+_SCRATCH_UNIT = 38
 _SHARED = ("weather_map", "roofs", "billows", "cloud_picture", "depth_map", "source", "second")
-UNITS |= {name: 40 + index for index, name in enumerate((*_SHARED, "bloom"))}
+UNITS |= {name: _SCRATCH_UNIT + n for n, name in enumerate((*_SHARED, "bloom", "normal_map"), 1)}
 
 
 @dataclass
@@ -55,6 +55,8 @@ class Device:
         self.context = context
         # Buffers are freed with the objects that hold them, at `context.gc()`.
         context.gc_mode = "context_gc"
+        # moderngl binds a texture there while it writes to it.
+        context.default_texture_unit = _SCRATCH_UNIT
         self.work = Work()
         self.uploads = Uploads(context)
         self._ground_textures: WeakSet[Any] = WeakSet()

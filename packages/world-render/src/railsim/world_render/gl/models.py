@@ -19,7 +19,7 @@ _ATTRIBUTES = (
     *(("in_position", 3), ("in_normal", 3), ("in_uv", 2), ("in_colour", 4)),
     *(("in_surface", 3), ("in_emissive", 3), ("in_slot", 1)),
 )
-_MAPS = ("colour_map", "finish_map", "emissive_map")
+_MAPS = ("colour_map", "finish_map", "emissive_map", "normal_map")
 
 
 @dataclass
@@ -73,8 +73,9 @@ class ModelPass:
                 defines = ["BLENDED"] if blended else []
                 if any(batch.style.textures):
                     defines.append("TEXTURED")
+                    defines += ["BUMPED"] * bool(batch.style.textures[-1])
                     for name, texture in zip(_MAPS, batch.style.textures, strict=True):
-                        self._map(texture, is_colour=name != "finish_map").use(UNITS[name])
+                        self._map(texture, is_colour=name in _MAPS[::2]).use(UNITS[name])
                 self._draw(self._program(*defines), draw, batch, slots)
 
     def _draw(self, program: Any, draw: ModelDraw, batch: Batch, slots: tuple[int, int]) -> None:

@@ -38,7 +38,7 @@ class Style(NamedTuple):
 
     level: int | None
     blended: bool
-    textures: tuple[Texture | None, Texture | None, Texture | None]
+    textures: tuple[Texture | None, ...]
 
 
 class Batch(NamedTuple):
@@ -74,6 +74,7 @@ class Mesh:
                 material.base_color_texture,
                 material.metallic_roughness_texture,
                 material.emissive_texture,
+                material.normal_texture,
             )
             style = Style(part.level, material.alpha_mode == "BLEND", textures)
             groups.setdefault(style, []).append(packed(part))

@@ -14,6 +14,19 @@ uniform sampler2D finish_map;
 uniform sampler2D emissive_map;
 in vec2 uv;
 #endif
+#ifdef BUMPED
+uniform sampler2D normal_map;
+
+// The map's axes are found from how the texture lies on the screen, so no tangents are needed.
+vec3 bumped(vec3 plain) {
+    vec3 across = cross(dFdy(position), plain), up = cross(plain, dFdx(position));
+    vec3 tangent = across * dFdx(uv).x + up * dFdy(uv).x, bitangent = across * dFdx(uv).y + up * dFdy(uv).y;
+    vec3 bump = texture(normal_map, uv).xyz * 2.0 - 1.0;
+    float scale = inversesqrt(max(max(dot(tangent, tangent), dot(bitangent, bitangent)), 1e-36));
+    // In glTF, green points up the picture and V runs down it.
+    return normalize((tangent * bump.x - bitangent * bump.y) * scale + plain * max(bump.z, 0.05));
+}
+#endif
 
 void main() {
     vec4 base = base_colour;
@@ -26,6 +39,9 @@ void main() {
     if (base.a < surface.z) discard;
 #endif
     Surface material = matte(base.rgb, normalize(normal + vec3(0.0, 1e-9, 0.0)));
+#ifdef BUMPED
+    material.normal = bumped(material.normal);
+#endif
     material.metallic = finish.x;
     material.roughness = finish.y;
     material.emission = glow;
