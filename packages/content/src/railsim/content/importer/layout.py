@@ -119,7 +119,9 @@ class Layout:
         knots = [start, *(s for s, after in pairwise([*inner, end]) if after - s > 1e-3), end]
         segments = []
         for low, high in pairwise(knots):
-            first, last = plan.curvature([low, high]) / scale
+            # Not at the knots themselves, where it may jump.
+            early, late = plan.curvature(np.linspace(low, high, 5)[1::2]) / scale
+            first, last = (1.5 * np.array([early, late]) - 0.5 * np.array([late, early])).round(12)
             length = float(high - low) * scale
             rate = _significant((last - first) / length) if abs(last - first) > 1e-9 else 0.0
             segments.append(Segment(max(round(length, 4), 1e-4), _significant(first), rate))

@@ -34,8 +34,8 @@ class Plan:
         self._grid = np.union1d(
             np.linspace(0, length, int(length / 2) + 2), self.knots.clip(0, length)
         )
-        curvature, runs = self.curvature(self._grid), np.diff(self._grid)
-        turns = (curvature[1:] + curvature[:-1]) / 2 * runs
+        runs = np.diff(self._grid)
+        turns = self.curvature(self._grid[:-1] + runs / 2) * runs
         self._headings = start.heading + np.concatenate([[0], np.cumsum(turns)])
         steps = runs * np.exp(1j * (self._headings[:-1] + turns / 2))
         self._points = start.point + np.concatenate([[0], np.cumsum(steps)])
@@ -50,7 +50,10 @@ class Plan:
         return np.asarray(np.interp(np.asarray(s, float), self._grid, self._points))
 
     def anchor(self, s: float) -> Anchor:
-        return Anchor(complex(self.point(s)), float(self.heading(s)))
+        """Exact between the grid's points, since a whole edge is laid along this heading."""
+        before = self._grid[max(int(np.searchsorted(self._grid, s, "right")) - 1, 0)]
+        heading = self.heading(before) + self.curvature((before + s) / 2) * (s - before)
+        return Anchor(complex(self.point(s)), float(heading))
 
     def locate(self, points: Points, near: Floats | None = None) -> tuple[Floats, Points]:
         """The station of each point, and its offset there: along the track + i·to its left."""
