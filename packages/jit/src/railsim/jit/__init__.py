@@ -1,7 +1,7 @@
 """Typed records and the numba decorators of railsim's kernels."""
 
 from railsim.jit.columns import columns_of, fill_from_columns
-from railsim.jit.decorators import entry, is_cached, kernel, specialised
+from railsim.jit.decorators import compile_progress, entry, is_cached, kernel, specialised
 from railsim.jit.records import (
     Record,
     Table,
@@ -18,6 +18,7 @@ __all__ = [
     "Table",
     "as_array",
     "columns_of",
+    "compile_progress",
     "dtype_of",
     "entry",
     "fill_from_columns",

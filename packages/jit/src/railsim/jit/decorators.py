@@ -1,15 +1,18 @@
 """The two ways in which railsim compiles a function."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import register_jitable
 
 from railsim.jit.fingerprint import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_KERNELS: set[Callable[..., Any]] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -18,6 +21,7 @@ def kernel(function: Function) -> Function:
     It has no reference counting, so it must not allocate; pass it only the records and tables
     that it touches, which is what keeps the compile short.
     """
+    _KERNELS.add(function)
     options = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
     return cast(Function, register_jitable(**options)(function))
 
@@ -43,6 +47,26 @@ def specialised(entry_point: Function, *examples: object) -> Function:
         return entry_point
     types = tuple(numba.typeof(example) for example in examples)
     return cast(Function, cast(Any, entry_point).compile(types))
+
+
+class _Progress(event.Listener):  # type: ignore[misc]
+    def __init__(self, report: Callable[[float], object]) -> None:
+        self._report, self._done = report, set[object]()
+
+    def on_start(self, _: Any) -> None:
+        pass
+
+    def on_end(self, finished: Any) -> None:
+        if (function := finished.data["dispatcher"].py_func) in _KERNELS:
+            self._done.add(function)
+            self._report(len(self._done) / len(_KERNELS))
+
+
+def compile_progress(report: Callable[[float], object]) -> AbstractContextManager[None]:
+    """Meanwhile `report` is told what share of all imported kernels has been compiled."""
+    return cast(
+        AbstractContextManager[None], event.install_listener("numba:compile", _Progress(report))
+    )
 
 
 def is_cached(entry_point: Callable[..., Any]) -> bool:
