@@ -3,18 +3,21 @@
 from railsim.mod_runtime.batch import run_batch
 from railsim.mod_runtime.checking import check_mods
 from railsim.mod_runtime.discovery import Mod
-from railsim.mod_runtime.installing import install_mod, pack_mod, set_enabled
+from railsim.mod_runtime.installing import AlreadyInstalledError, install_mod, pack_mod, set_enabled
 from railsim.mod_runtime.logs import PathLog, TrainLog
 from railsim.mod_runtime.mods import Mods, load_mods
 from railsim.mod_runtime.plots import plot_paths, plot_speed
 from railsim.mod_runtime.run import Run
+from railsim.mod_runtime.saves.files import SaveSummary, summary_of_save
 from railsim.mod_runtime.scaffold import new_mod
 
 __all__ = [
+    "AlreadyInstalledError",
     "Mod",
     "Mods",
     "PathLog",
     "Run",
+    "SaveSummary",
     "TrainLog",
     "check_mods",
     "install_mod",
@@ -25,4 +28,5 @@ __all__ = [
     "plot_speed",
     "run_batch",
     "set_enabled",
+    "summary_of_save",
 ]

@@ -34,6 +34,10 @@ _DAMAGE: Final = (
 FilePath = str | os.PathLike[str]
 
 
+class AlreadyInstalledError(FileError):
+    """The only thing against installing a mod is that it would replace itself."""
+
+
 def set_enabled(mod: Mod, enabled: bool) -> None:
     """Rewrite `enabled` in its `mod.ron`, and no other byte. It counts from the next `load_mods`.
 
@@ -235,5 +239,6 @@ def _to_be_replaced(manifest: Manifest, target: Path, name: str, replace: bool) 
             raise FileError(name, f"{target} is in the way")
         old = target  # A mod whose manifest is broken.
     if old and not replace:
-        raise FileError(name, f"`{manifest.id}` is already installed in {old}; ask to replace it")
+        message = f"`{manifest.id}` is already installed in {old}; ask to replace it"
+        raise AlreadyInstalledError(name, message)
     return old

@@ -66,11 +66,13 @@ class Mods(Library):
         weather: WeatherPreset | None = None,
         date: dt.date | None = None,
         time: dt.time | None = None,
+        dynamic_weather: bool = False,
     ) -> Run:
         """Set up a scenario; with only a `line`, a free run; with neither, the built-in scenario.
 
         A `day` runs from midnight, unless the player takes the `service` of that index. The AI's
         trains set off late by `departure_delay` seconds on average, each as the `seed` has it.
+        With `dynamic_weather` it makes its own weather even if its file fixes one.
 
         The other options overrule the scenario. `loco` replaces the first vehicle of the player's
         train and `consist` all of them. `start` is where its front stands, and `speed` a flying
@@ -96,6 +98,7 @@ class Mods(Library):
             weather=weather,
             date=date,
             time=time,
+            dynamic_weather=dynamic_weather or None,
         )
         if not 0 <= departure_delay <= DAY:
             raise InputError(f"a mean delay is from 0 to {DAY:g} s, not {departure_delay:g}")
@@ -158,7 +161,8 @@ class Mods(Library):
             player = staged.place_player(service, vehicles, option("start"), option("speed", 0.0))
         started = days.start_of(day, service, option("date"), option("time"))
         run = staged.start(self, player, service, started, seed=seed, mean_delay=delay)
-        if isinstance(day.weather, DynamicWeather) and option("weather") is None:
+        is_dynamic = isinstance(day.weather, DynamicWeather) or option("dynamic_weather")
+        if is_dynamic and option("weather") is None:
             source = option("day")
             run.weather.follow_day(source if isinstance(source, str) else day.name, started)
             run.runner.take_up_weather()

@@ -14,6 +14,10 @@ def notice(message: str, /, **arguments: str) -> str:
     return _MARK + json.dumps([message, arguments])
 
 
+def is_notice(text: str) -> bool:
+    return text.startswith(_MARK)
+
+
 def stall_notice(stall: Stall) -> str:
     return notice(
         "notice-stall",
@@ -26,7 +30,7 @@ def stall_notice(stall: Stall) -> str:
 
 def worded(text: str, language: str) -> str:
     """A notice in that language. Any other text stays as it is."""
-    if not text.startswith(_MARK):
+    if not is_notice(text):
         return text
     try:
         message, arguments = json.loads(text[1:])

@@ -65,6 +65,8 @@ class Run:
     recipe: Recipe = field(default_factory=Recipe)
     replay: files.Replay | None = None
     """The recording that it follows, if it was started by `Mods.replay`."""
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    """A program's own data, which travels in saves and has no bearing on the run."""
 
     def __post_init__(self) -> None:
         self.history = History(self)
@@ -251,7 +253,7 @@ class Run:
     def messages(self) -> list[Message]:
         """What the player has been told, oldest first. A score's text ends with its points."""
         return [
-            message._replace(text=self._worded(message.text, message.points))
+            message._replace(text=self.worded(message.text, message.points))
             for message in self.runner.messages
         ]
 
@@ -264,7 +266,7 @@ class Run:
     def outcome(self) -> Outcome | None:
         """How the scenario, the player's service or the whole day ended, once it has."""
         outcome = self.runner.outcome or self._outcome_of_the_day()
-        return outcome and outcome._replace(reason=self._worded(outcome.reason))
+        return outcome and outcome._replace(reason=self.worded(outcome.reason))
 
     @property
     def finished(self) -> bool:
@@ -292,6 +294,7 @@ class Run:
             return Outcome(not (stuck or missed), notice("notice-day-over"))
         return None
 
-    def _worded(self, text: str, points: int = 0) -> str:
+    def worded(self, text: str, points: int = 0) -> str:
+        """A text of the scenario or of the railway in `language`, as `messages` gives it."""
         translated = worded(self.scenario.translate(text, self.language), self.language)
         return f"{translated} ({points:+d})" if points else translated

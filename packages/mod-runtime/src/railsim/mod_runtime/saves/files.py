@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,20 @@ class _Recording(msgspec.Struct):
     state_hash: str
 
 
+class SaveSummary(msgspec.Struct, frozen=True):
+    """What a list of saves shows of one. A file that does not say leaves it all empty."""
+
+    name: str = ""
+    line: str = ""
+    train: str = ""
+    clock: datetime | None = None
+    score: int = 0
+
+
+class _Cover(msgspec.Struct):
+    summary: SaveSummary = SaveSummary()
+
+
 class _File(msgspec.Struct):
     written_by: str
     mods: dict[str, str]  # version by id
@@ -44,6 +59,8 @@ class _File(msgspec.Struct):
     vehicles: list[_Vehicle]
     state: dict[str, Any]
     recording: _Recording | None = None
+    summary: SaveSummary = SaveSummary()
+    attachments: dict[str, bytes] = {}
 
 
 @dataclass
@@ -75,7 +92,20 @@ def _write(run: "Run", path: FilePath, snapshot: Snapshot, recording: _Recording
     content = _File(
         written_by, mods, run.recipe.stored(), digests, vehicles, snapshot.data, recording
     )
+    if recording is None:
+        name = run.scenario.translate(run.name, run.language)
+        clock = run.clock.replace(tzinfo=None)
+        content.summary = SaveSummary(name, run.line.spec.name, run.player.number, clock, run.score)
+        content.attachments = run.attachments
     write_container(path, content)
+
+
+def summary_of_save(path: FilePath) -> SaveSummary:
+    """Quick, since it sets up no run. Raises `InputError`."""
+    try:
+        return msgspec.convert(read_container(path), _Cover).summary
+    except (InputError, msgspec.ValidationError) as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from None
 
 
 def _ids_used(run: "Run", vehicles: list[_Vehicle], digests: dict[str, str]) -> Iterator[str]:
@@ -117,6 +147,7 @@ def _resume(mods: "Mods", stored: _File, controllers: Sequence[Controller]) -> "
     if stored.recording is None:
         _check_digests(stored, content_digests(run), complete=True)
     run.history.begin_anew()
+    run.attachments = stored.attachments
     if recording := stored.recording:
         replay = run.replay = Replay(recording.last_step * STEP)
 

@@ -108,6 +108,9 @@ class Signaller:
         """Take back the routes that it has not entered, and set no more."""
         self._drop(train.index)
 
+    def is_worked_by_hand(self, signal: int) -> bool:
+        return signal in self._by_hand
+
     def work_by_hand(self, signal: int, *, by_hand: bool = True) -> None:
         """Set no route at a signal until a train has passed it, or do so again."""
         self._by_hand = [other for other in self._by_hand if other != signal] + [signal] * by_hand
