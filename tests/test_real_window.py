@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -15,41 +16,44 @@ import pytest
 from railsim.app.game.compiling import load_kernels
 
 PATIENCE = 90
-# The unchanged program, with an onlooker that prints what the driver would see at every tick.
+# The unchanged program, with an onlooker that prints what the player would see in every frame.
 GAME = """
 import json, sys
-from railsim.app.game import main, modes
+from railsim.app.game import main
+from railsim.app.game.bindings import Action
+from railsim.app.game.shell import Shell
 
-class Onlooker:
-    def tick(self, simulation, events):
-        train = simulation.trains[0]
-        print(json.dumps({
+def draw(shell, draw=Shell.draw):
+    seen = {
+        "page": type(shell.pages[-1]).__name__ if shell.pages else "",
+        "labels": [shell.keymap.label(each) for each in (Action.BrakeFill, Action.Battery)],
+        "forced": 0,
+    }
+    if shell.game:
+        train = shell.game.run.player
+        seen |= {
             "s": train.front.s,
             "kmh": train.speed * 3.6,
             "cylinder": train.vehicles[-1].cylinder_pressure,
             "yellow": train.protection.lamps["pzb_1000hz"].name,
             "forced": train.protection.forced_brakings,
-            "time": simulation.time,
+            "time": shell.game.run.simulation.time,
             "cutoff": train.cab.cutoff,
-        }), flush=True)
+            "battery": train.cab.battery,
+        }
+    work = draw(shell)
+    print(json.dumps(seen), flush=True)
+    return work
 
-    def snapshot(self):
-        return None
-
-def start_run(*arguments, start=modes.start_run, **options):
-    run = start(*arguments, **options)
-    run.simulation.controllers.append(Onlooker())
-    return run
-
-modes.start_run = start_run
+Shell.draw = draw
 sys.exit(main(sys.argv[1:]))
 """
 
 
 @pytest.fixture
-def screen(lacking, open_gl):
+def screen(lacking, open_gl, tmp_path):
     """The environment of an X server of our own."""
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]:
         lacking(f"{' and '.join(missing)} not installed")
     command = [
         "Xvfb",
@@ -66,7 +70,8 @@ def screen(lacking, open_gl):
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as server:
         try:
-            yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+            home = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+            yield os.environ | home | {"DISPLAY": f":{server.stdout.readline().strip()}"}
         finally:
             server.terminate()
 
@@ -100,33 +105,83 @@ class Player:
         self._reader.join(PATIENCE)
         return "".join(line for line in self._lines.queue if not line.startswith("{"))
 
+    def reach(self, page, *keys):
+        self.xdotool("key", *keys)
+        return self.until(lambda seen: seen.page == page)
 
-def test_release_pull_away_acknowledge_the_magnet_and_stop(screen, tmp_path):
+
+@contextmanager
+def playing(screen, folder, *flags):
     load_kernels()
-    command = [sys.executable, "-c", GAME, "--size", "256x144", "--start", "0:985"]
+    command = [sys.executable, "-c", GAME, "--size", "256x144", *flags]
     with subprocess.Popen(
-        command, env=screen, cwd=tmp_path, stdout=subprocess.PIPE, text=True
+        command, env=screen, cwd=folder, stdout=subprocess.PIPE, text=True
     ) as game:
         try:
             player = Player(game, screen)
-            assert player.until(lambda seen: True).cylinder > 3
+            player.until(lambda seen: True)
             player.xdotool("search", "--name", "^railsim", "windowfocus", "--sync")
-
-            player.xdotool("key", "r", "shift+s", "keydown", "a")
-            assert player.until(lambda seen: seen.cylinder < 1.5).cutoff < 1
-            player.xdotool("keyup", "a", "key", *"wwww")
-            # The distant signal at 1000 m shows "expect stop", so its magnet is live.
-            magnet = player.until(lambda seen: seen.s > 1000)
-            assert magnet.yellow == "Off"
-            player.xdotool("key", "Next")
-            player.until(lambda seen: seen.yellow == "On")
-
-            player.xdotool("key", "x", "space", "keydown", "d")
-            stop = player.until(lambda seen: seen.kmh == 0 and seen.time > magnet.time + 5)
-            assert magnet.kmh > 5
-            assert stop.cylinder > 3
-            player.xdotool("keyup", "d", "key", "Escape", "Down", "Return")
+            yield player
             assert game.wait(PATIENCE) == 0
-            assert "forced brakings 0" in player.last_words()
         finally:
             game.kill()
+
+
+def test_release_pull_away_acknowledge_the_magnet_and_stop(screen, tmp_path):
+    with playing(screen, tmp_path, "--start", "0:985") as player:
+        assert player.until(lambda seen: not seen.page).cylinder > 3
+        player.xdotool("key", "r", "shift+s", "keydown", "a")
+        assert player.until(lambda seen: seen.cylinder < 1.5).cutoff < 1
+        player.xdotool("keyup", "a", "key", *"wwww")
+        # The distant signal at 1000 m shows "expect stop", so its magnet is live.
+        magnet = player.until(lambda seen: seen.s > 1000)
+        assert magnet.yellow == "Off"
+        player.xdotool("key", "Next")
+        player.until(lambda seen: seen.yellow == "On")
+
+        player.xdotool("key", "x", "space", "keydown", "d")
+        stop = player.until(lambda seen: seen.kmh == 0 and seen.time > magnet.time + 5)
+        assert magnet.kmh > 5
+        assert stop.cylinder > 3
+        player.xdotool("keyup", "d", "key", "Escape", "End", "Return")
+    assert "forced brakings 0" in player.last_words()
+
+
+# X11's codes for places on the keyboard, which xdotool presses whatever the layout has there.
+KEY_W, KEY_Y = "25", "29"
+
+
+@pytest.mark.parametrize(
+    ("layout", "language", "fill", "rebound"), [("us", "en", "Z", "Y"), ("de", "de", "Y", "Z")]
+)
+def test_from_the_title_through_a_run_and_a_rebinding_to_continuing_it(
+    screen, tmp_path, layout, language, fill, rebound
+):
+    # The first key that xdotool sends gives the server's test keyboard its own layout back.
+    subprocess.run(["xdotool", "key", "Shift_L"], env=screen, check=True)
+    subprocess.run(["setxkbmap", layout], env=screen, check=True)
+    with playing(screen | {"TRAINSIM_LANG": language}, tmp_path, "--mods", ".") as player:
+        assert player.until(lambda seen: seen.page == "TitlePage").labels == [fill, "1"]
+        player.xdotool("search", "--name", "^railsim", "mousemove", "--window", "%1", "30", "68")
+        player.xdotool("click", "1")
+        player.until(lambda seen: seen.page == "DrivePage")
+        player.reach("", "Right", "Right", "Return")
+        player.xdotool("key", "r", "keydown", "a")
+        player.until(lambda seen: seen.cylinder < 2)
+        player.xdotool("keyup", "a", "key", *[KEY_W] * 6)
+        player.until(lambda seen: seen.kmh > 1)
+
+        paused = player.reach("PausePage", "Escape")
+        player.reach("BindingsPage", *["Down"] * 5, "Return", "Return")
+        player.xdotool("key", *["Right"] * 4, "Return", KEY_Y)
+        assert player.until(lambda seen: seen.labels[1] != "1").labels[1] == rebound
+        player.reach("PausePage", "Escape", "Escape")
+        player.reach("TitlePage", "Home", "Down", "Return", "End", "Up", "Return")
+
+        continued = player.reach("", "Return")
+        assert (continued.time, continued.s) == pytest.approx((paused.time, paused.s), abs=0.5)
+        assert not player.reach("PausePage", KEY_Y, "Escape").battery
+        player.xdotool("key", "End", "Return")
+    home = tmp_path / "railsim"
+    assert '"battery KeyY -"' in (home / "settings.toml").read_text()
+    assert [file for file in (home / "saves").iterdir() if file.name[0].isdigit()]

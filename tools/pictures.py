@@ -1,6 +1,9 @@
-"""Takes the pictures of the README and the manual: `python tools/pictures.py`."""
+"""Takes the pictures of the title screen and the manual: `python tools/pictures.py [NAME...]`."""
 
 import datetime as dt
+import os
+import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
@@ -129,15 +132,36 @@ def bayreuth():
         return display.picture()
 
 
+BACKDROP = ROOT / "packages/app/src/railsim/app/game/menu/backdrop.jpg"
+BACKDROP_FLAGS = (
+    "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 7:10 --weather cloudy "
+    "--camera outside --hud off --size 2560x1440"
+)
 SCREENSHOTS = {
+    "title": "--menu",
+    "drive": "--menu line",
+    "debrief": "--menu debrief --start 0:500 --speed 130 --skip 45",
+    "map": "--menu map --day example:talbahn --service 4 --autopilot --skip 420",
     "cab": "--start 0:460 --speed 100 --skip 19 --time 15:40",
     "outside": "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 9:10 "
     "--weather cloudy --camera outside --hud off",
 }
 
+
+def take(name):
+    file = IMAGES / f"{name}.jpg"
+    if name == "backdrop":
+        railsim_app([*BACKDROP_FLAGS.split(), "--screenshot", str(BACKDROP)])
+    elif name in SCREENSHOTS:
+        railsim_app([*SCREENSHOTS[name].split(), "--size", "1600x900", "--screenshot", str(file)])
+    else:
+        picture = {"signals": signal_sheet, "bayreuth": bayreuth}[name]()
+        picture.save(file, quality=88, subsampling=0)
+
+
 if __name__ == "__main__":
-    signal_sheet().save(IMAGES / "signals.jpg", quality=88, subsampling=0)
-    bayreuth().save(IMAGES / "bayreuth.jpg", quality=88, subsampling=0)
-    for name, flags in SCREENSHOTS.items():
-        output = ["--size", "1600x900", "--screenshot", str(IMAGES / f"{name}.jpg")]
-        railsim_app([*flags.split(), *output])
+    # Whoever takes them has settings and saves that should not show.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, TRAINSIM_LANG="en")
+        for name in sys.argv[1:] or ("backdrop", "signals", "bayreuth", *SCREENSHOTS):
+            take(name)

@@ -3,11 +3,15 @@ from pathlib import Path
 import pytest
 
 from railsim.app.game import driving
-from railsim.app.game.bindings import KEYS, SOFTKEYS, Action, Keyboard, key_label
+from railsim.app.game.bindings import DEFAULT_KEYS, SOFTKEYS, Action, Lever
 from railsim.app.game.driving import Driver
+from railsim.app.game.hands import Hands
+from railsim.app.game.keymap import Keymap
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input
 from railsim.track_model import TrackPosition
+from railsim.world_render.window.events import KeyEvent
+from railsim.world_render.window.keyboard import KEYS
 
 
 @pytest.fixture
@@ -39,8 +43,9 @@ def test_every_control_has_a_key_and_no_key_has_two_meanings():
     tables = (driving.SWITCHES, driving.POSITIONS, driving.LEVERS)
     reached = {*driving.BUTTONS.values(), *(row[0] for table in tables for row in table.values())}
     assert reached == set(Input)
-    assert set(KEYS) == set(Action)
-    assert len(set(KEYS.values())) == len(KEYS)
+    assert set(DEFAULT_KEYS) == set(Action)
+    assert len(set(DEFAULT_KEYS.values())) == len(DEFAULT_KEYS)
+    assert {chord.rpartition("+")[2] for chord in DEFAULT_KEYS.values()} <= KEYS
 
 
 @pytest.mark.parametrize("frame", [1 / 300, 1 / 60, 0.9])
@@ -113,23 +118,49 @@ def test_under_the_autopilot_only_the_comforts_answer(run):
 
 
 def test_a_key_ends_the_action_that_it_began():
-    keyboard = Keyboard()
-    keyboard.action("LSHIFT", is_down=True)
-    assert keyboard.action("W", is_down=True) == Action.CutoffUp
-    assert keyboard.action("SPACE", is_down=True) == Action.Sifa
-    keyboard.action("LSHIFT", is_down=False)
-    assert keyboard.action("W", is_down=False) == Action.CutoffUp
-    assert keyboard.action("W", is_down=True) == Action.ThrottleUp
+    hands, down = Hands(Keymap()), KeyEvent("KeyW", True)
+    hands.notice(KeyEvent("ShiftLeft", True))
+    assert hands.meaning(down) == Action.CutoffUp
+    assert hands.meaning(KeyEvent("Space", True)) == Action.Sifa
+    hands.begin(down, Action.CutoffUp)
+    hands.notice(KeyEvent("ShiftLeft", False))
+    assert hands.end(KeyEvent("KeyW", False)) == Action.CutoffUp
+    assert hands.meaning(down) == Action.ThrottleUp
+
+
+def test_an_axis_holds_its_lever_and_the_keys_rest_until_it_is_gone(run):
+    driver = Driver(run)
+    driver.hold_levers({Lever.Throttle: -0.4, Lever.DirectBrake: 0.5})
+    tap(driver, Action.ThrottleUp, Action.ThrottleZero)
+    assert (run.player.cab.throttle, run.player.cab.direct_brake) == pytest.approx((-0.4, 0.5))
+    driver.hold_levers({})
+    tap(driver, Action.ThrottleUp)
+    assert run.player.cab.throttle == pytest.approx(-0.3)
+
+
+def test_an_axis_spans_the_service_range_and_emergency_latches_until_a_key(run):
+    driver = Driver(run)
+
+    def pipe_with(axis):
+        driver.hold_levers({Lever.BrakeValve: axis})
+        driver.advance(25.0)
+        return run.player.cab_vehicle.pipe_pressure
+
+    assert [pipe_with(axis) for axis in (0.0, 0.6, 1.0)] == pytest.approx([5, 4.1, 3.5], abs=0.06)
+    tap(driver, Action.BrakeEmergency)
+    assert pipe_with(0.0) < 0.5
+    tap(driver, Action.BrakeLess)
+    assert pipe_with(0.0) > 4.5
 
 
 def test_keys_are_labelled_in_the_users_language(speak):
     actions = (Action.PzbAcknowledge, Action.SifaIsolation, Action.ZoomOut)
-    assert [key_label(action) for action in actions] == ["Page Down", "Ctrl+1", "Num −"]
+    assert [Keymap().label(action) for action in actions] == ["Page Down", "Ctrl+1", "Num −"]
     speak("de")
-    assert [key_label(action) for action in actions] == ["Bild ↓", "Strg+1", "Num −"]
+    assert [Keymap().label(action) for action in actions] == ["Bild ↓", "Strg+1", "Num −"]
 
 
 def test_the_manual_lists_every_key(speak):
     manual = (Path(__file__).resolve().parents[3] / "docs" / "driving.md").read_text("utf-8")
-    labels = [key_label(action) for action in Action if action not in SOFTKEYS[1:-1]]
-    assert [label for label in labels if f"`{label}`" not in manual] == []
+    labels = [Keymap().label(action) for action in Action if action not in SOFTKEYS[1:-1]]
+    assert [label for label in labels if f"`{label}`" not in manual.replace("`` ` ``", "```")] == []

@@ -6,14 +6,14 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from onlooker import TINY
 from PIL import Image
 
 from railsim.app.game import compiling, main
+from railsim.app.game.bindings import Action
 from railsim.app.game.game import Game
 from railsim.mod_runtime import load_mods
-from railsim.world_render import AntiAliasing, Display, Quality
-
-TINY = Quality(300.0, shadows=False, volumetric_clouds=False, anti_aliasing=AntiAliasing.Off)
+from railsim.world_render import Display
 
 
 @pytest.fixture
@@ -27,22 +27,26 @@ def _compiled():
     compiling.load_kernels()
 
 
-def tap(game, *keys):
-    for key in keys:
-        game.key(key, True)
-        game.key(key, False)
+def tap(game, *actions):
+    for action in actions:
+        game.press(action)
+        game.driver.release(action)
 
 
 def test_the_hash_is_the_same_at_15_60_and_300_frames_a_second(display):
     def hash_at(rate):
         run = load_mods([]).start(autopilot=False)
         with closing(Game(run, display, TINY)) as game:
-            keys = {0: ["R", *"AAAAAA"], 4: ["W"] * 6, 8: ["SPACE"], 12: ["X"]}
+            keys = {
+                0: [Action.ReverserForward, *[Action.BrakeLess] * 6],
+                4: [Action.ThrottleUp] * 6,
+            }
+            keys |= {8: [Action.Sifa], 12: [Action.ThrottleZero]}
             for frame in range(15 * rate):
                 if frame % rate == 0:
                     tap(game, *keys.get(frame // rate, ()))
                 if frame == 13 * rate:
-                    game.key("D", True)
+                    game.press(Action.BrakeMore)
                 game.advance(1 / rate)
                 if frame % 97 == 0:
                     game.draw()
@@ -62,29 +66,11 @@ def test_watching_a_run_does_not_change_it(display):
     assert watched.simulation.state_hash() == unseen.simulation.state_hash()
 
 
-def test_the_world_stands_still_under_the_pause_menu(display):
-    run = load_mods([]).start(autopilot=False)
-    with closing(Game(run, display, TINY)) as game:
-        tap(game, "ESCAPE", "R")
-        game.advance(1.0)
-        game.draw()
-        assert (run.simulation.time, run.player.cab.reverser) == (0, 0)
-        tap(game, "ENTER")
-        game.advance(1.0)
-        assert (run.simulation.time, game.wants_to_quit) == (1, False)
-        tap(game, "ESCAPE")
-        game.click(0.1, 0.54)
-        assert not game.wants_to_quit
-        game.click(0.5, 0.54)
-        assert game.wants_to_quit
-
-
 def test_the_cab_camera_changes_ends_with_the_driver(display):
     run = load_mods([]).start(line="builtin:musterbahn", consist=["builtin:br101"], autopilot=False)
     with closing(Game(run, display, TINY)) as game:
         front = game.cameras.camera()
-        game.key("LSHIFT", True)
-        tap(game, "T")
+        tap(game, Action.CabEnd)
         rear = game.cameras.camera()
     # The line runs east, which is +X; a camera looks along its -Z.
     assert (front.axes[0, 2], rear.axes[0, 2]) == pytest.approx((-1, 1), abs=0.02)
@@ -163,15 +149,26 @@ def test_refused_input_is_one_message(flags, cause, capsys, tmp_path, monkeypatc
     assert cause in message
 
 
-def test_a_cold_cache_is_filled_by_a_child_while_progress_is_reported(monkeypatch, tmp_path):
-    assert list(compiling.compile_in_child()) == []
-    trace = tmp_path / "pid"
-    child = f"import os, time; time.sleep(0.3); open({str(trace)!r}, 'w').write(str(os.getpid()))"
+def test_a_cold_cache_is_filled_by_a_child_that_reports_its_progress(monkeypatch):
+    assert compiling.Compiler().is_done()
     monkeypatch.setattr(compiling, "core_is_compiled", lambda: False)
+    child = "import time; print(0.25, flush=True); time.sleep(600)"
     monkeypatch.setattr(compiling, "_CHILD", child)
-    shares = list(compiling.compile_in_child())
-    assert 0 <= shares[0] < shares[-1] < 1
-    assert int(trace.read_text()) != os.getpid()
+    with closing(compiling.Compiler()) as compiler:
+        while not compiler.share:
+            assert not compiler.is_done(0.02)
+        assert compiler.share == 0.25
+    assert compiler.is_done()
+
+
+@pytest.mark.usefixtures("open_gl")
+@pytest.mark.parametrize("page", ["root", "setup", "settings"])
+def test_a_page_of_the_menu_can_be_photographed_and_no_file_is_written(page, tmp_path):
+    flags = ["--size", "320x180", "--hud", "off", "--settings", str(tmp_path / "settings.toml")]
+    assert main([*flags, "--menu", page, "--screenshot", str(tmp_path / "menu.png")]) == 0
+    pixels = np.asarray(Image.open(tmp_path / "menu.png"))
+    assert (pixels == (0xFF, 0xC9, 0x33)).all(axis=2).mean() > 0.005
+    assert [file.name for file in tmp_path.iterdir()] == ["menu.png"]
 
 
 def test_dgm_changes_the_ground_in_the_picture_and_a_missing_one_is_named(

@@ -1,19 +1,29 @@
 import itertools
 import math
 from contextlib import closing
+from enum import StrEnum
+from typing import get_args
 
 import pytest
+from onlooker import Reader
 
-from railsim.app.game.bindings import GROUPS, SOFTKEYS, Action
+from railsim.app.game.bindings import GROUPS, SOFTKEYS, Action, Lever
+from railsim.app.game.console import COMMANDS
 from railsim.app.game.hud import Hud, HudStep, notices, protection, systems
 from railsim.app.game.hud.glyphs import GLYPHS
 from railsim.app.game.hud.journey import Journey
+from railsim.app.game.keymap import WORDED, Keymap
+from railsim.app.game.menu.drive import Step
+from railsim.app.game.saves import SaveKind
+from railsim.app.game.settings import OPTIONS
 from railsim.i18n import LANGUAGES, message_ids
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, TractionBlock
 from railsim.sim_core.operations import WeatherPreset
+from railsim.sim_core.operations.scoring import Deduction
 from railsim.sim_core.protection import Cause, Intervention, Recovery
-from railsim.sim_core.vehicle.drive import DriveMode
+from railsim.sim_core.rail import RailCondition
+from railsim.sim_core.vehicle.drive import DriveMode, Traction
 from railsim.track_model import TrackPosition
 from railsim.world_render import Display
 
@@ -26,36 +36,20 @@ def display(open_gl):
 
 @pytest.fixture
 def read(display, speak, monkeypatch):
-    """Draws the HUD and gives its texts, after checking that none is cut off or covers another."""
-    canvas, boxes = display.canvas, {}
-    write = canvas.text
+    canvas, reader = display.canvas, Reader(display, monkeypatch)
 
-    def note(x, y, text, size, fill, **options):
-        width = write(x, y, text, size, fill, **options)
-        left = x - options.get("anchor", 0) * width
-        if text and fill >> 24 > 0xA0:
-            boxes[text, x, y] = (left, y - 0.3 * size, left + width, y + 0.3 * size)
-        return width
-
-    monkeypatch.setattr(canvas, "text", note)
-
-    def texts(run, step=HudStep.Full, *, keys=False):
-        boxes.clear()
-        hud = Hud(run, step)
-        hud.shows_keys = keys
+    def draw(hud, now):
         display.output.use()
         canvas.begin(display.size)
         try:
-            hud.draw(canvas)
+            hud.draw(canvas, now)
         finally:
             canvas.end()
-        assert [
-            key for key, box in boxes.items() if min(box) < 0 or box[2] > 1280 or box[3] > 720
-        ] == []
-        for (one, a), (other, b) in itertools.combinations(boxes.items(), 2):
-            apart = a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
-            assert apart, (one, other)
-        return [text for text, _, _ in boxes]
+
+    def texts(run, step=HudStep.Full, *, keys=False, diagnostics=False, hud=None, now=None):
+        hud = hud or Hud(run, step, Keymap())
+        hud.shows_keys, hud.shows_diagnostics = keys, diagnostics
+        return reader.texts(lambda: draw(hud, now))
 
     return texts
 
@@ -74,11 +68,23 @@ def after(texts, label):
         ("cause", [cause.name for cause in Cause if cause]),
         ("recovery", [recovery.name for recovery in Recovery]),
         ("block", [block.name for block in TractionBlock if block]),
-        ("action", [action.value for action in Action if action not in SOFTKEYS]),
+        ("action", [action.value for action in (*Action, *Lever) if action not in SOFTKEYS]),
         ("source", [mode.name.lower() for mode in DriveMode]),
         ("lamp", protection.LAMPS),
         ("annunciator", GLYPHS),
         ("group", GROUPS),
+        ("rule", [cause.name for cause in Cause if cause]),
+        ("key", WORDED),
+        ("command", COMMANDS),
+        ("step", [step.value for step in Step]),
+        ("saved", [kind.value for kind in SaveKind]),
+        ("deduction", [kind.value for kind in Deduction]),
+        ("rail", [condition.name for condition in RailCondition]),
+        ("weather", ["dynamic", *(preset.name for preset in WeatherPreset)]),
+        ("drive", [kind.__name__ for kind in get_args(Traction)]),
+        ("section", {"controls", *(option.section for option in OPTIONS.values())}),
+        ("setting", [*OPTIONS, *(f"{key}-help" for key in OPTIONS)]),
+        ("choice", [s for one in OPTIONS.values() for s in one.steps if isinstance(s, StrEnum)]),
     ],
 )
 def test_each_family_of_messages_matches_what_it_names(family, names):
@@ -88,15 +94,16 @@ def test_each_family_of_messages_matches_what_it_names(family, names):
 
 def test_a_forced_braking_is_explained_in_both_languages(speak):
     intervention = Intervention(Cause.Curve1000Hz, 92 * KMH, 85 * KMH)
-    assert notices.intervention_texts(intervention) == (
+    assert notices.intervention_texts(intervention, Keymap()) == (
         "1000 Hz curve: 92 km/h, 85 allowed",
         "Wait for the stop, then press Frei (End)",
     )
     speak("de")
-    cause, _ = notices.intervention_texts(intervention)
+    cause, _ = notices.intervention_texts(intervention, Keymap())
     assert cause == "1000-Hz-Überwachungskurve: 92 km/h, erlaubt 85"
     assert (
-        notices.intervention_texts(Intervention(Cause.Sifa, 9, math.inf))[0] == "Sifa nicht bedient"
+        notices.intervention_texts(Intervention(Cause.Sifa, 9, math.inf), Keymap())[0]
+        == "Sifa nicht bedient"
     )
 
 
@@ -188,7 +195,35 @@ def test_each_drive_labels_its_own_rows(read, speak, loco, present, absent):
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_key_sheet_fits_in_every_language(read, speak, code):
     speak(code)
-    assert len(read(start(), keys=True)) > 2 * (len(Action) - len(SOFTKEYS))
+    for diagnostics in (False, True):
+        texts = read(start(), keys=True, diagnostics=diagnostics)
+        assert len(texts) > 2 * (len(Action) - len(SOFTKEYS))
+        assert not [text for text in texts if text.endswith("…")]
+
+
+def test_the_diagnostics_show_the_air_at_both_ends(read):
+    run = start(speed=80 * KMH)
+    run.player.set_control(Input.BrakeValve, 1)
+    run.advance(0.4)
+    head, tail = map(float, after(read(run, diagnostics=True), "Pipe, head / tail").split("/"))
+    assert head < 4.5 < tail
+
+
+def test_a_frame_redraws_one_zone_and_an_eighth_of_a_second_all(read):
+    run = start(speed=80 * KMH)
+    run.advance(0.2)
+    hud = Hud(run, HudStep.Full, Keymap())
+    everything = read(run, hud=hud, now=0.0)
+    frames = [read(run, hud=hud, now=number / 60) for number in range(1, 9)]
+    assert max(map(len, frames)) < len(everything) / 3
+    assert {"80", "Musterstadt", "Wire", "Signal A", "Effort"} <= set(itertools.chain(*frames))
+
+
+def test_a_lessons_text_stays_and_names_the_live_binding(read):
+    run, keymap = start(scenario="builtin:tutorial_start"), Keymap()
+    run.advance(25)
+    keymap.bind(Action.Battery, "Shift+KeyQ")
+    assert "[Shift+Q]" in " ".join(read(run, hud=Hud(run, HudStep.Reduced, keymap)))
 
 
 def test_a_train_is_never_early_and_late_once_its_stop_is_due():

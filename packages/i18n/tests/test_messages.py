@@ -27,7 +27,8 @@ def syntax_nodes():
 def requested():
     """What is passed to `translate`, with both arms of a conditional."""
     for node in syntax_nodes():
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "translate":
+        called = getattr(node, "func", None)
+        if getattr(called, "id", "") == "translate" or getattr(called, "attr", "") == "explain":
             first = node.args[0]
             yield from (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,)
 

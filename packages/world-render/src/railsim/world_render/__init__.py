@@ -1,13 +1,14 @@
 """The 3D world and the 2D canvas of railsim, on moderngl."""
 
-from railsim.world_render.display import Display, DisplayError, Window, has_display
-from railsim.world_render.gl.canvas import Canvas, Font, colour
+from railsim.world_render.display import Display, DisplayError, has_display
+from railsim.world_render.gl.canvas import Canvas, Font, Layer, colour
 from railsim.world_render.gl.device import Work
 from railsim.world_render.gl.renderer import Renderer
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
 from railsim.world_render.scene.world import World
+from railsim.world_render.window.window import Window, WindowMode
 
 __all__ = [
     "AntiAliasing",
@@ -17,11 +18,13 @@ __all__ = [
     "DisplayError",
     "Font",
     "Frame",
+    "Layer",
     "Level",
     "Quality",
     "Renderer",
     "Upscaling",
     "Window",
+    "WindowMode",
     "Work",
     "World",
     "colour",

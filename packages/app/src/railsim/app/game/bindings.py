@@ -1,11 +1,11 @@
-"""What each key does. An action's value names its text, `action-<value>`."""
+"""What the player can do, and the keys and buttons that do it unless they are rebound."""
 
 from enum import Enum
 
-from railsim.i18n import translate
-
 
 class Action(Enum):
+    """Its value names it in the settings and in a scenario's text; `action-<value>` words it."""
+
     ThrottleUp = "throttle-up"
     ThrottleDown = "throttle-down"
     ThrottleZero = "throttle-zero"
@@ -86,6 +86,7 @@ class Action(Enum):
     CameraCab = "camera-cab"
     CameraOutside = "camera-outside"
     CameraLineside = "camera-lineside"
+    CameraFly = "camera-fly"
     LookLeft = "look-left"
     LookRight = "look-right"
     LookUp = "look-up"
@@ -94,165 +95,157 @@ class Action(Enum):
     ZoomOut = "zoom-out"
     KeySheet = "key-sheet"
     HudStep = "hud-step"
+    Diagnostics = "diagnostics"
+    Console = "console"
+    Mods = "mods"
+    Map = "map"
+    Autopilot = "autopilot"
+    TimeFaster = "time-faster"
+    TimeSlower = "time-slower"
+    Rewind = "rewind"
+    QuickSave = "quick-save"
+    QuickLoad = "quick-load"
     Pause = "pause"
+
+
+class Lever(Enum):
+    """A control that an axis of a pad can hold in a position."""
+
+    Throttle = "lever-throttle"
+    BrakeValve = "lever-brake-valve"
+    DirectBrake = "lever-direct-brake"
 
 
 SOFTKEYS = tuple(Action(f"softkey-{number}") for number in range(1, 9))
 
 GROUPS: dict[str, dict[Action, str]] = {
     "driving": {
-        Action.ThrottleUp: "W",
-        Action.ThrottleDown: "S",
-        Action.ThrottleZero: "X",
-        Action.ReverserForward: "R",
-        Action.ReverserBack: "F",
-        Action.ReverserNeutral: "T",
-        Action.Afb: "_6",
-        Action.AfbDown: "_7",
-        Action.AfbUp: "_8",
-        Action.Sanding: "G",
-        Action.Horn: "H",
-        Action.Couple: "INSERT",
-        Action.Uncouple: "HOME",
+        Action.ThrottleUp: "KeyW",
+        Action.ThrottleDown: "KeyS",
+        Action.ThrottleZero: "KeyX",
+        Action.ReverserForward: "KeyR",
+        Action.ReverserBack: "KeyF",
+        Action.ReverserNeutral: "KeyT",
+        Action.Afb: "Digit6",
+        Action.AfbDown: "Digit7",
+        Action.AfbUp: "Digit8",
+        Action.Sanding: "KeyG",
+        Action.Horn: "KeyH",
+        Action.Couple: "Insert",
+        Action.Uncouple: "Home",
     },
     "brakes": {
-        Action.BrakeLess: "A",
-        Action.BrakeMore: "D",
-        Action.BrakeLap: "Q",
-        Action.BrakeEmergency: "E",
-        Action.BrakeFill: "Z",
-        Action.DirectBrakeMore: "C",
-        Action.DirectBrakeLess: "V",
-        Action.BrakeRelease: "L",
-        Action.ParkingBrake: "P",
-        Action.EpBrake: "O",
-        Action.EmergencyValve: "Shift+E",
+        Action.BrakeLess: "KeyA",
+        Action.BrakeMore: "KeyD",
+        Action.BrakeLap: "KeyQ",
+        Action.BrakeEmergency: "KeyE",
+        Action.BrakeFill: "KeyZ",
+        Action.DirectBrakeMore: "KeyC",
+        Action.DirectBrakeLess: "KeyV",
+        Action.BrakeRelease: "KeyL",
+        Action.ParkingBrake: "KeyP",
+        Action.EpBrake: "KeyO",
+        Action.EmergencyValve: "Shift+KeyE",
     },
     "protection": {
-        Action.Sifa: "SPACE",
-        Action.PzbAcknowledge: "PAGEDOWN",
-        Action.PzbExempt: "END",
-        Action.PzbOverride: "DELETE",
-        Action.TrainType: "U",
-        Action.LzbTakeover: "N",
-        Action.LzbEnd: "M",
-        Action.LzbTest: "B",
-        Action.SifaIsolation: "Ctrl+_1",
-        Action.PzbIsolation: "Ctrl+_2",
-        Action.LzbIsolation: "Ctrl+_3",
-        Action.GntIsolation: "Ctrl+_4",
+        Action.Sifa: "Space",
+        Action.PzbAcknowledge: "PageDown",
+        Action.PzbExempt: "End",
+        Action.PzbOverride: "Delete",
+        Action.TrainType: "KeyU",
+        Action.LzbTakeover: "KeyN",
+        Action.LzbEnd: "KeyM",
+        Action.LzbTest: "KeyB",
+        Action.SifaIsolation: "Ctrl+Digit1",
+        Action.PzbIsolation: "Ctrl+Digit2",
+        Action.LzbIsolation: "Ctrl+Digit3",
+        Action.GntIsolation: "Ctrl+Digit4",
     },
     "steam": {
-        Action.CutoffUp: "Shift+W",
-        Action.CutoffDown: "Shift+S",
-        Action.AutoCutoff: "Shift+X",
-        Action.AutoFireman: "Shift+F",
-        Action.Shovel: "Shift+G",
-        Action.Firehole: "Shift+H",
-        Action.Blower: "Shift+B",
-        Action.Damper: "Shift+N",
-        Action.InjectorLeft: "Shift+J",
-        Action.InjectorRight: "Shift+K",
+        Action.CutoffUp: "Shift+KeyW",
+        Action.CutoffDown: "Shift+KeyS",
+        Action.AutoCutoff: "Shift+KeyX",
+        Action.AutoFireman: "Shift+KeyF",
+        Action.Shovel: "Shift+KeyG",
+        Action.Firehole: "Shift+KeyH",
+        Action.Blower: "Shift+KeyB",
+        Action.Damper: "Shift+KeyN",
+        Action.InjectorLeft: "Shift+KeyJ",
+        Action.InjectorRight: "Shift+KeyK",
     },
     "machine": {
-        Action.Battery: "_1",
-        Action.Pantograph: "_2",
-        Action.MainSwitch: "_3",
-        Action.Compressor: "_4",
-        Action.EngineStart: "_5",
-        Action.EngineStop: "Shift+_5",
-        Action.PowerSource: "Shift+_2",
-        Action.RoadGear: "GRAVE",
-        Action.CabEnd: "Shift+T",
-        Action.Handle1Up: "NUM_7",
-        Action.Handle1Down: "NUM_4",
-        Action.Handle2Up: "NUM_8",
-        Action.Handle2Down: "NUM_5",
-        Action.Handle3Up: "NUM_9",
-        Action.Handle3Down: "NUM_6",
+        Action.Battery: "Digit1",
+        Action.Pantograph: "Digit2",
+        Action.MainSwitch: "Digit3",
+        Action.Compressor: "Digit4",
+        Action.EngineStart: "Digit5",
+        Action.EngineStop: "Shift+Digit5",
+        Action.PowerSource: "Shift+Digit2",
+        Action.RoadGear: "Backquote",
+        Action.CabEnd: "Shift+KeyT",
+        Action.Handle1Up: "Numpad7",
+        Action.Handle1Down: "Numpad4",
+        Action.Handle2Up: "Numpad8",
+        Action.Handle2Down: "Numpad5",
+        Action.Handle3Up: "Numpad9",
+        Action.Handle3Down: "Numpad6",
     },
     "cab": {
-        Action.DoorsLeft: "J",
-        Action.DoorsRight: "K",
-        Action.DoorsClose: "I",
-        Action.Headlights: "_9",
-        Action.CabLight: "_0",
-        Action.InstrumentsDimmer: "COMMA",
-        Action.InstrumentsBrighter: "PERIOD",
-        Action.Wipers: "Y",
+        Action.DoorsLeft: "KeyJ",
+        Action.DoorsRight: "KeyK",
+        Action.DoorsClose: "KeyI",
+        Action.Headlights: "Digit9",
+        Action.CabLight: "Digit0",
+        Action.InstrumentsDimmer: "Comma",
+        Action.InstrumentsBrighter: "Period",
+        Action.Wipers: "KeyY",
         **{action: f"Shift+F{number}" for number, action in enumerate(SOFTKEYS, start=1)},
     },
     "view": {
         Action.CameraCab: "F1",
         Action.CameraOutside: "F2",
         Action.CameraLineside: "F3",
-        Action.LookLeft: "LEFT",
-        Action.LookRight: "RIGHT",
-        Action.LookUp: "UP",
-        Action.LookDown: "DOWN",
-        Action.ZoomIn: "NUM_ADD",
-        Action.ZoomOut: "NUM_SUBTRACT",
-        Action.KeySheet: "F5",
+        Action.CameraFly: "Shift+KeyC",
+        Action.LookLeft: "ArrowLeft",
+        Action.LookRight: "ArrowRight",
+        Action.LookUp: "ArrowUp",
+        Action.LookDown: "ArrowDown",
+        Action.ZoomIn: "NumpadAdd",
+        Action.ZoomOut: "NumpadSubtract",
         Action.HudStep: "F7",
-        Action.Pause: "ESCAPE",
+    },
+    "game": {
+        Action.Pause: "Escape",
+        Action.KeySheet: "F5",
+        Action.Diagnostics: "F6",
+        Action.Console: "F8",
+        Action.Mods: "F9",
+        Action.Map: "F10",
+        Action.QuickSave: "F11",
+        Action.QuickLoad: "F12",
+        Action.Rewind: "Shift+Backspace",
+        Action.Autopilot: "Shift+KeyA",
+        Action.TimeFaster: "Shift+Period",
+        Action.TimeSlower: "Shift+Comma",
     },
 }
 """The keys by the heading that they have on the key sheet, `group-<name>`."""
 
-KEYS = {action: key for group in GROUPS.values() for action, key in group.items()}
-_ACTIONS = {key: action for action, key in KEYS.items()}
-_MODIFIERS = {"LSHIFT": "Shift", "RSHIFT": "Shift", "LCTRL": "Ctrl", "RCTRL": "Ctrl"}
-# The same keys under other layouts, or with Num Lock off. 0xFE52 is X11's dead circumflex.
-_ALIASES = {
-    "ASCIICIRCUM": "GRAVE",
-    "QUOTELEFT": "GRAVE",
-    str(0xFE52): "GRAVE",
-    "NUM_HOME": "NUM_7",
-    "NUM_LEFT": "NUM_4",
-    "NUM_UP": "NUM_8",
-    "NUM_BEGIN": "NUM_5",
-    "NUM_PAGE_UP": "NUM_9",
-    "NUM_PRIOR": "NUM_9",
-    "NUM_RIGHT": "NUM_6",
+DEFAULT_KEYS = {action: key for group in GROUPS.values() for action, key in group.items()}
+DEFAULT_BUTTONS = {
+    Action.ThrottleUp: "DPadUp",
+    Action.ThrottleDown: "DPadDown",
+    Action.ThrottleZero: "DPadLeft",
+    Action.ReverserForward: "RightTrigger",
+    Action.ReverserBack: "LeftTrigger",
+    Action.BrakeMore: "RightTrigger2",
+    Action.BrakeLess: "LeftTrigger2",
+    Action.Horn: "South",
+    Action.Sifa: "East",
+    Action.PzbAcknowledge: "North",
+    Action.PzbExempt: "West",
+    Action.CameraCab: "LeftThumb",
+    Action.CameraOutside: "RightThumb",
+    Action.Map: "Select",
+    Action.Pause: "Start",
 }
-_SYMBOLS = {"GRAVE": "^", "COMMA": ",", "PERIOD": ".", "ADD": "+", "SUBTRACT": "−", "ESCAPE": "Esc"}
-_SYMBOLS |= {"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"}
-_WORDS = {"Shift": "key-shift", "Ctrl": "key-control", "SPACE": "key-space", "END": "key-end"}
-_WORDS |= {"PAGEDOWN": "key-page-down", "DELETE": "key-delete"}
-_WORDS |= {"INSERT": "key-insert", "HOME": "key-home"}
-
-
-def key_label(action: Action) -> str:
-    """What is printed on the keys, in the user's language."""
-
-    def label(name: str) -> str:
-        if name.startswith("NUM_"):
-            return translate("key-numpad", key=label(name.removeprefix("NUM_")))
-        return translate(_WORDS[name]) if name in _WORDS else _SYMBOLS.get(name, name.lstrip("_"))
-
-    return "+".join(map(label, KEYS[action].split("+")))
-
-
-class Keyboard:
-    """Turns keys into actions. A key ends the action that it began, whatever Shift does between."""
-
-    def __init__(self) -> None:
-        self._modifiers: set[str] = set()
-        self._begun: dict[str, Action] = {}
-
-    @property
-    def held(self) -> set[Action]:
-        return set(self._begun.values())
-
-    def action(self, key: str, *, is_down: bool) -> Action | None:
-        key = _ALIASES.get(key, key)
-        if key in _MODIFIERS:
-            self._modifiers = self._modifiers | {key} if is_down else self._modifiers - {key}
-            return None
-        if not is_down:
-            return self._begun.pop(key, None)
-        chords = [f"{_MODIFIERS[modifier]}+{key}" for modifier in sorted(self._modifiers)]
-        action = next((_ACTIONS[chord] for chord in (*chords, key) if chord in _ACTIONS), None)
-        if action:
-            self._begun[key] = action
-        return action

@@ -1,11 +1,13 @@
-"""Where the player looks from: the driver's seat, around the locomotive, or beside the line."""
+"""Where the player looks from: the seat, around the locomotive, beside the line, or the air."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
 from railsim.app.game.bindings import Action
+from railsim.app.game.hands import Hands
 from railsim.content.terrain import plumb
 from railsim.mod_runtime import Run
 from railsim.world_coords import Floats
@@ -22,17 +24,29 @@ _LOOKS = {
     Action.LookDown: (0, -1),
 }
 _ZOOMS = {Action.ZoomIn: 1, Action.ZoomOut: -1}
+_STICK_TURN_RATE = 110.0  # °/s
+_HURRY = 6.0
+FLYING_KEYS = {
+    "KeyW": (0, 0, -1),
+    "KeyS": (0, 0, 1),
+    "KeyA": (-1, 0, 0),
+    "KeyD": (1, 0, 0),
+    "KeyE": (0, 1, 0),
+    "KeyQ": (0, -1, 0),
+}
+"""Right, up and back. While the camera flies, these keys do not drive."""
 
 
 class View(Enum):
     Cab = "cab"
     Outside = "outside"
     Lineside = "lineside"
+    Fly = "fly"
 
 
 @dataclass
 class _Aim:
-    """Degrees to the left and upward. `reach` is a field of view in the cab, metres outside."""
+    """Degrees to the left and upward. `reach` is a field of view, a distance or a slowness."""
 
     yaw: float
     pitch: float
@@ -44,28 +58,54 @@ _AT_REST = {
     View.Cab: _Aim(0.0, -7.0, 54.0, (20.0, 80.0)),
     View.Outside: _Aim(155.0, -1.0, 23.0, (12.0, 400.0)),
     View.Lineside: _Aim(0.0, 0.0, 34.0, (8.0, 70.0)),
+    View.Fly: _Aim(0.0, 0.0, 1 / 20, (1 / 500, 1.0)),
 }
 
 
 class Cameras:
     def __init__(self, world: World, run: Run, view: View) -> None:
         self._world, self._run = world, run
-        self.view = view
+        self.view, self._view_before_flying = View.Outside, View.Cab
+        self.look_speed = 1.0
         self._aims = {each: replace(aim) for each, aim in _AT_REST.items()}
         self._spot: Floats | None = None
         self._floor: tuple[Floats, float] = np.full(3, np.inf), 0.0
+        self._flying_at = np.zeros(3)
+        self.choose(view)
 
     def choose(self, view: View) -> None:
-        """Choosing the same view again puts it back as it began."""
-        if view == self.view:
+        """Choosing the same view again puts it back as it began, or ends a flight."""
+        if view == View.Fly and self.view == View.Fly:
+            view = self._view_before_flying
+        elif view == View.Fly:
+            self._take_off()
+        elif view == self.view:
             self._aims[view] = replace(_AT_REST[view])
         self.view, self._spot = view, None
 
     def nudge(self, action: Action) -> None:
         """A tap moves the view a little, even if it is over before the next frame."""
-        self.move({action}, 0.03)
+        self._follow_keys({action}, 0.03)
 
-    def move(self, held: set[Action], seconds: float) -> None:
+    def move(self, hands: Hands, seconds: float) -> None:
+        self._follow_keys(hands.held, seconds)
+        axis, turn = hands.axes.get, _STICK_TURN_RATE * self.look_speed * seconds
+        self._turn(-axis("RightStickX", 0.0) * turn, axis("RightStickY", 0.0) * turn)
+        if self.view == View.Fly:
+            way = np.array([axis("LeftStickX", 0.0), 0.0, -axis("LeftStickY", 0.0)])
+            for key in hands.keys & FLYING_KEYS.keys():
+                way += FLYING_KEYS[key]
+            speed = (_HURRY if "Shift" in hands.modifiers else 1.0) / self._aims[View.Fly].reach
+            way = self.camera().axes @ (way[0], 0.0, way[2]) + (0.0, way[1], 0.0)
+            self._flying_at = self._above_ground(self._flying_at + way * speed * seconds)
+
+    def _take_off(self) -> None:
+        camera, aim = self.camera(), self._aims[View.Fly]
+        x, y, z = camera.axes[:, 2]
+        aim.yaw, aim.pitch = math.degrees(math.atan2(x, z)), -math.degrees(math.asin(y))
+        self._flying_at, self._view_before_flying = camera.position, self.view
+
+    def _follow_keys(self, held: set[Action], seconds: float) -> None:
         for action in held:
             if action in _LOOKS:
                 left, up = _LOOKS[action]
@@ -74,7 +114,8 @@ class Cameras:
                 self.zoom(_ZOOMS[action] * 8 * seconds)
 
     def drag(self, right: float, up: float) -> None:
-        self._turn(-right * _DEGREES_PER_PIXEL, up * _DEGREES_PER_PIXEL)
+        degrees = _DEGREES_PER_PIXEL * self.look_speed
+        self._turn(-right * degrees, up * degrees)
 
     def zoom(self, notches: float) -> None:
         aim = self._aims[self.view]
@@ -83,8 +124,10 @@ class Cameras:
 
     def camera(self) -> Camera:
         train, aim = self._run.player, self._aims[self.view]
-        cab = self._world.cab_frame(train)
         turn = rotation(Y, aim.yaw) @ rotation(X, aim.pitch)
+        if self.view == View.Fly:
+            return Camera(self._flying_at, turn[:3, :3])
+        cab = self._world.cab_frame(train)
         if self.view == View.Cab:
             x, y, z = self._world.eye(train)
             eye = cab @ (x + train.cab_vehicle.sway, y, z, 1.0)
@@ -99,7 +142,7 @@ class Cameras:
     def _turn(self, left: float, up: float) -> None:
         aim = self._aims[self.view]
         aim.yaw += left
-        aim.pitch = min(max(aim.pitch + up, -80.0), 60.0 if self.view == View.Cab else 4.0)
+        aim.pitch = min(max(aim.pitch + up, -80.0), 4.0 if self.view == View.Outside else 70.0)
 
     def _above_ground(self, position: Floats) -> Floats:
         if np.linalg.norm(position - self._floor[0]) > 3:

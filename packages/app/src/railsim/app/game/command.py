@@ -10,20 +10,28 @@ from pathlib import Path
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
 from railsim.content.elevation.options import add_elevation_options
 
+IN_A_RUN = ("pause", "map", "debrief")
+_PAGES = ("root", "run", "line", "loco", "setup", "load", "mods", "settings", "bindings", *IN_A_RUN)
 _EDGES = range(64, 8193)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `railsim-app` with these arguments, and return its exit status."""
     began = time.perf_counter()
-    parser = new_parser("railsim-app", "Drive a train. F5 shows the keys.")
+    parser = new_parser("railsim-app", "Drive a train. Any flag that names a run skips the menu.")
     add_run_options(parser)
     add_elevation_options(parser)
     view = parser.add_argument_group("the view")
     view.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels")
-    view.add_argument("--camera", choices=("cab", "outside", "lineside"), default="cab")
-    view.add_argument("--hud", choices=("full", "reduced", "off"), default="full", type=str.lower)
-    view.add_argument("--overlays", action="store_true", help="start with the key sheet open")
+    view.add_argument("--camera", choices=("cab", "outside", "lineside", "fly"))
+    view.add_argument("--hud", choices=("full", "reduced", "off"), type=str.lower)
+    view.add_argument("--overlays", action="store_true", help="open the key sheet and diagnostics")
+    view.add_argument("--console", action="store_true", help="open the console")
+    view.add_argument(
+        "--menu", nargs="?", const="root", choices=_PAGES, help="begin on that page of the menu"
+    )
+    view.add_argument("--settings", type=Path, metavar="FILE", help="instead of the user's own")
+    view.add_argument("--wipers", type=int, choices=range(4), help="off, interval, slow, fast")
     view.add_argument("--autopilot", action="store_true", help="let the AI drive")
     view.add_argument(
         "--skip",

@@ -1,16 +1,14 @@
 """The first start compiles the simulation. A child process does it, so the window stays alive."""
 
-import math
 import subprocess
 import sys
-import time
-from collections.abc import Generator
+import threading
 
 from railsim.ai_driver import compile_drivers, drivers_are_compiled
+from railsim.jit import compile_progress
 from railsim.sim_core import compile_core, core_is_compiled
 
-_USUAL_SECONDS = 50.0
-_CHILD = f"from {__name__} import load_kernels; load_kernels()"
+_CHILD = f"from {__name__} import report_and_compile; report_and_compile()"
 
 
 def load_kernels() -> None:
@@ -19,20 +17,39 @@ def load_kernels() -> None:
     compile_drivers()
 
 
-def compile_in_child() -> Generator[float, None, None]:
-    """Gives the share done about 20 times a second, or nothing if the cache is filled.
+def report_and_compile() -> None:
+    with compile_progress(lambda share: print(share, flush=True)):
+        load_kernels()
 
-    The compiler reports no progress, so the share is an estimate from the time. Closing the
-    iterator ends the child.
-    """
-    if core_is_compiled() and drivers_are_compiled():
-        return
-    began = time.monotonic()
-    # If the child fails, `load_kernels` meets the same error, and shows it.
-    with subprocess.Popen([sys.executable, "-P", "-c", _CHILD], stderr=subprocess.DEVNULL) as child:
-        try:
-            while child.poll() is None:
-                yield math.tanh(1.3 * (time.monotonic() - began) / _USUAL_SECONDS)
-                time.sleep(0.05)
-        finally:
-            child.kill()
+
+class Compiler:
+    """Fills the cache if it is empty. `share` is that of the kernels that are done."""
+
+    def __init__(self) -> None:
+        self.share = 0.0
+        self._child: subprocess.Popen[bytes] | None = None
+        self._listener = threading.Thread(target=self._listen, name="compiler")
+        if not (core_is_compiled() and drivers_are_compiled()):
+            # If the child fails, `load_kernels` meets the same error, and shows it.
+            self._child = subprocess.Popen(
+                [sys.executable, "-P", "-c", _CHILD],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        self._listener.start()
+
+    def is_done(self, patience: float = 0.0) -> bool:
+        """Waits so many seconds for it."""
+        self._listener.join(patience if self._child else None)
+        return not self._listener.is_alive()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.kill()
+        self._listener.join()
+
+    def _listen(self) -> None:
+        if self._child:
+            with self._child as child:
+                for line in child.stdout or ():
+                    self.share = float(line)

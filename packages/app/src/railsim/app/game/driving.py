@@ -1,9 +1,17 @@
 """The driver's hands: turns pressed keys into positions of the cab's controls."""
 
-from railsim.app.game.bindings import SOFTKEYS, Action
+from collections.abc import Mapping
+
+from railsim.app.game.bindings import SOFTKEYS, Action, Lever
 from railsim.mod_runtime import Run
 from railsim.sim_core import TICK, Input, service_position
-from railsim.sim_core.controls import VALVE_EMERGENCY, VALVE_FILL, VALVE_LAP, VALVE_RELEASE
+from railsim.sim_core.controls import (
+    FULL_SERVICE_DROP_BAR,
+    VALVE_EMERGENCY,
+    VALVE_FILL,
+    VALVE_LAP,
+    VALVE_RELEASE,
+)
 
 DEFAULT_DIAL_KMH = 160.0
 _REPEAT_DELAY = 0.4
@@ -92,6 +100,13 @@ LEVERS = {
     Action.CutoffUp: (Input.Cutoff, 1),
     Action.CutoffDown: (Input.Cutoff, -1),
 }
+_ON_AXES = {
+    Lever.Throttle: Input.Throttle,
+    Lever.BrakeValve: Input.BrakeValve,
+    Lever.DirectBrake: Input.DirectBrake,
+}
+# An axis has no notch for these, so their keys work even while it holds the valve.
+_VALVE_DETENTS = (VALVE_FILL, VALVE_LAP, VALVE_EMERGENCY)
 _HANDLES = (Input.Throttle, Input.Throttle1, Input.Throttle2, Input.Throttle3)
 # The autopilot has no use for these, so the player keeps them.
 _COMFORTS = (Input.CabLight, Input.InstrumentLight, Input.Wipers, Input.Headlights, Input.Horn)
@@ -105,9 +120,17 @@ class Driver:
         self._held_buttons: set[Action] = set()
         self._button_free_at: dict[Action, float] = {}
         self._repeat_at: dict[Action, float] = {}
+        self._on_axes: dict[Input, float] = {}
 
-    def press(self, action: Action) -> None:
-        if action in BUTTONS and self._may_work(BUTTONS[action]):
+    def press(self, action: Action) -> bool:
+        """False if it is for a control that is not in the player's hands now."""
+        row = SWITCHES.get(action) or POSITIONS.get(action) or LEVERS.get(action)
+        control = row[0] if row else BUTTONS.get(action)
+        if control is not None and not self._may_work(control):
+            return False
+        if control in self._on_axes:
+            self._press_beside_an_axis(action, control)
+        elif action in BUTTONS:
             self._held_buttons.add(action)
             self._move_button(action, 1.0)
         elif action in SWITCHES:
@@ -119,6 +142,32 @@ class Driver:
         elif action in LEVERS:
             self._repeat_at[action] = self._run.simulation.time + _REPEAT_DELAY
             self._notch(action)
+        return True
+
+    def let_go(self) -> None:
+        """Of all that is held, also in the moment that a load or a rewind has brought back."""
+        self._held_buttons, self._button_free_at, self._repeat_at = set(), {}, {}
+        self._on_axes = {}
+        for control in BUTTONS.values():
+            if self._run.player.control(control):
+                self._set(control, 0.0)
+
+    def hold_levers(self, axes: Mapping[Lever, float]) -> None:
+        """The levers that a pad holds follow it. All others belong to the keys."""
+        before = self._on_axes
+        self._on_axes = {_ON_AXES[lever]: _position(lever, value) for lever, value in axes.items()}
+        for control, position in self._on_axes.items():
+            now = self._run.player.control(control)
+            is_in_a_detent = control == Input.BrakeValve and now in _VALVE_DETENTS
+            has_moved = position != before.get(control, position)
+            is_latched = is_in_a_detent and (now == VALVE_EMERGENCY or not has_moved)
+            if abs(now - position) > 1e-6 and not is_latched:
+                self._set(control, position)
+
+    def _press_beside_an_axis(self, action: Action, control: Input) -> None:
+        if control == Input.BrakeValve:
+            detent = POSITIONS.get(action)
+            self._set(control, detent[1] if detent else self._on_axes[control])
 
     def release(self, action: Action) -> None:
         self._repeat_at.pop(action, None)
@@ -179,4 +228,12 @@ class Driver:
             self._run.player.set_control(control, position)
 
     def _may_work(self, control: Input) -> bool:
-        return control in _COMFORTS or not self._run.autopilot
+        return control in _COMFORTS or (self._run.is_driving and not self._run.autopilot)
+
+
+def _position(lever: Lever, axis: float) -> float:
+    if lever == Lever.Throttle:
+        return (axis + 1) / 2
+    if lever == Lever.BrakeValve:
+        return service_position(axis * FULL_SERVICE_DROP_BAR) if axis > 0 else VALVE_RELEASE
+    return max(axis, 0.0)

@@ -1,25 +1,40 @@
-"""A run on a display: keys go in, frames come out."""
+"""A run on a display: actions go in, frames come out."""
 
 import time
 from collections.abc import Iterable
+from pathlib import Path
 
-from railsim.app.game.bindings import Action, Keyboard
-from railsim.app.game.cameras import Cameras, View
+from railsim.app.game.bindings import Action
+from railsim.app.game.cameras import FLYING_KEYS, Cameras, View
 from railsim.app.game.driving import Driver
-from railsim.app.game.hud import Hud, HudStep
-from railsim.app.game.hud.sheets import PauseMenu
+from railsim.app.game.hands import Hands
+from railsim.app.game.hud import Hud
+from railsim.app.game.keymap import Keymap
+from railsim.app.game.logbook import Logbook
+from railsim.app.game.settings import HudStep
 from railsim.content.elevation import Sheet
+from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.world_render import Display, Frame, Quality, Renderer, Work, World
 
+RATES = (1, 2, 4, 8, 16, 32)
+REWIND_SECONDS = 30.0
 _VIEWS = {
     Action.CameraCab: View.Cab,
     Action.CameraOutside: View.Outside,
     Action.CameraLineside: View.Lineside,
+    Action.CameraFly: View.Fly,
 }
 
 
+def world_of(run: Run, quality: Quality, sheets: Iterable[Sheet] = ()) -> World:
+    """It needs no OpenGL, so any thread can build it."""
+    return World(run.simulation, run.mods, quality, line=run.line.spec, sheets=sheets)
+
+
 class Game:
+    """`rate` is how many times as fast as the clock on the wall it runs."""
+
     def __init__(
         self,
         run: Run,
@@ -28,80 +43,121 @@ class Game:
         *,
         camera: str = "cab",
         hud: str = "full",
-        sheets: Iterable[Sheet] = (),
+        world: World | None = None,
+        keymap: Keymap | None = None,
     ) -> None:
-        self._run, self._display = run, display
+        self.run, self._display, self._quality = run, display, quality
+        self.world = world or world_of(run, quality)
         self._renderer = Renderer(display.device, quality)
-        self._world = World(run.simulation, run.mods, quality, line=run.line.spec, sheets=sheets)
-        self._keyboard = Keyboard()
-        self._driver = Driver(run)
-        self._pause: PauseMenu | None = None
-        self.cameras = Cameras(self._world, run, View(camera))
-        self.hud = Hud(run, HudStep(hud))
-        self.wants_to_quit = False
+        self.driver = Driver(run)
+        self.logbook = Logbook(run)
+        self.cameras = Cameras(self.world, run, View(camera))
+        self.hud = Hud(run, HudStep(hud.title()), keymap or Keymap())
+        self.rate = 1
         self.seconds_simulating = 0.0
+        self._train = run.player
+        if not run.replay:
+            self.driver.let_go()
 
     def close(self) -> None:
-        self._world.close()
+        self.world.close()
+        self._renderer.close()
 
-    def key(self, name: str, is_down: bool) -> None:
-        action = self._keyboard.action(name, is_down=is_down)
-        if not is_down:
-            if action:
-                self._driver.release(action)
-        elif action == Action.Pause and self.hud.shows_keys:
-            self.hud.shows_keys = False
-        elif action == Action.Pause:
-            self._pause = None if self._pause else PauseMenu()
-        elif action == Action.KeySheet:
-            self.hud.shows_keys = not self.hud.shows_keys
-        elif action == Action.HudStep:
-            self.hud.next_step()
-        elif action in _VIEWS:
-            self.cameras.choose(_VIEWS[action])
-        elif self._pause:
-            self._obey(self._pause.key(name))
-        elif action:
-            self.cameras.nudge(action)
-            self._driver.press(action)
+    def set_quality(self, quality: Quality) -> None:
+        if quality != self._quality:
+            self._quality = self._renderer.quality = self.world.quality = quality
 
-    def click(self, across: float, down: float) -> None:
-        """At shares of the picture's width and height."""
-        canvas = self._display.canvas
-        if self._pause and not self.hud.shows_keys:
-            x, y = (across - 0.5) * canvas.width, (down - 0.5) * canvas.height
-            self._obey(self._pause.click(x, y))
+    def press(self, action: Action) -> str:
+        """Returns what to tell the player, if anything."""
+        match action:
+            case Action.KeySheet:
+                self.hud.shows_keys = not self.hud.shows_keys
+            case Action.Diagnostics:
+                self.hud.shows_diagnostics = not self.hud.shows_diagnostics
+            case Action.Autopilot:
+                return self.switch_autopilot()
+            case Action.Rewind:
+                return self.rewind(REWIND_SECONDS)
+            case Action.TimeFaster | Action.TimeSlower:
+                index = RATES.index(self.rate) + (1 if action == Action.TimeFaster else -1)
+                self.rate = RATES[min(max(index, 0), len(RATES) - 1)]
+                return translate("time-rate", rate=self.rate)
+            case _ if action in _VIEWS:
+                return self.choose_view(_VIEWS[action])
+            case _:
+                self.cameras.nudge(action)
+                if not self.driver.press(action):
+                    key = self.hud.keymap.label(Action.Autopilot)
+                    return translate("autopilot-has-it", key=key) if self.run.autopilot else ""
+        return ""
 
-    def advance(self, seconds: float) -> None:
-        if not self._pause:
-            self.cameras.move(self._keyboard.held, seconds)
-            began = time.perf_counter()
-            self._driver.advance(seconds)
-            self.seconds_simulating += time.perf_counter() - began
+    def choose_view(self, view: View) -> str:
+        self.cameras.choose(view)
+        keys = " ".join(map(self.hud.keymap.name, FLYING_KEYS))
+        return translate("flying", keys=keys) if self.cameras.view == View.Fly else ""
 
-    def load_surroundings(self) -> None:
-        self._world.load_around(self.cameras.camera().position)
+    def switch_autopilot(self) -> str:
+        self.driver.let_go()
+        self.run.autopilot = not self.run.autopilot
+        self.driver.let_go()
+        return translate("autopilot-on" if self.run.autopilot else "autopilot-off")
+
+    def rewind(self, seconds: float) -> str:
+        before, self.rate = self.run.simulation.time, 1
+        self.run.rewind(seconds)
+        self.logbook.forget_the_future()
+        self._take_a_seat()
+        return translate("rewound", seconds=round(before - self.run.simulation.time))
+
+    def follow_the_player(self) -> None:
+        """Into another train, if one has been taken over."""
+        if self.run.player is not self._train:
+            self._take_a_seat()
+
+    def _take_a_seat(self) -> None:
+        self._train = self.run.player
+        self.driver.let_go()
+        self.hud.start_afresh()
+
+    def save(self, file: Path) -> None:
+        self.logbook.attach()
+        self.run.save(file)
+
+    def advance(self, seconds: float, hands: Hands | None = None) -> None:
+        if hands:
+            self.cameras.move(hands, seconds)
+        self.driver.hold_levers(hands.levers if hands else {})
+        incidents, began = len(self.logbook.incidents), time.perf_counter()
+        self.driver.advance(seconds * self.rate)
+        self.seconds_simulating += time.perf_counter() - began
+        if len(self.logbook.incidents) > incidents:
+            self.rate = 1
 
     def compose(self, *, wait: bool) -> Frame:
-        run, (width, height) = self._run, self._display.size
+        run, (width, height) = self.run, self._display.size
         camera, weather = self.cameras.camera(), run.weather
-        return self._world.frame(
+        return self.world.frame(
             camera, width / height, run.clock, weather, occupied=run.player, wait=wait
         )
 
-    def draw(self, *, wait: bool = False) -> Work:
+    def draw_world(self, *, wait: bool = False) -> None:
         """With `wait`, all scenery is built first."""
         display = self._display
+        frame = self.compose(wait=wait)
+        self._renderer.draw(frame, display.output, display.size)
+        self.hud.tiles = len(frame.tiles), self.world.tiles_missing
+
+    def draw_hud(self, now: float | None = None) -> None:
+        self.hud.rate = self.rate
+        self.hud.work = self._display.device.work
+        self.hud.draw(self._display.canvas, now)
+
+    def draw(self, *, wait: bool = False) -> Work:
+        """A whole frame with no menus."""
+        display = self._display
         display.device.work = Work()
-        self._renderer.draw(self.compose(wait=wait), display.output, display.size)
+        self.draw_world(wait=wait)
         display.canvas.begin(display.size)
-        self.hud.draw(display.canvas)
-        if self._pause and not self.hud.shows_keys:
-            self._pause.draw(display.canvas)
+        self.draw_hud()
         display.canvas.end()
         return display.device.work
-
-    def _obey(self, choice: str | None) -> None:
-        if choice == "resume":
-            self._pause = None
-        self.wants_to_quit |= choice == "quit"

@@ -1,21 +1,37 @@
 """The three ways to play: in a window, for a number of frames, or with no display at all."""
 
 import argparse
-import gc
 import json
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from tqdm import tqdm
 
-from railsim.app.game.compiling import compile_in_child, load_kernels
-from railsim.app.game.game import Game
-from railsim.app.game.hud.sheets import draw_progress
-from railsim.app.options import start_run
+from railsim.app.game.cameras import View
+from railsim.app.game.command import IN_A_RUN
+from railsim.app.game.compiling import Compiler, load_kernels
+from railsim.app.game.keymap import Keymap
+from railsim.app.game.menu.console import ConsolePage
+from railsim.app.game.menu.debrief import DebriefPage
+from railsim.app.game.menu.drive import DrivePage, Step
+from railsim.app.game.menu.keys import BindingsPage
+from railsim.app.game.menu.loading import LoadingPage
+from railsim.app.game.menu.map import MapPage
+from railsim.app.game.menu.mods import ModsPage
+from railsim.app.game.menu.page import Page
+from railsim.app.game.menu.saved import LoadPage
+from railsim.app.game.menu.settings import SettingsPage
+from railsim.app.game.menu.title import PausePage
+from railsim.app.game.saves import Saves, default_folder
+from railsim.app.game.settings import UNCAPPED_FPS, HudStep, Settings, default_file
+from railsim.app.game.shell import Shell
+from railsim.app.options import start_options, start_run
 from railsim.app.run.results import report_of, summary
 from railsim.content import atomic_writer
 from railsim.content.elevation.options import survey_sheets_of
@@ -23,13 +39,22 @@ from railsim.i18n import language, translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
-from railsim.sim_core import TICK
+from railsim.sim_core import TICK, Input
 from railsim.world_render import Display, DisplayError, Quality, Window, has_display
 
 FRAME = 1 / 60
 # By default a thread that builds scenery may keep the interpreter from a frame for 5 ms at a time.
 SWITCH_INTERVAL = 0.0002
-_SOFTWARE_QUALITY = Quality.lowest()
+_MENU_FPS = 60
+_PAGES: dict[str, Callable[[Shell], Page]] = {
+    "mods": ModsPage,
+    "settings": SettingsPage,
+    "bindings": BindingsPage,
+    "load": LoadPage,
+    "pause": PausePage,
+    "map": MapPage,
+    "debrief": DebriefPage,
+}
 # After a longer stall the run slows down, rather than leaping past a signal unseen.
 _LONGEST_FRAME = 1.0
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
@@ -46,13 +71,19 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     is_blind = not is_batch and not has_display()
     if is_blind:
         print("There is no display, so the AI drives the run without a window.", flush=True)
-    run = start_run(arguments, autopilot=arguments.autopilot or is_blind)
-    run.language = language()
+        arguments.menu = None
+    run = None
+    wants_a_run = is_batch or is_blind or _names_a_run(arguments)
+    if arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu):
+        run = start_run(arguments, autopilot=arguments.autopilot or is_blind)
+        run.language = language()
+        if arguments.wipers is not None:
+            run.player.set_control(Input.Wipers, arguments.wipers / 3)
     told = _tell(run, set())
     try:
         if is_batch:
             _for_frames(run, arguments, began)
-        elif is_blind:
+        elif run and is_blind:
             _to_the_end(run, arguments)
         else:
             _in_a_window(run, arguments)
@@ -61,28 +92,50 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     _tell(run, told)
 
 
-def _tell(run: Run, told: set[str]) -> set[str]:
-    for warning in run.warnings:
+def _names_a_run(arguments: argparse.Namespace) -> bool:
+    view = (arguments.camera, arguments.overlays, arguments.console, arguments.wipers is not None)
+    course = (arguments.load, arguments.replay, arguments.autopilot, arguments.skip)
+    return any((start_options(arguments), *view, *course))
+
+
+def _tell(run: Run | None, told: set[str]) -> set[str]:
+    warnings = run.warnings if run else []
+    for warning in warnings:
         if warning not in told:
             print(f"warning: {warning}", file=sys.stderr)
-    return set(run.warnings)
+    return set(warnings)
 
 
-def _new_game(run: Run, display: Display, quality: Quality, arguments: argparse.Namespace) -> Game:
-    game = Game(
-        run, display, quality, camera=arguments.camera, hud=arguments.hud, sheets=arguments.sheets
-    )
-    game.hud.shows_keys = arguments.overlays
-    return game
+def _new_shell(display: Display, quality: Quality, arguments: argparse.Namespace) -> Shell:
+    settings = Settings(arguments.settings or default_file(), Keymap(display.character), quality)
+    if arguments.hud:
+        settings.set_for_now("hud", HudStep(arguments.hud.title()))
+    saves = Saves(default_folder())
+    shell = Shell(display, settings, saves, mod_folders=arguments.mods, sheets=arguments.sheets)
+    for problem in settings.problems:
+        print(f"warning: {problem}", file=sys.stderr)
+    return shell
 
 
-def _prepare_on_the_terminal(run: Run, skip: float) -> None:
-    with closing(compile_in_child()) as shares:
-        if next(shares, None) is not None:
-            print(translate("loading-compiling"), file=sys.stderr)
-            with tqdm(total=100, disable=None, leave=False, bar_format="{l_bar}{bar}") as bar:
-                for share in shares:
-                    bar.update(int(100 * share) - bar.n)
+def _set_the_scene(shell: Shell, arguments: argparse.Namespace) -> None:
+    if game := shell.game:
+        game.cameras.choose(View(arguments.camera or "cab"))
+        game.hud.shows_keys = game.hud.shows_diagnostics = arguments.overlays
+        if arguments.console:
+            shell.open(ConsolePage(shell))
+    if arguments.menu in _PAGES:
+        shell.open(_PAGES[arguments.menu](shell))
+    elif arguments.menu in (step.value for step in Step):
+        shell.open(page := DrivePage(shell))
+        page.skip_to(Step(arguments.menu))
+
+
+def _prepare_on_the_terminal(compiler: Compiler, run: Run, skip: float) -> None:
+    if not compiler.is_done():
+        print(translate("loading-compiling"), file=sys.stderr)
+        with tqdm(total=100, disable=None, leave=False, bar_format="{l_bar}{bar}") as bar:
+            while not compiler.is_done(0.1):
+                bar.update(int(100 * compiler.share) - bar.n)
     load_kernels()
     minutes, rest = divmod(skip, 60)
     for _ in tqdm(range(int(minutes)), unit=" sim min", disable=None, leave=False, delay=0.5):
@@ -90,45 +143,42 @@ def _prepare_on_the_terminal(run: Run, skip: float) -> None:
     run.advance(rest)
 
 
-def _in_a_window(run: Run, arguments: argparse.Namespace) -> None:
-    with closing(Window(arguments.size, "railsim")) as window:
-
-        def show(text: str, share: float) -> None:
-            window.output.use()
-            window.output.viewport = (0, 0, *window.size)
-            window.canvas.begin(window.size)
-            draw_progress(window.canvas, run.scenario.name, text, share)
-            window.canvas.end()
-            window.present()
-
-        with closing(compile_in_child()) as shares:
-            for share in shares:
-                show(translate("loading-compiling"), share)
-                if window.is_closing:
-                    return
-        show(translate("loading-world"), 1.0)
-        _prepare_on_the_terminal(run, arguments.skip)
-        quality = _SOFTWARE_QUALITY if window.is_software else Quality()
-        with closing(_new_game(run, window, quality, arguments)) as game:
-            window.on_key, window.on_drag = game.key, game.cameras.drag
-            window.on_scroll, window.on_click = game.cameras.zoom, game.click
-            game.load_surroundings()
-            # Otherwise the collector now and then stops a frame to go through all that was loaded.
-            gc.freeze()
-            game.draw()
-            window.present()
-            window.set_title(f"railsim: {run.scenario.name}")
-            before = time.perf_counter()
-            while not (window.is_closing or game.wants_to_quit):
-                now = time.perf_counter()
-                game.advance(min(now - before, _LONGEST_FRAME))
-                before = now
-                game.draw()
-                window.present()
-    print(*summary(run, report_of(run, game.seconds_simulating), _ending(run, "left")), sep="\n")
+def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
+    with ExitStack() as stack:
+        window = stack.enter_context(closing(Window(arguments.size, "railsim")))
+        quality = Quality.lowest() if window.is_software else Quality()
+        shell = stack.enter_context(closing(_new_shell(window, quality, arguments)))
+        set_the_scene = partial(_set_the_scene, shell, arguments)
+        if run:
+            name, skip = run.scenario.translate(run.name, language()), arguments.skip
+            shell.open(LoadingPage(shell, name, lambda: run, skip=skip, ready=set_the_scene))
+        else:
+            set_the_scene()
+        _loop(window, shell)
+        shell.autosave()
+        if game := shell.game:
+            report = report_of(game.run, game.seconds_simulating)
+            print(*summary(game.run, report, _ending(game.run, "left")), sep="\n")
 
 
-def _for_frames(run: Run, arguments: argparse.Namespace, began: float) -> None:
+def _loop(window: Window, shell: Shell) -> None:
+    before = time.perf_counter()
+    while not (window.is_closing or shell.wants_to_quit):
+        for event in window.events():
+            shell.handle(event)
+        now, game = time.perf_counter(), shell.game
+        shell.advance(min(now - before, _LONGEST_FRAME))
+        shell.draw()
+        window.present()
+        # A run's first frame compiles shaders, which is no time for the train to run on.
+        before = now if shell.game is game else time.perf_counter()
+        del game
+        fps = shell.settings["max_fps"] if shell.game else _MENU_FPS
+        if fps < UNCAPPED_FPS:
+            time.sleep(max(now + 1 / fps - time.perf_counter(), 0.0))
+
+
+def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) -> None:
     count = arguments.frames or (60 if arguments.stats else 1)
     with ExitStack() as stack:
         # The files are opened first, so that a wrong path does not cost a whole run.
@@ -137,18 +187,23 @@ def _for_frames(run: Run, arguments: argparse.Namespace, began: float) -> None:
             for path in (arguments.screenshot, arguments.stats)
         )
         display = stack.enter_context(closing(Display(arguments.size)))
-        _prepare_on_the_terminal(run, arguments.skip)
-        quality = _SOFTWARE_QUALITY if display.is_software and not picture else Quality()
-        game = stack.enter_context(closing(_new_game(run, display, quality, arguments)))
+        quality = Quality.lowest() if display.is_software and not picture else Quality()
+        shell = stack.enter_context(closing(_new_shell(display, quality, arguments)))
+        shell.settings.set_for_now("autosave_minutes", 0)
+        if run:
+            _prepare_on_the_terminal(shell.compiler, run, arguments.skip)
+            shell.play(run)
+        _set_the_scene(shell, arguments)
         costs, first_frame = [], 0.0
         for number in tqdm(range(1, count + 1), unit=" frames", disable=None, leave=False, delay=1):
             started = time.perf_counter()
-            game.advance(FRAME)
+            shell.advance(FRAME)
             if picture and not stats and number < count:
                 # Nobody will see this frame, but the signal arms must move through it.
-                game.compose(wait=False)
+                if shell.game:
+                    shell.game.compose(wait=False)
                 continue
-            work = game.draw(wait=True)
+            work = shell.draw(wait=True, is_a_still=number == count)
             costs.append(time.perf_counter() - started - work.seconds_in_gl)
             display.present()
             first_frame = first_frame or time.perf_counter() - began
@@ -165,7 +220,8 @@ def _for_frames(run: Run, arguments: argparse.Namespace, began: float) -> None:
 
 
 def _to_the_end(run: Run, arguments: argparse.Namespace) -> None:
-    _prepare_on_the_terminal(run, arguments.skip)
+    with closing(Compiler()) as compiler:
+        _prepare_on_the_terminal(compiler, run, arguments.skip)
     ending, reason, began = Ending(run, None), "", time.perf_counter()
     while not (reason or run.finished):
         for _ in range(round(1 / TICK)):
@@ -177,9 +233,11 @@ def _to_the_end(run: Run, arguments: argparse.Namespace) -> None:
     with (
         _output(_DEFAULT_PICTURE) as file,
         closing(Display(arguments.size)) as display,
-        closing(_new_game(run, display, Quality(), arguments)) as game,
+        closing(_new_shell(display, Quality(), arguments)) as shell,
     ):
-        game.draw(wait=True)
+        shell.play(run)
+        _set_the_scene(shell, arguments)
+        shell.draw(wait=True, is_a_still=True)
         _save(display, file, _DEFAULT_PICTURE)
     print(f"A picture of the end of the run is in {_DEFAULT_PICTURE}.")
 

@@ -1,7 +1,8 @@
 """Lines, shapes and text over the picture, on Dear ImGui's draw lists."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any
 
@@ -18,11 +19,46 @@ _DESIGN_SIZE = (1280, 720)
 class Font(StrEnum):
     Text = "Regular"
     Strong = "SemiBold"
+    Wordmark = "ExtraBoldItalic"
 
 
 def colour(code: str, opacity: float = 1.0) -> int:
     """`#rrggbb` in the form that a canvas takes."""
     return int.from_bytes(bytes.fromhex(code[1:]) + bytes([round(opacity * 255)]), "little")
+
+
+class Layer:
+    """What was recorded on a canvas. Showing it again costs next to nothing."""
+
+    def __init__(self, device: Device, program: Any) -> None:
+        self._device = device
+        self._vertices = device.context.buffer(reserve=4, dynamic=True)
+        self._indices = device.context.buffer(reserve=4, dynamic=True)
+        content = [(self._vertices, "2f 2f 4f1", "in_position", "in_uv", "in_colour")]
+        self._array = device.context.vertex_array(program, content, self._indices)
+        self._parts: list[tuple[moderngl.Texture, int, int]] = []
+
+    def store(self, draw_list: Any, textures: dict[int, moderngl.Texture]) -> None:
+        # It holds on to its textures, since the atlas that its letters are in may be replaced.
+        self._parts = [
+            (textures[command.get_tex_id()], command.elem_count // 3, command.idx_offset // 3)
+            for command in draw_list.cmd_buffer
+            if command.elem_count
+        ]
+        for buffer, source, stride in (
+            (self._vertices, draw_list.vtx_buffer, imgui.VERTEX_SIZE),
+            (self._indices, draw_list.idx_buffer, imgui.INDEX_SIZE),
+        ):
+            if self._parts:
+                data = ctypes.string_at(source.data_address(), source.size() * stride)
+                with self._device.work:
+                    buffer.orphan(len(data))
+                    buffer.write(data)
+
+    def paint(self) -> None:
+        for texture, count, first in self._parts:
+            texture.use(UNITS["atlas"])
+            self._device.triangles(self._array, count, first=first)
 
 
 class Canvas:
@@ -41,12 +77,11 @@ class Canvas:
         self._fonts = {
             font: io.fonts.add_font_from_file_ttf(str(font_file(font.value)), 16.0) for font in Font
         }
-        context = device.context
         self._program = device.program("canvas", "canvas")
-        self._vertices = context.buffer(reserve=4, dynamic=True)
-        self._indices = context.buffer(reserve=4, dynamic=True)
-        content = [(self._vertices, "2f 2f 4f1", "in_position", "in_uv", "in_colour")]
-        self._array = context.vertex_array(self._program, content, self._indices)
+        self._top = self.new_layer()
+        self._shown: list[Layer] = []
+        self._recorded: list[tuple[Layer, Any]] = []
+        self._spare_lists: list[Any] = []
         self._textures: dict[int, moderngl.Texture] = {}
         self._widths: dict[tuple[str, float, Font], float] = {}
         self._list: Any = None
@@ -54,6 +89,8 @@ class Canvas:
         self.width, self.height = map(float, _DESIGN_SIZE)
 
     def close(self) -> None:
+        self._spare_lists.clear()
+        self._recorded.clear()
         imgui.destroy_context(self._imgui)
 
     def begin(self, size: tuple[int, int]) -> None:
@@ -69,6 +106,44 @@ class Canvas:
         imgui.new_frame()
         self._list = imgui.get_background_draw_list()
 
+    @property
+    def scale(self) -> float:
+        """Pixels to a unit."""
+        return self._scale
+
+    @contextmanager
+    def shrunk(self, factor: float) -> Iterator[None]:
+        """Meanwhile everything is drawn that much smaller, towards the top left."""
+        scale, widths = self._scale, self._widths
+        self._scale, self._widths = scale * factor, {}
+        try:
+            yield
+        finally:
+            self._scale, self._widths = scale, widths
+
+    def new_layer(self) -> Layer:
+        return Layer(self._device, self._program)
+
+    @contextmanager
+    def recording(self, layer: Layer) -> Iterator[None]:
+        """What is drawn meanwhile replaces the content of the layer."""
+        direct, spare = self._list, self._spare_lists
+        own = spare.pop() if spare else imgui.ImDrawList(imgui.get_draw_list_shared_data())
+        own._reset_for_new_frame()
+        own._set_pixel_density(1.0)
+        own.push_texture(imgui.get_io().fonts.tex_data.get_tex_ref())
+        own.push_clip_rect_full_screen()
+        self._recorded.append((layer, own))
+        self._list = own
+        try:
+            yield
+        finally:
+            self._list = direct
+
+    def show(self, layer: Layer) -> None:
+        """In this frame, over the layers shown before and under all that is drawn directly."""
+        self._shown.append(layer)
+
     def end(self) -> None:
         """Paint what was recorded into the bound framebuffer."""
         imgui.render()
@@ -76,19 +151,37 @@ class Canvas:
         context = self._device.context
         context.enable_only(moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        for commands in imgui.get_draw_data().cmd_lists:
-            for buffer, source, stride in (
-                (self._vertices, commands.vtx_buffer, imgui.VERTEX_SIZE),
-                (self._indices, commands.idx_buffer, imgui.INDEX_SIZE),
-            ):
-                data = ctypes.string_at(source.data_address(), source.size() * stride)
-                with self._device.work:
-                    buffer.orphan(len(data))
-                    buffer.write(data)
-            for command in commands.cmd_buffer:
-                self._textures[command.get_tex_id()].use(UNITS["atlas"])
-                count, first = command.elem_count // 3, command.idx_offset // 3
-                self._device.triangles(self._array, count, first=first)
+        for layer, draw_list in (*self._recorded, (self._top, self._list)):
+            layer.store(draw_list, self._textures)
+        for layer in (*self._shown, self._top):
+            layer.paint()
+        self._spare_lists += [draw_list for _, draw_list in self._recorded]
+        self._recorded, self._shown = [], []
+
+    def load_picture(self, data: bytes) -> moderngl.Texture:
+        """From an encoded picture. It lasts as long as the canvas."""
+        texture = self._device.texture(data, is_colour=False)
+        texture.repeat_x = texture.repeat_y = False
+        self._textures[texture.glo] = texture
+        return texture
+
+    def picture(
+        self, picture: moderngl.Texture, x: float, y: float, width: float, height: float
+    ) -> None:
+        start, end = self._pixels([(x, y), (x + width, y + height)])
+        self._list.add_image(imgui.ImTextureRef(picture.glo), start, end)
+
+    def outline(
+        self, x: float, y: float, width: float, height: float, stroke: int, radius: float = 0.0
+    ) -> None:
+        start, end = self._pixels([(x, y), (x + width, y + height)])
+        self._list.add_rect(start, end, stroke, radius * self._scale, max(self._scale, 1.0))
+
+    def fade_across(
+        self, x: float, y: float, width: float, height: float, left: int, right: int
+    ) -> None:
+        start, end = self._pixels([(x, y), (x + width, y + height)])
+        self._list.add_rect_filled_multi_color(start, end, left, right, right, left)
 
     def rectangle(
         self, x: float, y: float, width: float, height: float, fill: int, radius: float = 0.0
@@ -153,13 +246,18 @@ class Canvas:
             text = text[:-1]
         return f"{text}…"
 
-    def wrapped(self, text: str, size: float, width: float) -> list[str]:
+    def wrapped(self, text: str, size: float, width: float, *, font: Font = Font.Text) -> list[str]:
+        """A word that is wider than a line, such as a path, goes on in the next."""
         lines: list[str] = []
         for word in text.split():
-            if lines and self.text_width(f"{lines[-1]} {word}", size) <= width:
+            if lines and self.text_width(f"{lines[-1]} {word}", size, font=font) <= width:
                 lines[-1] += f" {word}"
-            else:
-                lines.append(self.shortened(word, size, width))
+                continue
+            while self.text_width(word, size, font=font) > width and len(word) > 1:
+                fitting = max(len(self.shortened(word, size, width, font=font)) - 1, 1)
+                lines.append(word[:fitting])
+                word = word[fitting:]
+            lines.append(word)
         return lines
 
     def _pixels(self, points: Sequence[Point]) -> Sequence[Point]:

@@ -93,9 +93,14 @@ class World:
     def ground_height(self, position: Floats) -> float:
         return float(self._land.survey(position[None, ::2]).heights[0])
 
-    def load_around(self, position: Floats) -> None:
+    def load_around(self, position: Floats, reach: float = _CLOSE_BY) -> None:
         """Wait for the scenery close by, so that the first frame need not wait for all of it."""
-        self._scenery.load(position, _CLOSE_BY)
+        self._scenery.load(position, reach)
+
+    @property
+    def tiles_missing(self) -> int:
+        """Of those in reach of the camera, how many are not shown yet."""
+        return self._scenery.tiles_missing
 
     def frame(
         self,

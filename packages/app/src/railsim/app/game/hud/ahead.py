@@ -2,8 +2,8 @@
 
 import math
 
-from railsim.app.game.hud import theme
-from railsim.app.game.hud.theme import BLACK, INK, MUTED, RED, YELLOW
+from railsim.app.game import theme
+from railsim.app.game.theme import BLACK, INK, MUTED, RED, YELLOW
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.sim_core import KMH
@@ -22,36 +22,42 @@ _CAPTIONS = {
 
 
 class LineAhead:
-    """`limit` is the speed in m/s that binds the train now; `items` end at the first stop."""
+    """It looks again four times a second, and no further than the first stop."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
         self._looked_at, self._odometer = -math.inf, 0.0
-        self.limit = math.inf
-        self.items: list[Ahead] = []
+        self._limit = math.inf
+        self._items: list[Ahead] = []
 
-    def update(self) -> None:
+    def limit(self) -> float:
+        """The speed in m/s that binds the train now."""
+        self._update()
+        return self._limit
+
+    def _update(self) -> None:
         simulation, train = self._run.simulation, self._run.player
         if abs(simulation.time - self._looked_at) < _REFRESH_SECONDS:
             return
         self._looked_at, self._odometer = simulation.time, train.distance
         outlook = look_ahead(simulation, train, _SIGHT)
-        self.limit, self.items = min(outlook.limit, train.max_speed), []
+        self._limit, self._items = min(outlook.limit, train.max_speed), []
         for item in outlook.items:
             if math.isfinite(item.speed):
-                self.items.append(item)
-            if item.speed == 0 or len(self.items) == _ROWS:
+                self._items.append(item)
+            if item.speed == 0 or len(self._items) == _ROWS:
                 break
 
     def draw(self, canvas: Canvas) -> None:
-        if not self.items:
+        self._update()
+        if not self._items:
             return
         left, bottom = canvas.width - theme.MARGIN - _WIDTH, canvas.height - 12
-        height = len(self.items) * _ROW_HEIGHT + 8
+        height = len(self._items) * _ROW_HEIGHT + 8
         canvas.rectangle(left, bottom - height, _WIDTH, height, theme.SHADE, 10)
         run_since = self._run.player.distance - self._odometer
         # The nearest is lowest, as it is through the windscreen.
-        for number, item in enumerate(self.items):
+        for number, item in enumerate(self._items):
             y = bottom - 4 - (number + 0.5) * _ROW_HEIGHT
             _draw_sign(canvas, left + 34, y, item.speed)
             distance = theme.distance_text(max(item.distance - run_since, 0.0))

@@ -4,9 +4,9 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+from railsim.app.game import theme
 from railsim.app.game.driving import DEFAULT_DIAL_KMH
-from railsim.app.game.hud import theme
-from railsim.app.game.hud.theme import BLACK, BLUE, FAINT, GREEN, INK, MUTED, ORANGE, RED, YELLOW
+from railsim.app.game.theme import BLACK, BLUE, FAINT, GREEN, INK, MUTED, ORANGE, RED, YELLOW
 from railsim.i18n import translate
 from railsim.sim_core import KMH, Cab, Train, controls
 from railsim.world_render import Canvas, Font
@@ -69,46 +69,67 @@ def _scale(dial: Dial) -> tuple[list[tuple[list[Point], int]], list[tuple[Point,
     return ticks, figures
 
 
-def draw(canvas: Canvas, train: Train, limit: float) -> None:
-    """`limit` is the permitted speed in m/s."""
-    left, top = (canvas.width - theme.DESK_WIDTH) / 2, canvas.height - theme.DESK_HEIGHT - 12
-    theme.housing(canvas, left, top, theme.DESK_WIDTH, theme.DESK_HEIGHT)
-    vehicle, middle = train.cab_vehicle, top + theme.DESK_HEIGHT / 2
-    pipe, cylinder = Dial(left + 58, middle - 9, 44, 12, 2), Dial(left + 158, middle - 9, 44, 6, 1)
-    for dial, pressure, caption in (
-        (pipe, vehicle.pipe_pressure, translate("desk-pipe")),
-        (cylinder, vehicle.cylinder_pressure, translate("desk-cylinder")),
-    ):
+class Dials(NamedTuple):
+    pipe: Dial
+    cylinder: Dial
+    speed: Dial
+
+
+def _corner(canvas: Canvas) -> Point:
+    return (canvas.width - theme.DESK_WIDTH) / 2, canvas.height - theme.DESK_HEIGHT - 12
+
+
+def dials(canvas: Canvas, train: Train) -> Dials:
+    (left, top), fastest = _corner(canvas), train.cab_vehicle.spec.v_max or DEFAULT_DIAL_KMH
+    middle, step = top + theme.DESK_HEIGHT / 2, 20 * math.ceil(fastest / 160)
+    return Dials(
+        Dial(left + 58, middle - 9, 44, 12, 2),
+        Dial(left + 158, middle - 9, 44, 6, 1),
+        Dial(left + 277, middle, 58, step / 2 * math.ceil(2 * fastest / step), step),
+    )
+
+
+def draw_faces(canvas: Canvas, dials: Dials) -> None:
+    theme.housing(canvas, *_corner(canvas), theme.DESK_WIDTH, theme.DESK_HEIGHT)
+    for dial in dials:
         dial.draw_face(canvas)
-        if dial is pipe:
-            dial.draw_needle(canvas, vehicle.main_reservoir_pressure, RED)
-        dial.draw_needle(canvas, pressure, INK)
-        figure = translate("tenths", value=round(pressure, 1))
+    for dial, caption in zip(dials, ("desk-pipe", "desk-cylinder"), strict=False):
+        canvas.text(dial.x, dial.y + 59, translate(caption), 11.5, MUTED, anchor=0.5)
+    canvas.text(dials.speed.x, dials.speed.y + 48, translate("unit-kmh"), 10, MUTED, anchor=0.5)
+
+
+def draw_needles(canvas: Canvas, train: Train, dials: Dials) -> None:
+    vehicle = train.cab_vehicle
+    dials.pipe.draw_needle(canvas, vehicle.main_reservoir_pressure, RED)
+    dials.pipe.draw_needle(canvas, vehicle.pipe_pressure, INK)
+    dials.cylinder.draw_needle(canvas, vehicle.cylinder_pressure, INK)
+    dials.speed.draw_needle(canvas, abs(train.speed) / KMH, INK)
+
+
+def draw_readings(canvas: Canvas, train: Train, dials: Dials, limit: float) -> None:
+    """The figures on the dials and the marks on the rim. `limit` is the permitted speed in m/s."""
+    vehicle = train.cab_vehicle
+    for dial, bar in (
+        (dials.pipe, vehicle.pipe_pressure),
+        (dials.cylinder, vehicle.cylinder_pressure),
+    ):
+        figure = translate("tenths", value=round(bar, 1))
         canvas.text(dial.x, dial.y + 33, figure, 13, INK, font=Font.Strong, anchor=0.5)
-        canvas.text(dial.x, dial.y + 59, caption, 11.5, MUTED, anchor=0.5)
-    _draw_speedometer(canvas, train, limit, left + 277, middle)
-    _draw_levers(canvas, train, left + 350, top + 17)
-
-
-def _draw_speedometer(canvas: Canvas, train: Train, limit: float, x: float, y: float) -> None:
-    spec, speed = train.cab_vehicle.spec, abs(train.speed) / KMH
-    top = spec.v_max or DEFAULT_DIAL_KMH
-    step = 20 * math.ceil(top / 160)
-    dial = Dial(x, y, 58, step / 2 * math.ceil(2 * top / step), step)
-    dial.draw_face(canvas)
+    dial, spec, speed = dials.speed, vehicle.spec, abs(train.speed) / KMH
     supervised = train.protection.supervised_speed / KMH
     if supervised <= dial.top:
         dial.draw_marker(canvas, supervised, RED, 1.1, 0.84)
     dial.draw_marker(canvas, limit / KMH, YELLOW, 1.08, 0.89)
     if spec.afb and train.cab.afb:
-        canvas.disc(dial.point(train.cab.afb_target * top, 0.92), 3.2, GREEN)
-    dial.draw_needle(canvas, speed, INK)
+        target = train.cab.afb_target * (spec.v_max or DEFAULT_DIAL_KMH)
+        canvas.disc(dial.point(target, 0.92), 3.2, GREEN)
     fill = RED if speed > min(limit / KMH, supervised) + 1 else INK
-    canvas.text(x, y + 33, f"{speed:.0f}", 22, fill, font=Font.Strong, anchor=0.5)
-    canvas.text(x, y + 48, translate("unit-kmh"), 10, MUTED, anchor=0.5)
+    canvas.text(dial.x, dial.y + 33, f"{speed:.0f}", 22, fill, font=Font.Strong, anchor=0.5)
 
 
-def _draw_levers(canvas: Canvas, train: Train, x: float, y: float) -> None:
+def draw_levers(canvas: Canvas, train: Train) -> None:
+    left, top = _corner(canvas)
+    x, y = left + 350, top + 17
     cab, spec = train.cab, train.cab_vehicle.spec
     heading = math.copysign(1, train.speed or cab.reverser * train.cab_direction)
     valve = (cab.brake_valve - controls.VALVE_FIRST_SERVICE) / (

@@ -3,8 +3,8 @@
 import math
 from datetime import timedelta
 
-from railsim.app.game.hud import theme
-from railsim.app.game.hud.theme import GREEN, INK, MUTED, ORANGE, YELLOW, on_the_world
+from railsim.app.game import theme
+from railsim.app.game.theme import GREEN, INK, MUTED, ORANGE, YELLOW, on_the_world
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.run import seconds_of_day
@@ -56,7 +56,9 @@ class Journey:
         overdue = self._late_for(timetable, timetable.stops[run.next_stop].arrival)
         return max(self._carried_delay, overdue, 0.0)
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, rate: int) -> None:
+        """`rate` is how fast time runs."""
+        self.update()
         run, x = self._run, theme.MARGIN + 2
         on_the_world(canvas, x, 30, f"{run.clock:%H:%M:%S}", 30, font=Font.Strong)
         if (delay := self.delay) is not None:
@@ -68,7 +70,7 @@ class Journey:
             )
             on_the_world(canvas, x + _WIDTH, 33, text, 15, ORANGE if minutes else GREEN, anchor=1)
         service = [run.player.number or run.player.cab_vehicle.spec.name]
-        service += [translate("journey-autopilot")] * run.autopilot
+        service += [translate("journey-autopilot")] * run.autopilot + [f"{rate}×"] * (rate > 1)
         on_the_world(canvas, x, 56, canvas.shortened(" · ".join(service), 15, _WIDTH), 15, MUTED)
         y = self._draw_ribbon(canvas, run.timetable, x, 72) if run.timetable else 72
         canvas.rectangle(x, y, _WIDTH, 1, theme.faded(INK, 0.3))

@@ -1,11 +1,14 @@
 """What interrupts: scenario messages, a forced braking with its cause, and blocked traction."""
 
-from railsim.app.game.bindings import Action, key_label
-from railsim.app.game.hud import theme
-from railsim.app.game.hud.theme import BLACK, GREEN, INK, MUTED, RED, YELLOW, faded
+from railsim.app.game import theme
+from railsim.app.game.bindings import Action
+from railsim.app.game.keymap import Keymap
+from railsim.app.game.theme import BLACK, GREEN, INK, MUTED, RED, YELLOW, faded
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
+from railsim.mod_runtime.notices import is_notice
 from railsim.sim_core import TractionBlock, Train
+from railsim.sim_core.operations import Message
 from railsim.sim_core.protection import Alert, Intervention, Recovery
 from railsim.world_render import Canvas, Font, colour
 
@@ -31,39 +34,61 @@ _RECOVERY_KEYS = {
 }
 
 
-def block_text(block: TractionBlock) -> str:
-    key = key_label(_REMEDIES[block]) if block in _REMEDIES else ""
+def block_text(block: TractionBlock, keymap: Keymap) -> str:
+    key = keymap.label(_REMEDIES[block]) if block in _REMEDIES else ""
     return translate("no-traction", reason=translate(f"block-{block.name}", key=key))
 
 
-def intervention_texts(intervention: Intervention) -> tuple[str, str]:
+def intervention_texts(intervention: Intervention, keymap: Keymap) -> tuple[str, str]:
     """Why the train is braking, and what ends it."""
     speeds = {"speed": intervention.speed_kmh, "limit": intervention.limit_kmh or 0}
     recovery = intervention.recovery
-    key = key_label(_RECOVERY_KEYS[recovery]) if recovery in _RECOVERY_KEYS else ""
+    key = keymap.label(_RECOVERY_KEYS[recovery]) if recovery in _RECOVERY_KEYS else ""
     return (
         translate(f"cause-{intervention.cause.name}", **speeds),
         translate(f"recovery-{recovery.name}", key=key),
     )
 
 
-def draw(canvas: Canvas, run: Run) -> None:
-    y, now = 14.0, run.simulation.time
+def warning_of(train: Train, keymap: Keymap) -> str:
+    """What the train protection wants of the driver now, if anything."""
+    protection = train.protection
+    if protection.forced_braking:
+        return translate("forced-braking")
+    if protection.alert == Alert.Horn:
+        return translate("warning-sifa", key=keymap.label(Action.Sifa))
+    return translate("warning-protection") if protection.alert == Alert.Warning else ""
+
+
+def draw(canvas: Canvas, run: Run, keymap: Keymap) -> None:
+    y, now, is_lesson = 14.0, run.simulation.time, run.scenario.lesson is not None
     if outcome := run.outcome:
         title = translate(
             "outcome-success" if outcome.success else "outcome-failure", score=run.score
         )
-        y = _draw_message(canvas, y, outcome.reason, 1.0, title, GREEN if outcome.success else RED)
-    elif now < 8 and not run.autopilot:
-        y = _draw_message(
-            canvas, y, translate("hint-keys", key=key_label(Action.KeySheet)), 8 - now
-        )
-    if run.runner.messages and now - run.runner.messages[-1].time < _MESSAGE_SECONDS:
-        for message in run.messages[-3:]:
-            left = _MESSAGE_SECONDS - (now - message.time)
-            if left > 0 and not (outcome and message.text == outcome.reason):
-                y = _draw_message(canvas, y, message.text, left)
-    _draw_warning(canvas, run.player, canvas.height - theme.DESK_HEIGHT - 24)
+        reason = keymap.fill_in(outcome.reason)
+        y = _draw_message(canvas, y, reason, 1.0, title, GREEN if outcome.success else RED)
+    elif now < 8 and not (run.autopilot or is_lesson):
+        hint = translate("hint-keys", key=keymap.label(Action.KeySheet))
+        y = _draw_message(canvas, y, hint, 8 - now)
+    posted = run.runner.messages
+    latest = posted[-3:]
+    # A lesson's instruction stays until the next; the railway's own notices do not replace it.
+    if is_lesson and not outcome:
+        latest = [message for message in latest if not _is_an_instruction(message)]
+        if instruction := next(filter(_is_an_instruction, reversed(posted)), None):
+            y = _draw_message(canvas, y, keymap.fill_in(run.worded(instruction.text)), 1.0)
+    for message in latest:
+        left = _MESSAGE_SECONDS - (now - message.time)
+        text = run.worded(message.text, message.points) if left > 0 else ""
+        if text and not (outcome and (is_lesson or text == outcome.reason)):
+            y = _draw_message(canvas, y, keymap.fill_in(text), left)
+    if run.is_driving:
+        _draw_warning(canvas, run.player, keymap, canvas.height - theme.DESK_HEIGHT - 24)
+
+
+def _is_an_instruction(message: Message) -> bool:
+    return not (message.points or is_notice(message.text))
 
 
 def _draw_message(
@@ -87,25 +112,23 @@ def _draw_message(
     return y + 20 + 23 * len(lines)
 
 
-def _draw_warning(canvas: Canvas, train: Train, bottom: float) -> None:
+def _draw_warning(canvas: Canvas, train: Train, keymap: Keymap, bottom: float) -> None:
     middle, protection = canvas.width / 2, train.protection
     if protection.forced_braking:
         left = middle - theme.DESK_WIDTH / 2
-        texts = intervention_texts(protection.cause) if protection.cause else ("", "")
+        texts = intervention_texts(protection.cause, keymap) if protection.cause else ("", "")
         canvas.rectangle(left, bottom - 78, theme.DESK_WIDTH, 78, _BANNER, 8)
         title = translate("forced-braking")
         canvas.text(middle, bottom - 60, title, 22, INK, font=Font.Strong, anchor=0.5)
         canvas.text(middle, bottom - 36, texts[0], 16, INK, anchor=0.5)
         canvas.text(middle, bottom - 16, texts[1], 14.5, faded(INK, 0.85), anchor=0.5)
         return
-    if protection.alert == Alert.Horn:
-        text, fill, ink = translate("warning-sifa", key=key_label(Action.Sifa)), YELLOW, BLACK
-    elif protection.alert == Alert.Warning:
-        text, fill, ink = translate("warning-protection"), YELLOW, BLACK
+    if warning := warning_of(train, keymap):
+        text, fill, ink = warning, YELLOW, BLACK
     elif protection.is_testing:
         text, fill, ink = translate("function-test"), theme.SHADE, MUTED
     elif train.traction_block != TractionBlock.None_:
-        text, fill, ink = block_text(train.traction_block), theme.SHADE, YELLOW
+        text, fill, ink = block_text(train.traction_block, keymap), theme.SHADE, YELLOW
     else:
         return
     width = canvas.text_width(text, 15, font=Font.Strong) + 30

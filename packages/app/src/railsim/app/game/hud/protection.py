@@ -1,7 +1,7 @@
 """Bottom left: the lamps of PZB, Sifa, LZB and GNT, and the values of the cab signal."""
 
-from railsim.app.game.hud import theme
-from railsim.app.game.hud.theme import BLACK, BLUE, INK, MUTED, RED, YELLOW, faded
+from railsim.app.game import theme
+from railsim.app.game.theme import BLACK, BLUE, INK, MUTED, RED, YELLOW, faded
 from railsim.i18n import translate
 from railsim.sim_core import Train
 from railsim.world_render import Canvas, Font

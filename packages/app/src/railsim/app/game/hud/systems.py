@@ -1,9 +1,9 @@
 """Top right: ten annunciators, and the rows that the drive labels itself."""
 
-from railsim.app.game.hud import theme
+from railsim.app.game import theme
 from railsim.app.game.hud.desk import percent
 from railsim.app.game.hud.glyphs import draw_glyph
-from railsim.app.game.hud.theme import BLUE, GREEN, INK, MUTED, RED, YELLOW, faded, on_the_world
+from railsim.app.game.theme import BLUE, GREEN, INK, MUTED, RED, YELLOW, faded, on_the_world
 from railsim.i18n import translate
 from railsim.sim_core import Boiler, Cab, DriveUnit, Train, Vehicle
 from railsim.world_render import Canvas, Font

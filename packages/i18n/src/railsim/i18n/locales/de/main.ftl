@@ -76,9 +76,6 @@ loading-compiling = Die Simulation wird übersetzt. Das geschieht einmalig und d
 loading-world = Die Strecke wird aufgebaut …
 hint-keys = { $key } zeigt die Tastenbelegung.
 pause-title = Pause
-pause-resume = Weiterfahren
-pause-quit = Beenden
-pause-hint = ↑ ↓ wählen · Enter bestätigt · Esc fährt weiter
 outcome-success = Fahrt beendet: { $score } Punkte
 outcome-failure = Fahrt gescheitert: { $score } Punkte
 
@@ -235,15 +232,6 @@ shut = zu
 keys-title = Tastenbelegung
 keys-annunciators = Leuchtmelder
 keys-softkeys = Displaytasten
-key-shift = Umsch
-key-control = Strg
-key-space = Leertaste
-key-end = Ende
-key-page-down = Bild ↓
-key-delete = Entf
-key-insert = Einfg
-key-home = Pos1
-key-numpad = Num { $key }
 group-driving = Fahren
 group-brakes = Bremsen
 group-protection = Zugbeeinflussung
@@ -252,7 +240,7 @@ group-machine = Maschine
 group-cab = Türen und Führerraum
 group-view = Ansicht
 action-throttle-up = Fahrschalter auf
-action-throttle-down = Ab; unter null E-Bremse
+action-throttle-down = Fahrschalter ab, unter null E-Bremse
 action-throttle-zero = Fahrschalter auf null
 action-reverser-forward = Richtung vorwärts
 action-reverser-back = Richtung rückwärts
@@ -329,6 +317,393 @@ action-look-up = Nach oben sehen
 action-look-down = Nach unten sehen
 action-zoom-in = Näher
 action-zoom-out = Weiter weg
-action-key-sheet = Diese Übersicht
+action-key-sheet = Tastenübersicht
 action-hud-step = Anzeige: voll, knapp, aus
 action-pause = Pause
+action-camera-fly = Fliegen oder wieder landen
+action-diagnostics = Diagnose
+action-console = Konsole
+action-mods = Mods
+action-map = Karte und Disposition
+action-autopilot = An den Autopiloten übergeben
+action-time-faster = Zeit schneller
+action-time-slower = Zeit langsamer
+action-rewind = 30 s zurückspulen
+action-quick-save = Schnellspeichern
+action-quick-load = Schnellladen
+action-lever-throttle = Fahrschalter
+action-lever-brake-valve = Führerbremsventil
+action-lever-direct-brake = Zusatzbremse
+group-game = Spiel
+softkey = Displaytaste { $number }
+unbound = nicht belegt
+numpad = Num { $key }
+key-Shift = Umschalt
+key-Ctrl = Strg
+key-Space = Leertaste
+key-Enter = Eingabe
+key-Backspace = Rück
+key-CapsLock = Feststell
+key-Insert = Einfg
+key-Delete = Entf
+key-Home = Pos1
+key-End = Ende
+key-PageUp = Bild ↑
+key-PageDown = Bild ↓
+key-DPadUp = Kreuz ↑
+key-DPadDown = Kreuz ↓
+key-DPadLeft = Kreuz ←
+key-DPadRight = Kreuz →
+key-LeftStickX = Stick links ← →
+key-LeftStickY = Stick links ↑ ↓
+key-RightStickX = Stick rechts ← →
+key-RightStickY = Stick rechts ↑ ↓
+
+## The menus
+
+tagline = Deutsche Eisenbahn, nach Vorschrift
+verb-continue = Fortsetzen
+verb-drive = Fahren
+verb-load = Laden
+verb-mods = Mods
+verb-settings = Einstellungen
+verb-quit = Beenden
+verb-resume = Weiter
+verb-save = Speichern
+verb-map = Karte
+verb-debrief = Auswertung
+verb-main-menu = Zurück zum Hauptmenü
+hint-select = Auswählen
+hint-change = Ändern
+hint-confirm = Bestätigen
+hint-remove = Entfernen
+hint-toggle = Ein oder aus
+hint-back = Zurück
+answer-ok = OK
+answer-cancel = Abbrechen
+answer-reset = Zurücksetzen
+problem-title = Das hat nicht geklappt
+switched-on = Ein
+switched-off = Aus
+count = { $value }
+hundredths = { NUMBER($value, minimumFractionDigits: 2, maximumFractionDigits: 2) }
+tonnes = { $value } t
+per-mille = { $value } ‰
+date = { $day }. { $month ->
+    [1] Januar
+    [2] Februar
+    [3] März
+    [4] April
+    [5] Mai
+    [6] Juni
+    [7] Juli
+    [8] August
+    [9] September
+    [10] Oktober
+    [11] November
+   *[12] Dezember
+    } { $year }
+
+## Choosing a run
+
+step-run = Fahrt
+step-line = Strecke
+step-loco = Fahrzeug
+step-setup = Datum und Wetter
+runs-lessons = Fahren lernen
+runs-any-line = Auf einer Strecke Ihrer Wahl
+runs-free = Freie Fahrt
+runs-free-help = Kein Fahrplan und kein Auftrag. Wählen Sie Strecke und Fahrzeug und fahren Sie mit fünf Wagen los.
+runs-scenario = Szenario
+setup-start = Dienst beginnen
+setup-help = Sie nehmen zwei Minuten vor der Abfahrt Platz. Der übrige Fahrplan des Tages läuft um Sie herum.
+setup-date = Es bestimmt die Jahreszeit und den Stand der Sonne. Mit Umschalt springt das Datum um 30 Tage.
+setup-weather = Dynamisches Wetter wechselt über den Tag und ist am selben Datum gleich. Jedes andere bleibt, wie es ist.
+fact-track-length = Gleislänge
+fact-line-speed = Streckenhöchstgeschwindigkeit
+fact-gradient = Größte Neigung
+fact-signals = Signale
+fact-wired = Elektrifiziert
+fact-mass = Masse
+fact-length = Länge
+fact-top-speed = Höchstgeschwindigkeit
+fact-drive = Antrieb
+fact-brake = Bremsstellung und -gewicht
+fact-start = Beginn
+fact-date = Datum
+fact-weather = Wetter
+fact-train = Zug
+fact-events = Ereignisse
+fact-departure = Abfahrt
+fact-arrival = Ankunft
+fact-clock = Zeit in der Fahrt
+fact-written = Gespeichert
+fact-author = Autor
+fact-depends = Benötigt
+fact-lines = Strecken
+fact-vehicles = Fahrzeuge
+fact-scenarios = Szenarien
+fact-objects = Objekte
+drive-CurveDrive = Zugkraftkennlinie
+drive-TapChanger = Elektrisch, Schaltwerk
+drive-Converter = Elektrisch, Drehstrom
+drive-Diesel = Diesel
+drive-Steam = Dampf
+weather-dynamic = Dynamisch
+weather-Clear = Klar
+weather-Cloudy = Wolkig
+weather-Overcast = Bedeckt
+weather-Fog = Nebel
+weather-Drizzle = Nieselregen
+weather-Rain = Regen
+weather-Storm = Sturm
+weather-Thunderstorm = Gewitter
+weather-Sleet = Schneeregen
+weather-Snow = Schnee
+weather-Blizzard = Schneesturm
+weather-Hail = Hagel
+weather-Frost = Frost
+
+## Loading, saving and what the game tells the player
+
+loading-reading = Strecke und Züge werden gelesen…
+loading-kernels = Die Simulation wird geladen…
+loading-scenery = Die Landschaft wird gebaut…
+tip-sifa = Die Sifa will alle 30 Sekunden bedient werden: [{ $Sifa }].
+tip-rewind = Am Bahnsteig vorbeigerutscht? [{ $Rewind }] bringt Sie 30 Sekunden zurück.
+tip-map = [{ $Map }] öffnet die Karte, auf der Sie Fahrstraßen stellen und Züge zurückhalten können.
+tip-brake = Die Druckluftbremse greift erst nach Sekunden und löst noch langsamer. Bremsen Sie früh und sanft mit [{ $BrakeMore }].
+saved-manual = Spielstand
+saved-quick = Schnellspeicherung
+saved-auto = Automatisch
+saves-none = Noch nichts gespeichert
+saves-delete = Löschen
+saves-delete-question = Diesen Spielstand löschen?
+told-saved = { $kind ->
+    [auto] Automatisch gespeichert.
+   *[other] Gespeichert.
+    }
+told-no-quick-save = Es gibt noch keine Schnellspeicherung. { $key } legt eine an.
+told-installed = { $name } ist installiert.
+told-next-run = Das gilt ab der nächsten Fahrt.
+told-taken = { $key } wurde von „{ $name }“ entfernt.
+time-rate = Die Zeit läuft mit { $rate }×.
+rewound = Um { $seconds } s zurückgespult.
+autopilot-on = Der Autopilot fährt.
+autopilot-off = Sie fahren selbst.
+autopilot-has-it = Der Autopilot fährt. Mit { $key } übernehmen Sie.
+flying = Flug: { $keys } bewegen, Umschalt beschleunigt, das Mausrad stellt das Tempo.
+
+## Mods
+
+mods-installed = Installiert
+mods-install = Mod installieren
+mods-drop = Eine .crails-Datei in dieses Fenster ziehen
+mods-install-help = Ein Mod kommt als .crails-Datei. Ziehen Sie sie in dieses Fenster oder legen Sie sie in { $downloads }, dann erscheint sie hier. Entpackt wird nach { $folder }.
+mods-replace = Ersetzen
+mods-replace-question = Den installierten Mod ersetzen?
+mods-more-problems = Und { $count } weitere. railsim-mod check nennt alle.
+
+## Settings
+
+section-controls = Steuerung
+section-gameplay = Spiel
+section-graphics = Grafik
+section-audio = Ton
+settings-reset = Einstellungen zurücksetzen
+settings-reset-help = Alle Einstellungen kehren zur Vorgabe zurück. Die Tastenbelegung bleibt.
+settings-file = Änderungen gelten sofort und stehen in { $file }.
+settings-broken-line = { $file }:{ $line }: diese Zeile ist kein TOML und wird übergangen
+settings-refused = { $file }: { $entry } wird nicht verstanden, es gilt die Vorgabe
+language-of-the-system = Wie das System
+no-limit = Unbegrenzt
+every-minutes = Alle { $minutes } min
+choice-Low = Niedrig
+choice-Medium = Mittel
+choice-High = Hoch
+choice-Off = Aus
+choice-Fxaa = FXAA
+choice-Smaa = SMAA
+choice-Msaa = MSAA
+choice-Fsr = Temporal
+choice-Full = Vollständig
+choice-Reduced = Reduziert
+choice-Windowed = Fenster
+choice-Borderless = Randlos
+choice-Fullscreen = Vollbild
+setting-language = Sprache
+setting-language-help = Die Sprache der Menüs, der Anzeige und der Szenarien. Ist TRAINSIM_LANG gesetzt, gilt stattdessen dessen Wert.
+setting-hud = Anzeige
+setting-hud-help = Reduziert bleiben Pult, Leuchtmelder und Meldungen. Aus ist für Fotos.
+setting-look_speed = Blickgeschwindigkeit
+setting-look_speed-help = Wie schnell Maus und rechter Stick den Blick drehen.
+setting-autosave_minutes = Automatisch speichern
+setting-autosave_minutes-help = Die Fahrt wird auch gespeichert, wenn Sie sie verlassen. Die letzten drei Stände bleiben erhalten.
+setting-window = Fenster
+setting-window-help = Randlos bedeckt den Desktop. Vollbild beansprucht den Monitor für sich.
+setting-vsync = Vertikale Synchronisation
+setting-vsync-help = Begrenzt die Bildrate auf die des Monitors, damit das Bild nicht reißt.
+setting-max_fps = Bilder pro Sekunde
+setting-max_fps-help = Die Obergrenze. Weniger hält den Rechner kühl. Die Simulation hängt nicht davon ab.
+setting-view_distance = Sichtweite
+setting-view_distance-help = Wie weit die Landschaft gebaut und gezeichnet wird. Nichts kostet mehr Leistung.
+setting-shadows = Schatten
+setting-shadows-help = Die Schatten, die die Sonne wirft.
+setting-shadow_quality = Schattenqualität
+setting-shadow_quality-help = Wie scharf sie sind: Schattenkarten mit 1024, 2048 oder 4096 Texeln.
+setting-bloom = Überstrahlung
+setting-bloom-help = Der Schein um Lampen und Signale bei Dunkelheit.
+setting-volumetric_clouds = Volumetrische Wolken
+setting-volumetric_clouds-help = Wolken mit Tiefe und leuchtenden Rändern. Aus zeichnet sie als Fläche, was viel weniger kostet.
+setting-mist = Bodennebel
+setting-mist-help = Nebel in den Senken, durch den die Sonnenstrahlen fallen.
+setting-mist_quality = Nebelqualität
+setting-mist_quality-help = 16, 32 oder 64 Schritte durch den Nebel.
+setting-texture_quality = Bodentexturen
+setting-texture_quality-help = Ihre Größe und Filterung: 128, 256 oder 512 Texel.
+setting-anti_aliasing = Kantenglättung
+setting-anti_aliasing-help = FXAA ist am sparsamsten, SMAA schärfer, MSAA am besten für Drähte und Schienen.
+setting-aa_quality = Stärke der Kantenglättung
+setting-aa_quality-help = Wie gründlich sie arbeitet. Bei MSAA sind das 2, 4 oder 8 Abtastungen.
+setting-upscaling = Hochskalierung
+setting-upscaling-help = Zeichnet ein kleineres Bild und setzt das volle aus mehreren zusammen. Sie ersetzt die Kantenglättung.
+setting-upscaling_quality = Qualität der Hochskalierung
+setting-upscaling_quality-help = Wie viel jeder Bildkante wirklich gezeichnet wird: die Hälfte, 59 % oder zwei Drittel.
+setting-master = Lautstärke
+setting-master-help = Für alle Geräusche.
+bindings-title = Tastenbelegung
+bindings-help = Bestätigen Sie eine Zeile und drücken Sie dann die gewünschte Taste oder den Knopf am Gamepad. Umschalt oder Strg dürfen dazukommen. Jede Taste bedient nur eine Funktion; die bisherige verliert sie.
+bindings-lever-help = Ein Stick oder Trigger kann diesen Hebel halten. Seine Tasten ruhen dann, solange ein Gamepad angeschlossen ist. Abschluss, Füllen und Schnellbremsung bleiben auf ihren Tasten.
+bindings-key = Taste
+bindings-pad = Gamepad
+bindings-no-pad = keines angeschlossen
+bindings-levers = Hebel auf einer Achse
+bindings-waiting = Wartet…
+bindings-press = Drücken Sie eine Taste oder einen Knopf.
+bindings-move = Bewegen Sie einen Stick oder Trigger.
+bindings-default-key = Vorgabe Taste
+bindings-default-pad = Vorgabe Gamepad
+bindings-reset = Tastenbelegung zurücksetzen
+bindings-reset-help = Alle Tasten, Knöpfe und Achsen kehren zur Vorgabe zurück.
+
+## The console
+
+console-greeting = Tippen Sie help. Tab ergänzt, ↑ und ↓ blättern zurück, Esc schließt.
+console-unknown = Den Befehl „{ $name }“ gibt es nicht. Versuchen Sie { $nearest }.
+console-weather = Das Wetter wechselt binnen fünf Minuten zu: { $name }.
+console-time = Es ist { $time } Uhr.
+console-landed = Gelandet.
+command-weather = weather NAME: lässt eine Front aufziehen
+command-time = time HH:MM: stellt die Uhr
+command-fly = fly: hebt mit der Kamera ab oder landet
+command-autopilot = autopilot: übergibt den Zug oder nimmt ihn zurück
+command-rate = rate N: lässt die Zeit N-mal so schnell laufen
+command-rewind = rewind SEKUNDEN: spult zurück
+command-help = help: nennt die Befehle
+
+## Diagnostics
+
+probe-picture = Bild
+probe-frame = Bildzeit, ms
+probe-draw-calls = Zeichenaufrufe
+probe-triangles = Dreiecke
+probe-tiles = Kacheln gezeichnet / ausstehend
+probe-trains = Züge / Fahrzeuge
+probe-air = Luft, bar
+probe-pipe = Hauptluftleitung vorn / hinten
+probe-cylinder = Bremszylinder vorn / hinten
+probe-reservoirs = Haupt- / Hilfsluftbehälter
+probe-air-used = Luftverbrauch, Liter
+probe-brake-percentage = Bremshundertstel
+probe-running = Achsen und Temperaturen
+probe-slip = Schlupf, m/s
+probe-rail = Schiene
+probe-acceleration = Beschleunigung, m/s²
+probe-couplers = Kupplungen, Zug / Druck, kN
+probe-drives = Antriebe, °C
+probe-outside = Außen, °C
+probe-railway = Signale und Gleise
+probe-routes = Eingestellte Fahrstraßen
+probe-sections = Besetzte Abschnitte
+probe-place = Kante und Meter
+rail-Dry = trocken
+rail-Wet = nass
+rail-Slippery = schmierig
+
+## The map
+
+map-diagram = Gleisbild
+map-geographic = Lageplan
+map-order = Auftrag
+map-zoom = Zoom: Mausrad oder { $keys }
+map-north = Norden ist oben
+map-switch = Weiche { $number }
+map-straight = gerade
+map-diverging = abzweigend
+map-moving = läuft um
+map-locked = verschlossen
+map-own = Ihr Zug
+map-held = zurückgehalten
+map-by-hand = Handbetrieb
+map-track-end = Gleisende
+map-no-orders = Dieses Signal arbeitet selbsttätig.
+map-refused = Abgewiesen: { $reason }
+map-more = Weitere von { $count } ›
+aspect-stop = Halt
+aspect-proceed = Fahrt
+aspect-slow = Langsamfahrt
+aspect-expect-stop = Halt erwarten
+aspect-substitute = Ersatzsignal
+aspect-shunt = Rangierfahrt erlaubt
+order-route = Zugstraße nach { $name } stellen
+order-shunt = Rangierstraße nach { $name } stellen
+order-diverging = { $order }, abzweigend
+order-cancel = Fahrstraße nach { $name } zurücknehmen
+order-automatic = An die Zuglenkung zurückgeben
+order-throw = Weiche umstellen
+order-hold = Am nächsten Halt oder Signal zurückhalten
+order-let-go = Weiterfahren lassen
+order-take-over = Diesen Zug übernehmen
+order-leave = Diesen Zug abgeben
+
+## The debrief
+
+debrief-drive-on = Weiterfahren
+debrief-again = Ab { $seconds } s davor noch einmal
+debrief-forced-brakings = Zwangsbremsungen
+debrief-none = Keine
+debrief-stops = Halte: Abstand und Verspätung
+debrief-success = Geschafft
+debrief-failure = Nicht geschafft
+debrief-so-far = Punkte bisher
+debrief-recovery = So endet sie: { $how }
+score-base = Ausgangswert
+score-bonus = Aus dem Szenario
+deduction-stopping_error = Ungenaues Halten
+deduction-punctuality = Pünktlichkeit
+deduction-forced_braking = Zwangsbremsungen
+deduction-overspeed = Zu schnell
+deduction-energy = Energie
+chart-speed = Gefahren
+chart-limit = Zulässig
+chart-supervised = Überwacht
+rule-NotAcknowledged = An einem Vorsignal, das Halt oder Langsamfahrt ankündigt, ist der 1000-Hz-Magnet wirksam. Drücken Sie binnen vier Sekunden nach der Vorbeifahrt Wachsam [{ $PzbAcknowledge }], um zu zeigen, dass Sie es gesehen haben.
+rule-Curve1000Hz = Nach einem 1000-Hz-Magneten sinkt die erlaubte Geschwindigkeit: in Zugart O binnen 23 s auf 85 km/h, in M binnen 29 s auf 70, in U binnen 38 s auf 55. Bremsen Sie, sobald Sie das Vorsignal sehen.
+rule-Check1000Hz = Diese ältere Indusi prüft die Geschwindigkeit einmal, eine feste Zeit nach dem 1000-Hz-Magneten. Bremsen Sie schon am Vorsignal.
+rule-Restrictive1000Hz = Nach 15 s unter 10 km/h in der 1000-Hz-Überwachung gelten 45 km/h, und zwei blaue Melder blinken im Wechsel. Bleiben Sie darunter. Ist der gelbe Melder erloschen und zeigt das Signal Fahrt, befreit Frei [{ $PzbExempt }].
+rule-StartProgramme = Nach dem Verlegen des Richtungsschalters weiß die PZB nicht, was das nächste Signal zeigt, und erlaubt 550 m weit 45 km/h. Sehen Sie, dass es Fahrt zeigt, befreit Frei [{ $PzbExempt }].
+rule-Curve500Hz = Kurz vor einem Halt zeigenden Signal liegt ein 500-Hz-Magnet. Ab dort sinkt die Grenze auf 153 m: in Zugart O von 65 auf 45 km/h, in M von 50 auf 35, in U von 40 auf 25. Fahren Sie langsam an ein rotes Signal heran.
+rule-Check500Hz = Kurz vor einem Halt zeigenden Signal liegt ein 500-Hz-Magnet, der bei der Vorbeifahrt die Geschwindigkeit prüft. Fahren Sie langsam an ein rotes Signal heran.
+rule-Restrictive500Hz = Nach einem Halt oder Schleichen vor einem roten Signal sinkt die Grenze auf 25 km/h, und Befreien ist nicht möglich, auch wenn das Signal auf Fahrt geht. Bleiben Sie darunter, bis der rote 500-Hz-Melder erlischt.
+rule-ReleasedBefore500Hz = Sie haben sich befreit, doch das Signal zeigte noch Halt und sein 500-Hz-Magnet war wirksam. Drücken Sie Frei [{ $PzbExempt }] nur, wenn Sie sehen, dass das Signal Fahrt zeigt.
+rule-Magnet2000Hz = Sie sind an einem Halt zeigenden Signal vorbeigefahren. Halten Sie davor. Nur auf Befehl oder Ersatzsignal dürfen Sie vorbei, mit höchstens 40 km/h und gehaltener Befehlstaste [{ $PzbOverride }].
+rule-OverrideSpeed = Die Vorbeifahrt mit der Befehlstaste [{ $PzbOverride }] ist nur bis 40 km/h erlaubt.
+rule-TopSpeed = Die Zugart hat eine eigene Höchstgeschwindigkeit: 165 km/h in O, 125 in M und 105 in U. Die rote Marke am Tacho zeigt sie.
+rule-Sifa = Die Sifa prüft, ob der Lokführer wach ist. Drücken Sie [{ $Sifa }] mindestens alle 30 Sekunden. Erst warnt ihr Leuchtmelder, dann ihre Hupe.
+rule-LzbOverspeed = Unter LZB zeigt der Führerraum die Sollgeschwindigkeit, die entlang einer Bremskurve zum Ziel sinkt. Bremsen Sie, wenn der rote Melder G leuchtet, und bleiben Sie unter der roten Marke.
+rule-LzbStopOverrun = Bei Zielgeschwindigkeit 0 muss der Zug stehen, bevor die Zielentfernung abläuft, ob dort ein Signal steht oder nicht.
+rule-LzbEndNotAcknowledged = Vor dem Ende der LZB blinkt der Melder Ende. Bestätigen Sie mit [{ $LzbEnd }], dass Sie wieder nach den Signalen fahren.
+rule-LzbFailureNotAcknowledged = Fällt die Übertragung aus, blinkt der Melder Ü. Bremsen Sie und bestätigen Sie mit Frei [{ $PzbExempt }], dass Sie es bemerkt haben.
+rule-LzbFailureSpeed = Fällt die Übertragung aus, ist über die Strecke voraus nichts bekannt, und die Sollgeschwindigkeit sinkt. Bremsen Sie sofort und folgen Sie ihr.
+rule-GntOverspeed = Die GNT lässt einen Neigezug schneller durch Bögen fahren und überwacht diese Geschwindigkeit ständig. Bleiben Sie unter ihrem Wert.
+rule-PowerLoss = Ohne Batterie ist die Zugbeeinflussung stromlos und bremst. Schalten Sie sie nur im Stand aus.

@@ -76,9 +76,6 @@ loading-compiling = Compiling the simulation. This happens once and takes about 
 loading-world = Building the line…
 hint-keys = { $key } shows the keys.
 pause-title = Paused
-pause-resume = Resume
-pause-quit = Quit
-pause-hint = ↑ ↓ choose · Enter confirms · Esc resumes
 outcome-success = Run completed: { $score } points
 outcome-failure = Run failed: { $score } points
 
@@ -235,15 +232,6 @@ shut = shut
 keys-title = Keys
 keys-annunciators = Annunciators
 keys-softkeys = Keys beside the screens
-key-shift = Shift
-key-control = Ctrl
-key-space = Space
-key-end = End
-key-page-down = Page Down
-key-delete = Delete
-key-insert = Insert
-key-home = Home
-key-numpad = Num { $key }
 group-driving = Driving
 group-brakes = Brakes
 group-protection = Train protection
@@ -252,7 +240,7 @@ group-machine = Machine
 group-cab = Doors and cab
 group-view = View
 action-throttle-up = Power controller up
-action-throttle-down = Down; below zero it brakes
+action-throttle-down = Power down; below zero it brakes
 action-throttle-zero = Power controller to zero
 action-reverser-forward = Reverser forward
 action-reverser-back = Reverser back
@@ -329,6 +317,393 @@ action-look-up = Look up
 action-look-down = Look down
 action-zoom-in = Closer
 action-zoom-out = Further away
-action-key-sheet = This sheet
+action-key-sheet = Key sheet
 action-hud-step = Display: full, reduced, off
 action-pause = Pause
+action-camera-fly = Fly, or land again
+action-diagnostics = Diagnostics
+action-console = Console
+action-mods = Mods
+action-map = Map and dispatching
+action-autopilot = Hand over to the autopilot
+action-time-faster = Faster time
+action-time-slower = Slower time
+action-rewind = Rewind 30 s
+action-quick-save = Quick save
+action-quick-load = Quick load
+action-lever-throttle = Power controller
+action-lever-brake-valve = Driver's brake valve
+action-lever-direct-brake = Direct brake
+group-game = Game
+softkey = Screen key { $number }
+unbound = not bound
+numpad = Num { $key }
+key-Shift = Shift
+key-Ctrl = Ctrl
+key-Space = Space
+key-Enter = Enter
+key-Backspace = Backspace
+key-CapsLock = Caps Lock
+key-Insert = Insert
+key-Delete = Delete
+key-Home = Home
+key-End = End
+key-PageUp = Page Up
+key-PageDown = Page Down
+key-DPadUp = D-pad ↑
+key-DPadDown = D-pad ↓
+key-DPadLeft = D-pad ←
+key-DPadRight = D-pad →
+key-LeftStickX = Left stick ← →
+key-LeftStickY = Left stick ↑ ↓
+key-RightStickX = Right stick ← →
+key-RightStickY = Right stick ↑ ↓
+
+## The menus
+
+tagline = German railways, by the rulebook
+verb-continue = Continue
+verb-drive = Drive
+verb-load = Load
+verb-mods = Mods
+verb-settings = Settings
+verb-quit = Quit
+verb-resume = Resume
+verb-save = Save
+verb-map = Map
+verb-debrief = Debrief
+verb-main-menu = Back to the main menu
+hint-select = Select
+hint-change = Change
+hint-confirm = Confirm
+hint-remove = Remove
+hint-toggle = On or off
+hint-back = Back
+answer-ok = OK
+answer-cancel = Cancel
+answer-reset = Reset
+problem-title = That did not work
+switched-on = On
+switched-off = Off
+count = { $value }
+hundredths = { NUMBER($value, minimumFractionDigits: 2, maximumFractionDigits: 2) }
+tonnes = { $value } t
+per-mille = { $value } ‰
+date = { $day } { $month ->
+    [1] January
+    [2] February
+    [3] March
+    [4] April
+    [5] May
+    [6] June
+    [7] July
+    [8] August
+    [9] September
+    [10] October
+    [11] November
+   *[12] December
+    } { $year }
+
+## Choosing a run
+
+step-run = Run
+step-line = Line
+step-loco = Vehicle
+step-setup = Date and weather
+runs-lessons = Learn to drive
+runs-any-line = On a line of your choice
+runs-free = Free run
+runs-free-help = No timetable and no task. Pick a line and a vehicle, and drive it with five coaches.
+runs-scenario = Scenario
+setup-start = Start the service
+setup-help = You take your seat two minutes before the departure. The rest of the day's timetable runs around you.
+setup-date = It decides the season, and where the sun stands. With Shift the date moves by 30 days.
+setup-weather = Dynamic weather changes through the day, and is the same on the same date. Any other stays as it is.
+fact-track-length = Length of track
+fact-line-speed = Highest permitted speed
+fact-gradient = Steepest gradient
+fact-signals = Signals
+fact-wired = Electrified
+fact-mass = Mass
+fact-length = Length
+fact-top-speed = Top speed
+fact-drive = Drive
+fact-brake = Brake position and weight
+fact-start = Start
+fact-date = Date
+fact-weather = Weather
+fact-train = Train
+fact-events = Events
+fact-departure = Departure
+fact-arrival = Arrival
+fact-clock = Time in the run
+fact-written = Saved
+fact-author = Author
+fact-depends = Needs
+fact-lines = Lines
+fact-vehicles = Vehicles
+fact-scenarios = Scenarios
+fact-objects = Objects
+drive-CurveDrive = Effort curve
+drive-TapChanger = Electric, tap changer
+drive-Converter = Electric, three-phase
+drive-Diesel = Diesel
+drive-Steam = Steam
+weather-dynamic = Dynamic
+weather-Clear = Clear
+weather-Cloudy = Cloudy
+weather-Overcast = Overcast
+weather-Fog = Fog
+weather-Drizzle = Drizzle
+weather-Rain = Rain
+weather-Storm = Storm
+weather-Thunderstorm = Thunderstorm
+weather-Sleet = Sleet
+weather-Snow = Snow
+weather-Blizzard = Blizzard
+weather-Hail = Hail
+weather-Frost = Frost
+
+## Loading, saving and what the game tells the player
+
+loading-reading = Reading the line and the trains…
+loading-kernels = Loading the simulation…
+loading-scenery = Building the landscape…
+tip-sifa = The Sifa wants to hear from you every 30 seconds: [{ $Sifa }].
+tip-rewind = Overshot the platform? [{ $Rewind }] takes you back 30 seconds.
+tip-map = [{ $Map }] opens the map, where you can set routes and hold trains.
+tip-brake = Air brakes take seconds to bite and longer to let go. Brake early and gently with [{ $BrakeMore }].
+saved-manual = Save
+saved-quick = Quick save
+saved-auto = Autosave
+saves-none = Nothing is saved yet
+saves-delete = Delete
+saves-delete-question = Delete this save?
+told-saved = { $kind ->
+    [auto] Saved automatically.
+   *[other] Saved.
+    }
+told-no-quick-save = There is no quick save yet. { $key } makes one.
+told-installed = { $name } is installed.
+told-next-run = This takes effect with the next run.
+told-taken = { $key } was taken from “{ $name }”.
+time-rate = Time runs at { $rate }×.
+rewound = Rewound by { $seconds } s.
+autopilot-on = The autopilot has the train.
+autopilot-off = You have the train.
+autopilot-has-it = The autopilot is driving. { $key } takes over.
+flying = Flying: { $keys } move, Shift hurries, the wheel sets the speed.
+
+## Mods
+
+mods-installed = Installed
+mods-install = Install a mod
+mods-drop = Drop a .crails file on this window
+mods-install-help = A mod comes as a .crails file. Drop it on this window, or put it into { $downloads } and it is listed here. It is unpacked into { $folder }.
+mods-replace = Replace
+mods-replace-question = Replace the installed mod?
+mods-more-problems = And { $count } more. railsim-mod check lists them all.
+
+## Settings
+
+section-controls = Controls
+section-gameplay = Game
+section-graphics = Graphics
+section-audio = Sound
+settings-reset = Reset the settings
+settings-reset-help = Every setting goes back to its default. The key bindings stay.
+settings-file = Changes apply at once, and are kept in { $file }.
+settings-broken-line = { $file }:{ $line }: this line is not TOML, and is skipped
+settings-refused = { $file }: { $entry } is not understood, so the default holds
+language-of-the-system = As the system
+no-limit = No limit
+every-minutes = Every { $minutes } min
+choice-Low = Low
+choice-Medium = Medium
+choice-High = High
+choice-Off = Off
+choice-Fxaa = FXAA
+choice-Smaa = SMAA
+choice-Msaa = MSAA
+choice-Fsr = Temporal
+choice-Full = Full
+choice-Reduced = Reduced
+choice-Windowed = Window
+choice-Borderless = Borderless
+choice-Fullscreen = Fullscreen
+setting-language = Language
+setting-language-help = The language of the menus, the display and the scenarios. Where TRAINSIM_LANG is set, that decides instead.
+setting-hud = Display
+setting-hud-help = Reduced keeps the desk, the lamps and the messages. Off is for photographs.
+setting-look_speed = Look speed
+setting-look_speed-help = How fast the mouse and the right stick turn the view.
+setting-autosave_minutes = Autosave
+setting-autosave_minutes-help = The run is also saved whenever you leave it. The three latest autosaves are kept.
+setting-window = Window
+setting-window-help = Borderless covers the desktop. Fullscreen takes the monitor for itself.
+setting-vsync = Vertical sync
+setting-vsync-help = Holds the frame rate to the monitor's, so that the picture does not tear.
+setting-max_fps = Frames a second
+setting-max_fps-help = The most that are drawn. Fewer keep the computer cool. The simulation does not depend on it.
+setting-view_distance = View distance
+setting-view_distance-help = How far the landscape is built and drawn. Nothing else costs as much.
+setting-shadows = Shadows
+setting-shadows-help = The shadows that the sun casts.
+setting-shadow_quality = Shadow quality
+setting-shadow_quality-help = How sharp they are: shadow maps of 1024, 2048 or 4096 texels.
+setting-bloom = Bloom
+setting-bloom-help = The glow around lamps and signals after dark.
+setting-volumetric_clouds = Volumetric clouds
+setting-volumetric_clouds-help = Clouds with depth and lit edges. Off draws them as a sheet, which is far cheaper.
+setting-mist = Ground mist
+setting-mist-help = Mist that lies in the low ground, with the sun's shafts through it.
+setting-mist_quality = Mist quality
+setting-mist_quality-help = 16, 32 or 64 steps through the mist.
+setting-texture_quality = Ground textures
+setting-texture_quality-help = Their size and filtering: 128, 256 or 512 texels.
+setting-anti_aliasing = Anti-aliasing
+setting-anti_aliasing-help = FXAA is the cheapest, SMAA is sharper, and MSAA is best for wires and rails.
+setting-aa_quality = Anti-aliasing quality
+setting-aa_quality-help = How hard it works. For MSAA that is 2, 4 or 8 samples.
+setting-upscaling = Upscaling
+setting-upscaling-help = Draws a smaller picture, and builds the full one from several frames. It takes the place of anti-aliasing.
+setting-upscaling_quality = Upscaling quality
+setting-upscaling_quality-help = How much of each edge is really drawn: a half, 59 % or two thirds.
+setting-master = Volume
+setting-master-help = Of all sound.
+bindings-title = Key bindings
+bindings-help = Confirm a row, then press the key or the pad's button that you want. Shift or Ctrl may go with a key. One key works one control, so whichever had it loses it.
+bindings-lever-help = A stick or a trigger can hold this lever. Its keys then rest for as long as a pad is plugged in. Lap, fill and emergency stay on their keys.
+bindings-key = Key
+bindings-pad = Pad
+bindings-no-pad = none plugged in
+bindings-levers = Levers on an axis
+bindings-waiting = Waiting…
+bindings-press = Press a key or a button.
+bindings-move = Move a stick or a trigger.
+bindings-default-key = Default key
+bindings-default-pad = Default button
+bindings-reset = Reset the key bindings
+bindings-reset-help = Every key, button and axis goes back to its default.
+
+## The console
+
+console-greeting = Type help. Tab completes, ↑ and ↓ recall, Esc closes.
+console-unknown = There is no command “{ $name }”. Try { $nearest }.
+console-weather = { $name } is moving in over five minutes.
+console-time = It is { $time }.
+console-landed = Landed.
+command-weather = weather NAME: brings on a front
+command-time = time HH:MM: sets the clock
+command-fly = fly: takes off with the camera, or lands
+command-autopilot = autopilot: hands the train over, or takes it back
+command-rate = rate N: lets time run N times as fast
+command-rewind = rewind SECONDS: goes back
+command-help = help: lists the commands
+
+## Diagnostics
+
+probe-picture = Picture
+probe-frame = Frame, ms
+probe-draw-calls = Draw calls
+probe-triangles = Triangles
+probe-tiles = Terrain tiles drawn / to come
+probe-trains = Trains / vehicles
+probe-air = Air, bar
+probe-pipe = Pipe, head / tail
+probe-cylinder = Cylinder, head / tail
+probe-reservoirs = Main / auxiliary reservoir
+probe-air-used = Air used, litres
+probe-brake-percentage = Brake percentage
+probe-running = Axles and temperatures
+probe-slip = Slip, m/s
+probe-rail = Rail
+probe-acceleration = Acceleration, m/s²
+probe-couplers = Couplers, pull / push, kN
+probe-drives = Drives, °C
+probe-outside = Outside, °C
+probe-railway = Signals and track
+probe-routes = Routes set
+probe-sections = Sections occupied
+probe-place = Edge and metre
+rail-Dry = dry
+rail-Wet = wet
+rail-Slippery = slippery
+
+## The map
+
+map-diagram = Track diagram
+map-geographic = True map
+map-order = Order
+map-zoom = Zoom: wheel or { $keys }
+map-north = north is up
+map-switch = Switch { $number }
+map-straight = straight
+map-diverging = diverging
+map-moving = moving
+map-locked = locked
+map-own = your train
+map-held = held
+map-by-hand = worked by hand
+map-track-end = the end of the track
+map-no-orders = This signal works by itself.
+map-refused = Refused: { $reason }
+map-more = More of { $count } ›
+aspect-stop = Stop
+aspect-proceed = Proceed
+aspect-slow = Proceed slowly
+aspect-expect-stop = Expect stop
+aspect-substitute = Substitute signal
+aspect-shunt = Shunting allowed
+order-route = Set the route to { $name }
+order-shunt = Set the shunting route to { $name }
+order-diverging = { $order }, diverging
+order-cancel = Cancel the route to { $name }
+order-automatic = Give it back to automatic routing
+order-throw = Throw the switch
+order-hold = Hold it at its next stop or signal
+order-let-go = Let it go on
+order-take-over = Drive this train
+order-leave = Leave this train
+
+## The debrief
+
+debrief-drive-on = Drive on
+debrief-again = Try again from { $seconds } s before
+debrief-forced-brakings = Forced brakings
+debrief-none = None
+debrief-stops = Stops: beyond the mark, and late
+debrief-success = Completed
+debrief-failure = Failed
+debrief-so-far = Points so far
+debrief-recovery = To end it: { $how }
+score-base = To begin with
+score-bonus = From the scenario
+deduction-stopping_error = Stopping off the mark
+deduction-punctuality = Punctuality
+deduction-forced_braking = Forced brakings
+deduction-overspeed = Speeding
+deduction-energy = Energy
+chart-speed = Your speed
+chart-limit = Permitted
+chart-supervised = Supervised
+rule-NotAcknowledged = A distant signal that warns of a stop or a lower speed has a live 1000 Hz magnet. Press Wachsam [{ $PzbAcknowledge }] within four seconds of passing it, to show that you have seen it.
+rule-Curve1000Hz = After a 1000 Hz magnet the permitted speed falls: to 85 km/h within 23 s in category O, 70 within 29 s in M, and 55 within 38 s in U. Start braking as soon as you see the distant signal.
+rule-Check1000Hz = This older Indusi checks your speed once, a fixed time after the 1000 Hz magnet. Start braking at the distant signal.
+rule-Restrictive1000Hz = After 15 s below 10 km/h under 1000 Hz supervision, the limit is 45 km/h and two blue lamps alternate. Stay below it. Once the yellow lamp is out and the signal ahead is clear, Frei [{ $PzbExempt }] lifts it.
+rule-StartProgramme = After the reverser is set, the PZB cannot know what the next signal shows, and allows 45 km/h for 550 m. If you can see that it is clear, Frei [{ $PzbExempt }] ends that.
+rule-Curve500Hz = A 500 Hz magnet lies shortly before a signal at stop. From there the limit falls within 153 m: from 65 to 45 km/h in category O, 50 to 35 in M, and 40 to 25 in U. Approach a red signal slowly.
+rule-Check500Hz = A 500 Hz magnet lies shortly before a signal at stop, and checks your speed as you pass. Approach a red signal slowly.
+rule-Restrictive500Hz = After a stop or a crawl near a red signal, the limit falls to 25 km/h and cannot be released, even if the signal clears. Stay below it until the red 500 Hz lamp goes out.
+rule-ReleasedBefore500Hz = You pressed Frei, but the signal ahead was still at stop, so its 500 Hz magnet was live. Press Frei [{ $PzbExempt }] only when you can see that the signal is clear.
+rule-Magnet2000Hz = You passed a signal at stop. Stop before it. Only on a written order or a substitute signal may you pass, at no more than 40 km/h and holding Befehl [{ $PzbOverride }].
+rule-OverrideSpeed = Passing a signal with Befehl [{ $PzbOverride }] is for 40 km/h at the most.
+rule-TopSpeed = The train category has a top speed of its own: 165 km/h in O, 125 in M and 105 in U. The red mark on the speedometer shows it.
+rule-Sifa = The Sifa checks that the driver is awake. Press [{ $Sifa }] at least every 30 seconds. First its lamp warns you, and then its horn.
+rule-LzbOverspeed = Under the LZB the cab shows the permitted speed, which falls along a braking curve towards the target. Brake when the red G lamp lights, and stay under the red mark.
+rule-LzbStopOverrun = With a target speed of 0, the train must stand before the target distance runs out, whether or not a signal is there.
+rule-LzbEndNotAcknowledged = Before the LZB ends, its Ende lamp flashes. Confirm with [{ $LzbEnd }] that you will drive by the lineside signals again.
+rule-LzbFailureNotAcknowledged = When the transmission fails, the Ü lamp flashes. Slow down, and confirm with Frei [{ $PzbExempt }] that you have noticed.
+rule-LzbFailureSpeed = When the transmission fails, nothing is known of the line ahead, so the permitted speed falls. Brake at once and follow it down.
+rule-GntOverspeed = The GNT lets a tilting train take curves faster, and supervises that speed all the time. Stay under its figure.
+rule-PowerLoss = Without the battery, the train protection has no power and applies the brakes. Switch it off only at a stand.

@@ -1,4 +1,4 @@
-"""The colours of the game, and the few shapes that all parts of the display share."""
+"""The colours of the game, and the few shapes that the display and the menus share."""
 
 from railsim.i18n import translate
 from railsim.world_render import Canvas, Font, colour
@@ -6,6 +6,9 @@ from railsim.world_render import Canvas, Font, colour
 INK = colour("#f4f6f8")
 MUTED = colour("#d6dde4")
 FAINT = colour("#6f7a85")
+DIM = colour("#9aa6b2")
+NIGHT = colour("#0c1118")
+PANEL = colour("#1a212b", 0.96)
 BLACK = colour("#0b0e11")
 HOUSING = colour("#2a3038", 0.97)
 RECESS = colour("#161a1f")
@@ -47,6 +50,17 @@ def on_the_world(
     """Text with a shadow, which can be read against a bright cloud."""
     canvas.text(x + 0.7, y + 1, text, size, faded(BLACK, 0.6), font=font, anchor=anchor)
     return canvas.text(x, y, text, size, fill, font=font, anchor=anchor)
+
+
+def keycap(
+    canvas: Canvas, x: float, y: float, label: str, *, size: float = 13.0, widest: float = 200.0
+) -> float:
+    """Returns its width. A long label is set smaller."""
+    size *= min((widest - 10) / (canvas.text_width(label, size, font=Font.Strong) or 1), 1.0)
+    width, half = max(canvas.text_width(label, size, font=Font.Strong) + 10, 22), size * 0.72
+    canvas.rectangle(x, y - half, width, 2 * half, faded(INK, 0.16), 4)
+    canvas.text(x + width / 2, y, label, size, INK, font=Font.Strong, anchor=0.5)
+    return width
 
 
 def distance_text(metres: float) -> str:

@@ -1,0 +1,87 @@
+"""The player's saved games."""
+
+import itertools
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from railsim.mod_runtime import SaveSummary, summary_of_save
+from railsim.schema import InputError
+
+_SUFFIX = ".save"
+_AUTOSAVES = 3
+
+
+class SaveKind(Enum):
+    """`saved-<value>` words it."""
+
+    Manual = "manual"
+    Quick = "quick"
+    Auto = "auto"
+
+
+@dataclass
+class Saved:
+    file: Path
+    written: datetime
+
+    @property
+    def kind(self) -> SaveKind:
+        prefix = self.file.stem.partition("-")[0]
+        return next((kind for kind in SaveKind if kind.value == prefix), SaveKind.Manual)
+
+    @cached_property
+    def summary(self) -> SaveSummary | InputError:
+        try:
+            return summary_of_save(self.file)
+        except InputError as error:
+            return error
+
+    @property
+    def name(self) -> str:
+        known = self.summary.name if isinstance(self.summary, SaveSummary) else ""
+        return known or self.file.stem
+
+
+def default_folder() -> Path:
+    return user_data_path("railsim", appauthor=False) / "saves"
+
+
+class Saves:
+    """One quick save, the three latest autosaves, and any number made from the menu."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def listed(self) -> list[Saved]:
+        """The latest first."""
+        try:
+            found = [(file, file.stat().st_mtime) for file in self.folder.glob(f"*{_SUFFIX}")]
+        except OSError:
+            return []
+        found.sort(key=lambda each: -each[1])
+        return [Saved(file, datetime.fromtimestamp(time)) for file, time in found]
+
+    @property
+    def quick(self) -> Path:
+        return self.folder / f"{SaveKind.Quick.value}{_SUFFIX}"
+
+    def next_file(self, kind: SaveKind) -> Path:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{self.folder}: it cannot be made: {error.strerror}") from None
+        if kind == SaveKind.Quick:
+            return self.quick
+        if kind == SaveKind.Auto:
+            slots = [self.folder / f"auto-{n}{_SUFFIX}" for n in range(1, _AUTOSAVES + 1)]
+            return min(slots, key=lambda file: file.stat().st_mtime if file.exists() else 0)
+        stem = f"{datetime.now():%Y-%m-%d %H.%M.%S}"
+        names = (stem if n == 1 else f"{stem} ({n})" for n in itertools.count(1))
+        return next(
+            file for name in names if not (file := self.folder / f"{name}{_SUFFIX}").exists()
+        )

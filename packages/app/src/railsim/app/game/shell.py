@@ -1,0 +1,301 @@
+"""The program around a run: settings, saves, the pages of the menu, and whose an event is."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from railsim.app.game.bindings import Action
+from railsim.app.game.cameras import FLYING_KEYS, View
+from railsim.app.game.compiling import Compiler
+from railsim.app.game.console import Console
+from railsim.app.game.game import Game, world_of
+from railsim.app.game.hands import Hands
+from railsim.app.game.menu import look
+from railsim.app.game.menu.console import ConsolePage
+from railsim.app.game.menu.debrief import DebriefPage
+from railsim.app.game.menu.loading import LoadingPage
+from railsim.app.game.menu.map import MapPage
+from railsim.app.game.menu.mods import ModsPage
+from railsim.app.game.menu.page import Page, QuestionPage
+from railsim.app.game.menu.title import PausePage, TitlePage
+from railsim.app.game.saves import SaveKind, Saves
+from railsim.app.game.settings import OPTIONS, Settings
+from railsim.content.elevation import Sheet
+from railsim.i18n import language, set_language, translate
+from railsim.mod_runtime import Mods, Run, load_mods
+from railsim.schema import InputError
+from railsim.world_render import Display, Window, Work, World
+from railsim.world_render.window.events import (
+    ButtonEvent,
+    DropEvent,
+    Event,
+    KeyEvent,
+    PointerEvent,
+    WheelEvent,
+)
+
+_PAGES: dict[Action, Callable[["Shell"], Page]] = {
+    Action.Pause: PausePage,
+    Action.Console: ConsolePage,
+    Action.Mods: ModsPage,
+    Action.Map: MapPage,
+}
+_TOAST_SECONDS = 3.5
+_DEBRIEF_AFTER = 5.0
+
+
+class Shell:
+    """With no run the title page is at the bottom of `pages`; in a run there may be none."""
+
+    def __init__(
+        self,
+        display: Display,
+        settings: Settings,
+        saves: Saves,
+        *,
+        mod_folders: Sequence[str] | None = None,
+        sheets: Sequence[Sheet] = (),
+    ) -> None:
+        self.display, self.settings, self.saves, self.sheets = display, settings, saves, sheets
+        self.keymap, self.hands = settings.keymap, Hands(settings.keymap)
+        self.console, self.compiler = Console(), Compiler()
+        self.mod_folders = mod_folders
+        self._mods: Mods | None = None
+        self.game: Game | None = None
+        self.wants_to_quit = False
+        self.now = 0.0
+        """Seconds since the program began, by the frames."""
+        self._toast, self._has_garbage = ("", 0.0), False
+        self._unsaved_seconds = self._seconds_since_the_end = 0.0
+        self._backdrop = display.canvas.load_picture(
+            (files("railsim.app.game.menu") / "backdrop.jpg").read_bytes()
+        )
+        self.apply_settings()
+        self.pages: list[Page] = [TitlePage(self)]
+
+    def close(self) -> None:
+        self._close_pages()
+        self.compiler.close()
+        self._drop_game()
+        gc.unfreeze()
+
+    @property
+    def mods(self) -> Mods:
+        if self._mods is None:
+            self._mods = load_mods(self.mod_folders)
+        return self._mods
+
+    def forget_mods(self) -> None:
+        """They are read anew when they are next needed. A run keeps those that it began with."""
+        self._mods = None
+
+    def apply_settings(self) -> None:
+        settings, game = self.settings, self.game
+        set_language(settings["language"] or None)
+        if isinstance(self.display, Window):
+            self.display.set_mode(settings["window"])
+            self.display.set_vsync(settings["vsync"])
+        if game:
+            game.set_quality(settings.quality)
+            game.run.language, game.hud.step = language(), settings["hud"]
+            game.cameras.look_speed = settings["look_speed"]
+
+    def dial(self, key: str, way: int) -> None:
+        """Move a setting on by a step."""
+        try:
+            self.settings.set(key, OPTIONS[key].stepped(self.settings[key], way))
+        finally:
+            self.apply_settings()
+
+    def open(self, page: Page) -> None:
+        self.pages.append(page)
+
+    def back(self) -> None:
+        self.pages.pop().close()
+        if self.pages:
+            self.pages[-1].refresh()
+
+    def resume(self) -> None:
+        """Back to the run, from however deep in the menus."""
+        self._close_pages()
+
+    def tell(self, text: str) -> None:
+        if text:
+            self._toast = text, self.now + _TOAST_SECONDS
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Refused input becomes a message that the player must answer."""
+        try:
+            yield
+        except InputError as error:
+            self.open(QuestionPage(self, translate("problem-title"), str(error)))
+
+    def start(self, name: str, make_run: Callable[[], Run]) -> None:
+        """Behind the loading screen. The present run stays until the new one is ready."""
+        self.open(LoadingPage(self, name, make_run))
+
+    def load(self, file: Path, name: str) -> None:
+        self.start(name, lambda: self.mods.load(file))
+
+    def play(self, run: Run, world: World | None = None) -> Game:
+        quality = self.settings.quality
+        world = world or world_of(run, quality, self.sheets)
+        self._close_pages()
+        with self.reporting():
+            self.autosave()
+        self._drop_game()
+        self.game = Game(run, self.display, quality, world=world, keymap=self.keymap)
+        self._unsaved_seconds, self._toast = 0.0, ("", 0.0)
+        self._seconds_since_the_end = _DEBRIEF_AFTER * run.finished
+        self.apply_settings()
+        self._name_the_window(f"railsim: {run.scenario.translate(run.name, run.language)}")
+        self._has_garbage = True
+        return self.game
+
+    def leave_run(self) -> None:
+        """If the autosave fails, the player stays to read why; a second try leaves without it."""
+        self.autosave()
+        self._close_pages()
+        self._drop_game()
+        self.pages = [TitlePage(self)]
+        self.forget_mods()
+        self._name_the_window("railsim")
+
+    def save(self, kind: SaveKind) -> None:
+        if self.game:
+            self.game.save(self.saves.next_file(kind))
+            self._unsaved_seconds = 0.0
+            self.tell(translate("told-saved", kind=kind.value))
+
+    def autosave(self) -> None:
+        """If anything would be lost without it, and the player wants autosaves."""
+        run = self.game.run if self.game else None
+        is_wanted = self.settings["autosave_minutes"] and self._unsaved_seconds > 0
+        if run and is_wanted and not run.finished and not run.replay:
+            self._unsaved_seconds = 0.0
+            self.save(SaveKind.Auto)
+
+    def handle(self, event: Event) -> None:
+        self.hands.notice(event)
+        if (ended := self.hands.end(event)) and self.game:
+            self.game.driver.release(ended)
+        page = self.pages[-1] if self.pages else None
+        with self.reporting():
+            if isinstance(event, DropEvent) and not isinstance(page, LoadingPage):
+                self._take_file(event.path)
+            elif page is None or not (page.handle(event) or page.holds_the_run):
+                self._drive(event)
+
+    def advance(self, seconds: float) -> None:
+        self.now += seconds
+        if self._has_garbage:
+            self._collect_garbage()
+        if self.pages:
+            with self.reporting():
+                self.pages[-1].update(seconds)
+        if not self.game or any(page.holds_the_run for page in self.pages):
+            return
+        self.game.advance(seconds, self.hands if not self.pages else None)
+        self._unsaved_seconds += seconds
+        if self._unsaved_seconds >= 60 * self.settings["autosave_minutes"]:
+            with self.reporting():
+                self.autosave()
+        before = self._seconds_since_the_end
+        self._seconds_since_the_end = before + seconds if self.game.run.finished else 0.0
+        if before < _DEBRIEF_AFTER <= self._seconds_since_the_end:
+            self.game.rate = 1
+            self.open(DebriefPage(self))
+
+    def draw(self, *, wait: bool = False, is_a_still: bool = False) -> Work:
+        """With `wait`, all scenery is built first. In a still, all the HUD is up to the moment."""
+        display, canvas = self.display, self.display.canvas
+        page = self.pages[-1] if self.pages else None
+        game = None if page and page.hides_the_world else self.game
+        display.device.work = Work()
+        if game:
+            game.draw_world(wait=wait)
+        else:
+            display.output.use()
+            display.output.viewport = (0, 0, *display.size)
+        canvas.begin(display.size)
+        try:
+            if not game:
+                look.cover(canvas, self._backdrop)
+            elif page is None or page.shows_the_hud:
+                game.draw_hud(None if is_a_still else self.now)
+            if page:
+                page.paint(canvas)
+            text, until = self._toast
+            if self.now < until:
+                look.toast(canvas, text, until - self.now, is_over_a_menu=page is not None)
+        finally:
+            canvas.end()
+        return display.device.work
+
+    def _drive(self, event: Event) -> None:
+        if not (game := self.game):
+            return
+        action = self.hands.meaning(event)
+        match event:
+            case PointerEvent(right=right, up=up, is_dragging=True):
+                game.cameras.drag(right, up)
+            case WheelEvent(notches):
+                game.cameras.zoom(notches)
+            case KeyEvent(key) if key in FLYING_KEYS and game.cameras.view == View.Fly:
+                pass
+            # Whatever else is bound, the player can always get back to the menu.
+            case KeyEvent("Escape", True, False) if action is None:
+                self._act(game, Action.Pause)
+            case KeyEvent() | ButtonEvent() if action:
+                self.hands.begin(event, action)
+                self._act(game, action)
+
+    def _act(self, game: Game, action: Action) -> None:
+        if action == Action.Pause and game.hud.shows_keys:
+            game.hud.shows_keys = False
+        elif action in _PAGES:
+            self.open(_PAGES[action](self))
+        elif action == Action.HudStep:
+            self.dial("hud", 1)
+        elif action == Action.QuickSave:
+            self.save(SaveKind.Quick)
+        elif action == Action.QuickLoad and self.saves.quick.exists():
+            self.load(self.saves.quick, translate("saved-quick"))
+        elif action == Action.QuickLoad:
+            self.tell(translate("told-no-quick-save", key=self.keymap.label(Action.QuickSave)))
+        else:
+            self.tell(game.press(action))
+
+    def _take_file(self, file: Path) -> None:
+        if file.suffix.lower() == ".save":
+            self.load(file, file.stem)
+            return
+        if not (self.pages and isinstance(page := self.pages[-1], ModsPage)):
+            self.open(page := ModsPage(self))
+        page.install(file)
+
+    def _close_pages(self) -> None:
+        while self.pages:
+            self.pages.pop().close()
+
+    def _drop_game(self) -> None:
+        if self.game:
+            self.game.close()
+            self.game, self._has_garbage = None, True
+
+    def _collect_garbage(self) -> None:
+        """A frame after a run has gone, when the page that ended it no longer refers to it."""
+        self._has_garbage = False
+        gc.unfreeze()
+        gc.collect()
+        self.display.device.context.gc()
+        if self.game:
+            # Otherwise the collector now and then stops a frame to go through all that was loaded.
+            gc.freeze()
+
+    def _name_the_window(self, title: str) -> None:
+        if isinstance(self.display, Window):
+            self.display.set_title(title)

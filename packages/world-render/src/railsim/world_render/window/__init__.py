@@ -1,0 +1,1 @@
+"""A window on the screen, and what the user does to it."""
