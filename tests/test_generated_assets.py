@@ -17,8 +17,8 @@ def test_the_committed_models_are_up_to_date(tmp_path, monkeypatch):
 
     vehicles = Path(generate.BUILTIN) / "vehicles"
     shutil.copytree(ROOT / vehicles, tmp_path / vehicles)
-    generate.GROUPS["vehicles"](tmp_path)
-    generate.GROUPS["signals"](tmp_path)
+    for group in ("vehicles", "signals", "people", "cars"):
+        generate.GROUPS[group](tmp_path)
 
     for file in (tmp_path / vehicles).iterdir():
         assert file.read_text("utf-8") == (ROOT / vehicles / file.name).read_text("utf-8")

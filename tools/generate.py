@@ -4,6 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
+import cars
+import people
 import signals
 import sky
 import textures
@@ -55,6 +57,7 @@ def write_vehicles(root):
 
 GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}
 GROUPS["sky"] = sky.write
+GROUPS |= {"people": people.write, "cars": cars.write}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

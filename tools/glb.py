@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+
 
 def write_glb(model, path: Path):
     writer = _Writer()
@@ -22,6 +24,10 @@ def write_glb(model, path: Path):
         "bufferViews": writer.views,
         "buffers": [{"byteLength": len(writer.data)}],
     }
+    if model.skins:
+        document["skins"] = [writer.skin(skin) for skin in model.skins]
+        document["animations"] = [writer.animation(animation) for animation in model.animations]
+        document["buffers"] = [{"byteLength": len(writer.data)}]
     if any("extensions" in material for material in document["materials"]):
         document["extensionsUsed"] = ["KHR_materials_emissive_strength"]
     text = json.dumps(document, separators=(",", ":")).encode()
@@ -43,46 +49,78 @@ class _Writer:
         entry = {"name": node.name}
         if children := [child for child, other in enumerate(model.nodes) if other.parent == index]:
             entry["children"] = children
-        if not np.array_equal(node.matrix, np.eye(4)):
+        if node.skin is not None:
+            entry["skin"] = node.skin
+        if any(index in skin.joints for skin in model.skins):
+            # glTF forbids a matrix on an animated node. Our joints are not turned at rest.
+            entry["translation"] = node.matrix[:3, 3].round(7).tolist()
+        elif not np.array_equal(node.matrix, np.eye(4)):
             entry["matrix"] = (node.matrix.T.round(7) + 0.0).ravel().tolist()
         if primitives := [self._primitive(part) for part in node.primitives if len(part.triangles)]:
             entry["mesh"] = len(self.meshes)
             self.meshes.append({"primitives": primitives})
         return entry
 
+    def skin(self, skin):
+        columns = skin.inverse_bind_matrices.transpose(0, 2, 1).reshape(-1, 16)
+        return {"joints": skin.joints, "inverseBindMatrices": self._accessor(columns, 5126)}
+
+    def animation(self, animation):
+        samplers, channels = [], []
+        for channel in animation.channels:
+            target = {"node": channel.node, "path": channel.path}
+            channels.append({"sampler": len(samplers), "target": target})
+            times, values = channel.times[:, None], channel.values
+            if (values == values[0]).all():
+                times, values = times[-1:], values[:1]
+            samplers.append(
+                {"input": self._accessor(times, 5126), "output": self._accessor(values, 5126)}
+            )
+        return {"name": animation.name, "samplers": samplers, "channels": channels}
+
     def _primitive(self, part):
         if part.material not in self.materials:
             self.materials.append(part.material)
         is_small = len(part.positions) < 2**16 - 1
         indices = part.triangles.reshape(-1, 1).astype("<u2" if is_small else "<u4")
+        attributes = {
+            "POSITION": self._accessor(part.positions.round(5), 5126, 34962),
+            "NORMAL": self._accessor(part.normals.round(4), 5126, 34962),
+        }
+        if part.joints is not None:
+            # Rounded as running sums, so that the bytes add up to exactly 255.
+            weights = np.diff((part.weights.cumsum(axis=1) * 255).round(), axis=1, prepend=0)
+            attributes["JOINTS_0"] = self._accessor(
+                (part.joints * (weights > 0)).astype("u1"), 5121, 34962
+            )
+            attributes["WEIGHTS_0"] = self._accessor(weights.astype("u1"), 5121, 34962)
+            self.accessors[attributes["WEIGHTS_0"]]["normalized"] = True
         return {
-            "attributes": {
-                "POSITION": self._accessor(part.positions.round(5), 5126, 34962),
-                "NORMAL": self._accessor(part.normals.round(4), 5126, 34962),
-            },
+            "attributes": attributes,
             "indices": self._accessor(indices, 5123 if is_small else 5125, 34963),
             "material": self.materials.index(part.material),
         }
 
-    def _accessor(self, values, component, target):
+    def _accessor(self, values, component, target=None):
         """Equal arrays, such as those of every wheel, are stored once."""
         content = values.tobytes()
-        if content not in self._known:
-            self._known[content] = len(self.accessors)
+        key = (content, values.shape, target)
+        if key not in self._known:
+            self._known[key] = len(self.accessors)
             self.accessors.append(
                 {
                     "bufferView": len(self.views),
                     "componentType": component,
                     "count": len(values),
-                    "type": "VEC3" if values.shape[1] == 3 else "SCALAR",
+                    "type": _TYPES[values.shape[1]],
                     "min": values.min(axis=0).tolist(),
                     "max": values.max(axis=0).tolist(),
                 }
             )
             view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(content)}
-            self.views.append(view | {"target": target})
+            self.views.append(view | {"target": target} if target else view)
             self.data += content + bytes(-len(content) % 4)
-        return self._known[content]
+        return self._known[key]
 
 
 def _material(material):

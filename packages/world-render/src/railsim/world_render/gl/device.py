@@ -22,7 +22,7 @@ UNITS = {
     name: unit
     for unit, name in enumerate(
         (
-            *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses"),
+            *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses", "joints"),
             *("shadow_maps", "sky_table", "noise", "grass", "stones"),
             *("plant_colours", "plant_normals", "land_use"),
         )

@@ -1,4 +1,4 @@
-"""The pass that draws meshes: vehicles, signals, sleepers and a tile's structures."""
+"""The pass that draws meshes: vehicles, people, signals, sleepers and a tile's structures."""
 
 import logging
 from collections.abc import Container
@@ -11,6 +11,7 @@ import numpy as np
 
 from railsim.content.gltf import Texture
 from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.scene.figures import SkinnedMesh
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.mesh import Batch, Mesh
 
@@ -26,6 +27,8 @@ _MAPS = ("colour_map", "finish_map", "emissive_map", "normal_map")
 class _Uploaded:
     vertices: moderngl.Buffer
     indices: moderngl.Buffer
+    influences: moderngl.Buffer | None = None
+    joints: moderngl.Texture | None = None
     arrays: dict[int, moderngl.VertexArray] = field(default_factory=dict)
 
 
@@ -59,11 +62,14 @@ class ModelPass:
         self._poses.use(UNITS["poses"])
 
     def draw_shadows(self, light_projection: bytes, only: Container[object] | None = None) -> None:
-        program = self._program("SHADOW")
-        program["light_projection"].write(light_projection)
+        prepared = set()
         for draw, batch, slots in self._batches:
             is_wanted = only is None or draw.mesh in only
             if is_wanted and draw.casts_shadow and not batch.style.blended:
+                program = self._program(draw.mesh, "SHADOW")
+                if program.glo not in prepared:
+                    prepared.add(program.glo)
+                    program["light_projection"].write(light_projection)
                 self._draw(program, draw, batch, slots)
 
     def draw(self, *, blended: bool) -> None:
@@ -76,14 +82,15 @@ class ModelPass:
                     defines += ["BUMPED"] * bool(batch.style.textures[-1])
                     for name, texture in zip(_MAPS, batch.style.textures, strict=True):
                         self._map(texture, is_colour=name in _MAPS[::2]).use(UNITS[name])
-                self._draw(self._program(*defines), draw, batch, slots)
+                self._draw(self._program(draw.mesh, *defines), draw, batch, slots)
 
     def _draw(self, program: Any, draw: ModelDraw, batch: Batch, slots: tuple[int, int]) -> None:
         program["slots"].value = slots
         array, copies = self._array(draw.mesh, program), len(draw.poses)
         self._device.triangles(array, batch.count_of_triangles, first=batch.first, copies=copies)
 
-    def _program(self, *defines: str) -> Any:
+    def _program(self, mesh: Mesh, *defines: str) -> Any:
+        defines += ("SKINNED",) if isinstance(mesh, SkinnedMesh) else ()
         if defines not in self._programs:
             self._programs[defines] = self._device.program("model", "model", *defines)
         return self._programs[defines]
@@ -94,10 +101,20 @@ class ModelPass:
             whole = self._device.uploads.whole
             uploaded = _Uploaded(whole(mesh.geometry.vertices), whole(mesh.geometry.triangles))
             self._meshes[mesh] = uploaded
+            if isinstance(mesh, SkinnedMesh):
+                samples, joints = mesh.palette.shape[:2]
+                uploaded.influences = context.buffer(mesh.influences)
+                uploaded.joints = context.texture(
+                    (3 * joints, samples), 4, mesh.palette, dtype="f4"
+                )
+        if uploaded.joints:
+            uploaded.joints.use(UNITS["joints"])
         if program.glo not in uploaded.arrays:
             used = [name for name, _ in _ATTRIBUTES if program.get(name, None) is not None]
             layout = " ".join(f"{n}f" if name in used else f"{n}x4" for name, n in _ATTRIBUTES)
             content = [(uploaded.vertices, layout, *used)]
+            if uploaded.influences:
+                content.append((uploaded.influences, "4f 4f", "in_joints", "in_weights"))
             uploaded.arrays[program.glo] = context.vertex_array(program, content, uploaded.indices)
         return uploaded.arrays[program.glo]
 

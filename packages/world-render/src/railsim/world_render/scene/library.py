@@ -1,19 +1,26 @@
 """Loads the models of mods once each, and collects what is wrong with them."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from railsim.content import SignalModel
+from railsim.content import Character, SceneryObject, SignalModel
 from railsim.content.gltf import Model, load_model
 
 
 class Assets(Protocol):
-    """What the renderer needs of the loaded mods. Both raise `InputError`."""
+    """What the renderer needs of the loaded mods. The methods raise `InputError`."""
+
+    @property
+    def objects(self) -> Mapping[str, SceneryObject]: ...
 
     def asset(self, path: str, /) -> Path: ...
 
     def signal_model(self, name: str, /) -> SignalModel: ...
+
+    @property
+    def characters(self) -> Mapping[str, Character]: ...
 
 
 class Library:

@@ -8,6 +8,8 @@ from railsim.content.gltf import Model
 from railsim.schema import InputError
 from railsim.sim_core import Vehicle, VehicleSpec
 from railsim.sim_core.vehicle.model import VehicleModel
+from railsim.world_coords import Floats
+from railsim.world_render.modelling import Y, rotation, translation
 from railsim.world_render.scene.desk import control_source
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.rig import Binding, Rig
@@ -19,12 +21,13 @@ _LAMP_FUNCTIONS = ("headlight:", "taillight:")
 
 @dataclass(frozen=True, eq=False)
 class Looks:
-    """`pivot` is the distance from the middle to each bogie, and `eye` is in the model's frame."""
+    """`pivot` is from the middle to each bogie. `eye` and `seats` are in the model's frame."""
 
     spec: VehicleSpec
     rig: Rig
     pivot: float
     eye: tuple[float, float, float]
+    seats: Floats
 
 
 def looks_of(vehicle: Vehicle, library: Library) -> Looks:
@@ -63,4 +66,5 @@ def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
         if load.node and (node := model.find(load.node)) is not None:
             bindings.append(Binding(node, f"load:{index}"))
     eye = entry.cab.eye if entry.cab else _DEFAULT_EYE
-    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye)
+    seats = np.array([translation(*one.pos) @ rotation(Y, -one.yaw_deg) for one in entry.seats])
+    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye, seats)

@@ -41,6 +41,8 @@ BLACK = paint("#111213", 0.75)
 _RED = paint("#b5201b")
 _YELLOW = paint("#d8b13a")
 _DARK_STEEL = paint("#3d4247", 0.5)
+BENCH_SETBACK = 0.72
+"""From the back of a platform to where one sits on a shelter's bench."""
 _PLATFORM_EDGE = 1.68
 _LONGEST_PLATFORM = 2000.0
 
@@ -121,11 +123,19 @@ def _buffer_stop() -> Shape:
     return shape + sign.moved(0.9, 1.85, -0.15)
 
 
-def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floats) -> Shape:
+def platform_layout(
+    device: Device, payload: PlatformPayload
+) -> tuple[float, float, float, float, Floats]:
+    """Its side (1 is right), its two edges' distances, its length, and where its shelters are."""
     side = -1.0 if device.lateral_offset > 0 else 1.0
     inner = max(_PLATFORM_EDGE, abs(device.lateral_offset) - 3.4)
     outer = max(abs(device.lateral_offset) + 1.0, inner + 3.5)
-    top, length = payload.height, min(payload.length, _LONGEST_PLATFORM)
+    length = min(payload.length, _LONGEST_PLATFORM)
+    return side, inner, outer, length, np.arange(44, length - 5, 96.0)
+
+
+def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floats) -> Shape:
+    (side, inner, outer, length, shelters), top = platform_layout(device, payload), payload.height
 
     def frames_at(distances: Floats) -> Floats:
         start = TrackPosition(device.edge, device.s)
@@ -163,7 +173,7 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
     shape += along_the_back(_lamp(), np.arange(8, length, 24.0))
     if payload.name:
         shape += along_the_back(_name_board(payload.name), np.arange(20, length, 56.0))
-    return shape + along_the_back(_shelter(), np.arange(44, length - 5, 96.0))
+    return shape + along_the_back(_shelter(), shelters)
 
 
 @cache
@@ -194,4 +204,4 @@ def _shelter() -> Shape:
     )
     shape += box((6.0, 2.0, 0.02), glass, (0, 1.25, 0.2))
     shape += box((0.02, 2.0, 1.3), glass, (3, 1.25, 0.85)).on_both_sides()
-    return shape + box((3.0, 0.06, 0.45), paint("#8a6a43"), (0, 0.46, 0.5))
+    return shape + box((3.0, 0.06, 0.45), paint("#8a6a43"), (0, 0.42, 0.5))

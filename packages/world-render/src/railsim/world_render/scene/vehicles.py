@@ -11,6 +11,7 @@ from railsim.sim_core import STEP, Simulation, Train, Vehicle
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import Y, Z, rotation, unit
+from railsim.world_render.scene.crowd import Seats
 from railsim.world_render.scene.desk import Desk
 from railsim.world_render.scene.frame import Bodies, Frame
 from railsim.world_render.scene.library import Library
@@ -46,7 +47,11 @@ class Vehicles:
             self._last_body = state, self._stand(np.array([row]))[0][0]
         return self._last_body[1].copy()
 
-    def draw(self, frame: Frame, aspect: float, reach: float, occupied: Train | None) -> None:
+    def draw(
+        self, frame: Frame, aspect: float, reach: float, occupied: Train | None
+    ) -> list[Seats]:
+        """Returns the passengers' seats in the vehicles that were drawn."""
+        seats = []
         vehicles, trains = self._arrays()
         counts = trains["vehicle_count"] * trains["in_service"]
         owners = np.repeat(np.arange(len(trains)), counts)
@@ -71,6 +76,10 @@ class Vehicles:
             rig = self._looks[kind].rig
             values = self._values(frame, indices[alike], owners[alike], swivels[:, alike], occupied)
             rig.draw(frame, bodies[alike], values)
+            if len(own := self._looks[kind].seats):
+                numbers = np.add.outer(vehicles["identity"][indices[alike]] * 1009, range(len(own)))
+                seats.append(Seats((bodies[alike, None] @ own).reshape(-1, 4, 4), numbers.ravel()))
+        return seats
 
     def _vehicle(self, row: int) -> Vehicle:
         tables = self._simulation.tables

@@ -15,7 +15,9 @@ from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.crowd import Crowd
 from railsim.world_render.scene.frame import Frame, Headlight
+from railsim.world_render.scene.haunts import haunts_of
 from railsim.world_render.scene.library import Assets, Library
 from railsim.world_render.scene.outdoors import Outdoors
 from railsim.world_render.scene.quality import Quality
@@ -54,6 +56,7 @@ class World:
             line_elevation(line, mods.asset, self._library.warn, sheets=sheets) if line else None
         )
         self._land = Land(site, line, elevation)
+        self._crowd = Crowd(haunts_of(self._land, line, self._library), self._library)
         self._scenery = Scenery(TileBuilder(self._land, line, fixtures), quality.view_distance)
         self._outdoors = Outdoors(site, line)
 
@@ -125,7 +128,8 @@ class World:
         self._scenery.stream(frame)
         self._scenery.draw(frame, aspect)
         self._signals.draw(frame, simulation.interlocking, aspect)
-        self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
+        seats = self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
+        self._crowd.draw(frame, aspect, clock.timestamp(), seats)
         if occupied:
             self._switch_lights_on(frame, occupied)
         return frame

@@ -20,6 +20,25 @@ flat out vec3 emissive;
 in vec2 in_uv;
 out vec2 uv;
 #endif
+#ifdef SKINNED
+uniform sampler2D joints;  // three texels a joint, and a row for each sample of the clips
+in vec4 in_joints;
+in vec4 in_weights;
+
+// The texture's filter blends between two samples.
+mat3x4 skin_at(float place) {
+    vec2 size = vec2(textureSize(joints, 0));
+    mat3x4 skin = mat3x4(0.0);
+    for (int joint = 0; joint < 4; joint++) {
+        if (in_weights[joint] == 0.0) continue;
+        for (int row = 0; row < 3; row++) {
+            vec2 texel = vec2(3.0 * in_joints[joint] + float(row), place) + 0.5;
+            skin[row] += in_weights[joint] * textureLod(joints, texel / size, 0.0);
+        }
+    }
+    return skin;
+}
+#endif
 
 void main() {
     int slot = slots.x + gl_InstanceID * slots.y + int(in_slot);
@@ -28,6 +47,13 @@ void main() {
         texelFetch(poses, texel, 0),
         texelFetch(poses, texel + ivec2(1, 0), 0),
         texelFetch(poses, texel + ivec2(2, 0), 0));
+#ifdef SKINNED
+    vec3 clips = texelFetch(poses, texel + ivec2(3, 0), 0).yzw;
+    mat3x4 skin = mat3x4(0.0);
+    if (clips.z < 1.0) skin += skin_at(clips.x) * (1.0 - clips.z);
+    if (clips.z > 0.0) skin += skin_at(clips.y) * clips.z;
+    pose = mat4(skin) * pose;
+#endif
     vec3 placed = vec4(in_position, 1.0) * pose;
 #ifdef SHADOW
     gl_Position = light_projection * vec4(placed, 1.0);
