@@ -310,7 +310,7 @@ def test_every_page_fits_and_is_in_one_language(new_player, speak, code):
     read_every_row("ArrowDown", "Enter")
     read_every_row("Escape", "ArrowDown", "ArrowDown", "Enter", rows=3)
     assert not [text for text in seen if text.endswith("…")]
-    seen -= {"Start"}  # as the pad prints it
+    seen -= {"Start", "Select"}  # as a pad prints them
     (other,) = LANGUAGES.keys() - {code}
 
     def wordings(language):
