@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railsim.sim_core.vehicle.model import CabModel, Rotate
+from railsim.sim_core.vehicle.model import CabModel, Rotate, Translate
 from railsim.world_render.modelling import (
     Shape,
     X,
@@ -18,6 +18,7 @@ from railsim.world_render.modelling import (
     paint,
     polygon,
     prism,
+    rotation,
     rounded,
     surface,
     translation,
@@ -31,7 +32,7 @@ BLACK = paint("#1a1b1d", 0.42)
 RED = paint("#a81c16", 0.5)
 BOILER_AXIS = 3.05
 DRIVERS = (-7.0, -5.35, -3.7, -2.05, -0.4)
-CRANK = 0.33
+CRANK, ROD, CYLINDER_AXIS = 0.33, 3.45, 0.85
 
 
 def spoked(radius):
@@ -44,7 +45,8 @@ def spoked(radius):
     shape += cylinder((0, 0, 0), (0, 0, 0.1), 0.2 * radius, RED, 10)
     if radius > 0.6:
         shape += prism(circle(radius - 0.08, 24)[3:10], 0.08, RED).moved(z=0.03)
-    return across(shape).moved(0.75).on_both_sides()
+    right = across(shape).moved(0.75)
+    return right + right.scaled(x=-1).turned(X, -90)
 
 
 def boiler():
@@ -130,6 +132,32 @@ def tender():
     return shape + surface(coal, SOOT) + frames + block((-1.3, 0.85, 10.7), (1.3, 1.3, 10.9), RED)
 
 
+def add_rods(builder, axle):
+    """The left cranks are a quarter turn ahead, so that one piston can always start the engine."""
+    coupling = box((0.05, 0.11, 6.8), STEEL, (0.92, 0, 0))
+    coupling += cylinder((0.82, 0, 0), (0.99, 0, 0), 0.1, RED, 10).at_each(
+        [(0, 0, z - DRIVERS[2]) for z in DRIVERS]
+    )
+    connecting = box((0.05, 0.13, ROD), STEEL, (1.06, 0, -ROD / 2))
+    connecting += cylinder((0.95, 0, 0), (1.11, 0, 0), 0.13, STEEL, 10)
+    crosshead = box((0.14, 0.2, 0.34), STEEL, (1.12, 0, 0))
+    crosshead += cylinder((1.12, 0, 0), (1.12, 0, -1.35), 0.04, STEEL)
+    # A rod on a crank pin turns back as much as the wheel turns on.
+    back = Rotate(axis=X, degrees=fittings.rolling(0.7).degrees)
+    swing = Rotate(axis=X, degrees=round(np.degrees(CRANK / ROD).item(), 2))
+    slope = rotation(X, np.degrees((CYLINDER_AXIS - 0.7) / ROD))
+    stroke = Translate(axis=Z, metres=CRANK)
+    for side, x, phase in (("right", 1, 0), ("left", -1, 90)):
+        pin = rotation(X, -phase) @ translation(y=-CRANK) @ rotation(X, phase)
+        rod = builder.part(
+            f"coupling_rod_{side}", "wheel", coupling.scaled(x=x), pin, back, parent=axle
+        )
+        shape, rise = connecting.scaled(x=x), f"crank:0.7:{phase + 90}"
+        builder.part(f"connecting_rod_{side}", rise, shape, slope, swing, parent=rod)
+        shape, place = crosshead.scaled(x=x), translation(0, CYLINDER_AXIS, DRIVERS[2] - ROD)
+        builder.part(f"crosshead_{side}", f"crank:0.7:{phase}", shape, place, stroke)
+
+
 def br52():
     builder = VehicleBuilder()
     builder.add("body", boiler() + cab() + tender())
@@ -141,13 +169,7 @@ def br52():
         builder.part(f"axle_{n}", "wheel", spoked(r), translation(0, r, z), fittings.rolling(r))
         for n, (z, r) in enumerate(axles, start=1)
     ]
-    # The coupling rods ride on a crank pin and turn back as much as the wheel turns on.
-    rod = box((0.05, 0.11, 6.8), STEEL, (0.92, 0, 0))
-    rod += cylinder((0.82, 0, 0), (0.99, 0, 0), 0.1, RED, 10).at_each(
-        [(0, 0, z - DRIVERS[2]) for z in DRIVERS]
-    )
-    back = Rotate(axis=X, degrees=fittings.rolling(0.7).degrees)
-    builder.part("rods", "wheel", rod.on_both_sides(), translation(y=-CRANK), back, parent=nodes[2])
+    add_rods(builder, nodes[2])
     for end, z, turn in (("front", -10.7, 180), ("rear", 10.9, 0)):
         top = (0, 4.0, -9.55) if end == "front" else (0, 3.15, 10.75)
         places = [(-0.9, 1.55, z), (0.9, 1.55, z), top]
@@ -157,5 +179,7 @@ def br52():
         builder.add(f"lanterns_{end}", lantern.turned((0, 1, 0), turn).at_each(places))
         lit = disc(0.11, glowing("#ffe7b8", 3)).moved(z=0.008).turned((0, 1, 0), turn)
         builder.part(f"headlight_{end}", f"headlight:{end}", lit.at_each(places))
+        red = disc(0.11, glowing("#ff1408", 2)).moved(z=0.008).turned((0, 1, 0), turn)
+        builder.part(f"taillight_{end}", f"taillight:{end}", red.at_each(places[:2]))
     builder.cab = CabModel(eye=(1.22, 3.2, 0.75))
     return builder

@@ -11,6 +11,7 @@ from railsim.world_render.modelling import (
     paint,
     prism,
     rounded,
+    translation,
 )
 from railsim.world_render.stock import bodies, fittings
 from railsim.world_render.stock.bodies import FRAME_GREY, ROOF_GREY
@@ -110,9 +111,13 @@ def railcar():
     shape = quartered(hull, flat) + bellows.skin([(0, RUBBER)])
     shape += box((1.6, 0.3, 3.0), ROOF_GREY, (0, 3.88, 9.0)).at_both_ends()
     shape += box((2.4, 0.35, 9.0), UNDERFRAME, (0, 0.42, 8.0)).at_both_ends()
-    wheels = fittings.across(fittings.wheel(0.385, UNDERFRAME)).moved(0.75, 0.385, 1.3)
-    middle = fittings.bogie_frame((-1.3, 1.3), 0.385) + wheels.on_both_sides().at_both_ends()
-    builder.add("equipment", shape + middle)
+    builder.add("equipment", shape + fittings.bogie_frame((-1.3, 1.3), 0.385))
+    lit = Shape.join(fittings.lit_window(at - 0.74, at + 0.74, 1.95, 2.95) for at in places)
+    builder.add("windows_NIGHT", quartered(hull, lit))
+    wheels = fittings.across(fittings.wheel(0.385, UNDERFRAME)).moved(0.75).on_both_sides()
+    for number, z in enumerate((-1.3, 1.3), start=1):
+        place = translation(0, 0.385, z)
+        builder.part(f"axle_middle_{number}", "wheel", wheels, place, fittings.rolling(0.385))
     bodies.add_doors(builder, hull, (10.0, -10.0), WHITE)
     fittings.add_bogies(builder, 16.0, (-0.95, 0.95), 0.385)
     return builder

@@ -168,3 +168,45 @@ def test_to_drive_backwards_one_changes_ends_only_where_there_is_a_second_cab(na
         train.set_control(Input.CabEnd, 1)
         eye = np.linalg.solve(model, world.cab_frame(train) @ (*world.eye(train), 1))
     assert eye[2] == pytest.approx(side * train.cab_vehicle.spec.model.cab.eye[2])
+
+
+def pose_of(stage, spec, node):
+    """From the node's own frame to the vehicle's, for the only vehicle in the picture."""
+    model = load_model(stage.mods.asset(spec.model.file))
+    bound = {model.find(part.node) for part in spec.model.parts}
+    bound |= {index for index, each in enumerate(model.nodes) if each.name.endswith("_NIGHT")}
+    bound |= {model.find(each.node) for each in (spec.model.cab.controls if spec.model.cab else ())}
+    poses = stage.frame(stage.camera(500, (0, 0, 0), (0, 0, -1))).models[-1].poses[0].astype(float)
+    poses[:, 3] = 0, 0, 0, 1
+    index = model.find(node)
+    return np.linalg.solve(poses[0], poses[sorted(bound).index(index) + 1]) @ model.rest_matrix(
+        index
+    )
+
+
+@pytest.mark.parametrize("name", FLEET)
+def test_every_axle_of_a_built_in_model_rolls_without_slipping(name):
+    with staged(line(), []) as stage:
+        spec = stage.mods.vehicle(f"builtin:{name}")
+        train, _ = alone(stage, spec, speed=1.0)
+        axles = [part.node for part in spec.model.parts if part.node.startswith("axle")]
+        before = [pose_of(stage, spec, axle) for axle in axles]
+        stage.simulation.advance(0.3)
+        after = [pose_of(stage, spec, axle) for axle in axles]
+    assert len(axles) == spec.axles
+    for one, other in zip(before, after, strict=True):
+        turn = np.linalg.solve(one, other)
+        assert math.asin(turn[1, 2]) * one[1, 3] == pytest.approx(train.distance, rel=0.01)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_steam_engines_connecting_rod_stays_on_its_crosshead(side):
+    with staged(line(), []) as stage:
+        spec, strokes = stage.mods.vehicle("builtin:br52"), []
+        alone(stage, spec, speed=2.0)
+        for _ in range(12):
+            stage.simulation.advance(0.2)
+            small_end = pose_of(stage, spec, f"connecting_rod_{side}") @ (0, 0, -3.45, 1)
+            strokes.append(pose_of(stage, spec, f"crosshead_{side}")[:, 3])
+            assert small_end == pytest.approx(strokes[-1], abs=0.04)
+    assert np.ptp(strokes, axis=0)[2] == pytest.approx(0.66, abs=0.03)

@@ -62,7 +62,7 @@ class Crowd:
         if np.linalg.norm(frame.camera.position - self._gathered_at) > _REGATHER_AFTER:
             self._gather(frame.camera.position)
         groups = [self._on_foot(frame, aspect, seconds)] if len(self._people) else []
-        groups += [self._seated(frame, each, seconds) for each in seats if self._sitters.size]
+        groups += [self._seated(frame, one, aspect, seconds) for one in seats if self._sitters.size]
         if not groups:
             return
         figures, poses = (np.concatenate(part) for part in zip(*groups, strict=True))
@@ -148,13 +148,16 @@ class Crowd:
         poses[:, 3, 3] = before + (walking - before) * np.minimum(elapsed / _CHANGE_TIME, 1)
         return people[:, _FIGURE], poses
 
-    def _seated(self, frame: Frame, seats: Seats, seconds: float) -> tuple[Floats, Any]:
+    def _seated(
+        self, frame: Frame, seats: Seats, aspect: float, seconds: float
+    ) -> tuple[Floats, Any]:
         """Two seats in three are taken."""
         lots = (seats.numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         lots = (lots >> np.uint64(40)).astype(np.intp)
         poses = seats.places.copy()
         poses[:, :3, 3] -= frame.camera.position
         shown = (lots % 3 > 0) & (np.linalg.norm(poses[:, :3, 3], axis=1) < _SEAT_REACH)
+        shown &= frame.camera.sees(seats.places[:, :3, 3], 2.0, aspect)
         lots, poses = lots[shown] // 3, poses[shown].astype(np.float32)
         sitters = self._sitters[lots % len(self._sitters)]
         poses[:, 3] = 1.0, 0.0, 0.0, 0.0

@@ -1,5 +1,7 @@
 """Turns a vehicle's file into a rig."""
 
+import math
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +18,7 @@ from railsim.world_render.scene.rig import Binding, Rig
 from railsim.world_render.stock.stand_in import stand_in
 
 _DEFAULT_EYE = (-0.6, 2.8, -8.0)
+_CRANK = re.compile(r"crank:(\d{1,2}(?:\.\d+)?):(-?\d{1,3})")
 _LAMP_FUNCTIONS = ("headlight:", "taillight:")
 
 
@@ -28,6 +31,8 @@ class Looks:
     pivot: float
     eye: tuple[float, float, float]
     seats: Floats
+    cranks: dict[str, tuple[float, float]]
+    """The wheel's radius and the phase in radians, by the name of the function."""
 
 
 def looks_of(vehicle: Vehicle, library: Library) -> Looks:
@@ -67,4 +72,9 @@ def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
             bindings.append(Binding(node, f"load:{index}"))
     eye = entry.cab.eye if entry.cab else _DEFAULT_EYE
     seats = np.array([translation(*one.pos) @ rotation(Y, -one.yaw_deg) for one in entry.seats])
-    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye, seats)
+    cranks = {
+        match[0]: (float(match[1]), math.radians(int(match[2])))
+        for part in entry.parts
+        if (match := _CRANK.fullmatch(part.function)) and float(match[1]) > 0
+    }
+    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye, seats, cranks)

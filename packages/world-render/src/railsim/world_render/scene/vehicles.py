@@ -1,6 +1,7 @@
 """Stands every vehicle on its two bogies, in bulk, straight from the simulation's arrays."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,10 @@ class Vehicles:
         rows, trains = vehicles.take(indices), trains.take(owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
         rolled = rows["distance"] + rows["speed"] * self._time_from_step
-        functions["wheel"] = lambda: np.where(rows["reversed"], -rolled, rolled)
+        rolled = np.where(rows["reversed"], -rolled, rolled)
+        functions["wheel"] = lambda: rolled
+        for source, (radius, phase) in looks.cranks.items():
+            functions[source] = partial(np.sin, rolled / radius + phase)
         functions["bogie:front"] = lambda: swivels[0]
         functions["bogie:rear"] = lambda: swivels[1]
         functions[NIGHT] = lambda: frame.daylight.is_night

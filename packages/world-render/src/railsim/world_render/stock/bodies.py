@@ -28,6 +28,7 @@ from railsim.world_render.stock.fittings import (
     add_lights,
     buffer_gear,
     cab_door,
+    lit_window,
     window,
 )
 from railsim.world_render.stock.hull import Hull, eased, patch
@@ -68,6 +69,8 @@ def coach(length: float, bands: Bands, door: Material) -> VehicleBuilder:
     for start, stop, depth in ((-0.95, -0.45, 0.36), (-0.35, 0.25, 0.3), (0.45, 0.9, 0.45)):
         body += block((-1.25, depth, start * room), (1.25, 0.95, stop * room), UNDERFRAME)
     builder.add("body", body)
+    lit = Shape.join(lit_window(at - 0.68, at + 0.68, 2.04, 2.9) for at in centres)
+    builder.add("windows_NIGHT", hull.on_side(lit).on_both_sides())
     figures = lettering("2", 0.24, FRAME_GREY).at_each(
         [(way * (half - 1.75), 2.72, 0) for way in (-1, 1)]
     )

@@ -156,6 +156,17 @@ def window(left: float, right: float, low: float, high: float, frame: Material =
     return pane.moved((left + right) / 2, (low + high) / 2)
 
 
+def lit_window(left: float, right: float, low: float, high: float) -> Shape:
+    """Laid over a `window` after dark: a bright room, its luggage rack, and two seat backs."""
+    width, height, middle = right - left, high - low, (left + right) / 2
+    room = plate(width, height, glowing("#ffe2b0", 0.3), 0.08).moved(middle, (low + high) / 2)
+    seats = plate(0.17, 0.5 * height, glowing("#4b5f8c", 0.2), 0.05).at_each(
+        [(x, low + 0.25 * height + 0.01, 0) for x in (left + 0.13, right - 0.13)]
+    )
+    rack = plate(width - 0.04, 0.05, glowing("#b09a78", 0.2)).moved(middle, high - 0.14)
+    return room.moved(z=0.008) + (seats + rack).moved(z=0.012)
+
+
 def grille(left: float, right: float, low: float, high: float, slats: Material) -> Shape:
     bars = (
         patch(left, right, y, y + 0.022, slats) for y in np.arange(low + 0.02, high - 0.02, 0.06)
