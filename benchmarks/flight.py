@@ -2,7 +2,7 @@
 
 The default is 100 km of curves, bridges and tunnels through generated hills. A frame does all that
 streaming asks of the main thread, uploads included, but draws nothing. The camera flies as fast as
-the workers build, so they are busy in every frame: far harder than any train makes it. Exits 1 if
+the worker builds, so it is busy in every frame: far harder than any train makes it. Exits 1 if
 a target is missed.
 """
 
@@ -12,6 +12,7 @@ import resource
 import sys
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,10 @@ from railsim.mod_runtime import load_mods
 from railsim.world_render import Camera, Display, Frame, Quality
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.daylight import Daylight
+from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.scenery import Scenery
+from railsim.world_render.scene.tile import Layer
 from railsim.world_render.scene.tile_builder import TileBuilder
 
 STEP = 8.0  # m a frame
@@ -49,34 +53,43 @@ def generated_line():
     return compile_line(loads(text, LineSpec))
 
 
+def generated_heights(west, south, _):
+    points = square_grid(np.array([south, west]), np.arange(201) * 20.0)
+    heights = 160 + 60 * noise(points, 900.0) + 16 * noise(points, 200.0)
+    return Grid(heights.reshape(201, 201).astype(np.float32), west, south, 20.0, 20.0)
+
+
 def generated_sheets():
     """Sheets of 4 km with a height every 20 m, made when they are read."""
+    # The worker process can find a function of the module `flight`, but none of `__main__`.
+    from flight import generated_heights
 
     def sheet(west, south):
-        def read(_):
-            points = square_grid(np.array([south, west]), np.arange(201) * 20.0)
-            heights = 160 + 60 * noise(points, 900.0) + 16 * noise(points, 200.0)
-            return Grid(heights.reshape(201, 201).astype(np.float32), west, south, 20.0, 20.0)
-
-        bounds = (west, south, west + 4000, south + 4000)
+        bounds, read = (
+            (west, south, west + 4000, south + 4000),
+            partial(generated_heights, west, south),
+        )
         return Sheet(Path(f"{west}_{south}"), "EPSG:25832", bounds, read)
 
     columns, rows = range(550_000, 590_000, 4000), range(5_640_000, 5_770_000, 4000)
     return [sheet(west, south) for west in columns for south in rows]
 
 
-def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+def resident_megabytes(scenery):
+    """Of this process and of the worker together."""
+    processes = filter(None, ("self", scenery.worker.process_id))
+    pages = sum(int(Path(f"/proc/{each}/statm").read_text().split()[1]) for each in processes)
+    return pages * resource.getpagesize() / 1e6
 
 
 def jitter(frame):
     """How far the 32-bit sum that the vertex shader makes is off, for track within 50 m."""
     worst = 0.0
-    for draw in frame.tiles:
-        if draw.is_near and draw.tile.bed:
-            stored = draw.tile.bed.vertices[:, :3]
-            exact = stored + draw.tile.origin - frame.camera.position
-            errors = np.abs(stored + np.float32(draw.offset) - exact)
+    for piece, offset, _, distance, _ in frame.pieces:
+        if distance < 50 and piece.layer == Layer.Bed:
+            stored = piece.geometry.vertices[:, :3]
+            exact = stored + np.array(offset)
+            errors = np.abs(stored + np.float32(offset) - exact)
             worst = max(worst, errors[np.linalg.norm(exact, axis=1) < 50].max(initial=0.0))
     return worst
 
@@ -105,7 +118,7 @@ def fly(site, scenery, device, kilometres):
             if place % 25 == 0:
                 scenery.draw(frame, 16 / 9)
                 worst_jitter = max(worst_jitter, jitter(frame))
-                memory.append(resident_megabytes())
+                memory.append(resident_megabytes(scenery))
         time.sleep(PAUSE)
 
     print(f"{place * STEP / 1000:.0f} km in {len(costs):,} frames\n")
@@ -131,10 +144,10 @@ if __name__ == "__main__":
     sheets = [] if arguments.line else generated_sheets()
     site = Site(line.network)
     land = Land(site, line.spec, line_elevation(line.spec, mods.asset, print, sheets=sheets))
-    builder = TileBuilder(land, line.spec, trackside.fixtures(site))
+    builder = TileBuilder(land, line.spec, trackside.fixtures(site), Flora(mods.objects, line.spec))
     with (
         closing(Display((64, 64))) as display,
-        closing(Scenery(builder, arguments.view_distance)) as scenery,
+        closing(Scenery(builder, arguments.view_distance, Library(mods))) as scenery,
     ):
         is_within_targets = fly(site, scenery, display.device, arguments.kilometres)
     sys.exit(not is_within_targets)

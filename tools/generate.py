@@ -9,6 +9,7 @@ import people
 import signals
 import sky
 import textures
+import trees
 from glb import write_glb
 from vehicles import br52, br101, hauled, mainline
 
@@ -58,6 +59,7 @@ def write_vehicles(root):
 GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}
 GROUPS["sky"] = sky.write
 GROUPS |= {"people": people.write, "cars": cars.write}
+GROUPS["trees"] = trees.write
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

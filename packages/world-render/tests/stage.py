@@ -58,3 +58,18 @@ def points_of(draw, copy=0):
     poses = draw.poses[copy, vertices[:, -1].astype(int)]
     placed = np.einsum("nij,nj->ni", poses[:, :3, :3], vertices[:, :3]) + poses[:, :3, 3]
     return placed[poses[:, 3, 3] != 0]
+
+
+def corners_of(tile, layer):
+    """Of all its pieces in a layer, in the site's frame."""
+    pieces = [piece.geometry.vertices[:, :3] for piece in tile.pieces if piece.layer == layer]
+    return np.concatenate([np.zeros((0, 3)), *pieces]) + tile.origin
+
+
+def place(east, north):
+    """The keys of a place, from the straight track at s = 1000, which is the middle of the site."""
+    return f"lat: {52 + (1000 + north) / 111_267}, lon: {10 + east / 68_678}"
+
+
+def outline(*corners):
+    return "[" + ", ".join(f"({place(*corner)})" for corner in corners) + "]"

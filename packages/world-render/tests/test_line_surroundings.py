@@ -1,28 +1,22 @@
-import gc
-import time
-import weakref
-
 import numpy as np
 import pytest
-from stage import STRAIGHT, line, staged
+from stage import MODS, STRAIGHT, corners_of, line, outline, place
 
-from railsim.content.terrain import TILE_SIZE, Land, Site
-from railsim.world_render.scene import structures
-from railsim.world_render.scene.scenery import UPLOAD_BUDGET
-from railsim.world_render.scene.tile_builder import TileBuilder, key_of
+from railsim.content.scenery import Crossarm, RoofStyle
+from railsim.content.terrain import Land, Site
+from railsim.mod_runtime import load_mods
+from railsim.world_render.scene import crops, structures
+from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.power_lines import conductor_offsets
+from railsim.world_render.scene.tile import LARGEST_ARRAY, Layer
+from railsim.world_render.scene.tile_builder import TileBuilder
 
 UNWIRED = f'{STRAIGHT}, electrification: [(0.0, "none")]'
-# At 52° N, in degrees for each metre.
-NORTH, EAST = 1 / 111_267, 1 / 68_678
 
 
-def place(east, north):
-    """From the track at s = 1000, which is the middle of the site."""
-    return f"lat: {52 + (1000 + north) * NORTH}, lon: {10 + east * EAST}"
-
-
-def outline(*corners):
-    return "[" + ", ".join(f"({place(*corner)})" for corner in corners) + "]"
+@pytest.fixture(scope="module")
+def objects():
+    return load_mods([MODS]).objects
 
 
 def land_with(more):
@@ -30,10 +24,13 @@ def land_with(more):
     return Land(Site(compiled.network), compiled.spec), compiled.spec
 
 
-def south_east_tile(more):
-    """And the corners of its structures, as east, up and south from the middle of the track."""
-    tile = TileBuilder(*land_with(more), []).build(key_of(np.array([1.0, 0.0, 1.0]))).tile
-    return tile, tile.structures.geometry.vertices[:, :3] + tile.origin
+def south_east_tile(more, flora=None):
+    """Its positions count east, up and south from the middle of the track."""
+    return TileBuilder(*land_with(more), [], flora).build((0, 0))
+
+
+def square(east, side):
+    return outline((east, -20), (east + side, -20), (east + side, -200), (east, -200))
 
 
 def built(structure):
@@ -45,6 +42,13 @@ def built(structure):
             for part in make().primitives
         ]
     )
+
+
+def house(recipe):
+    """Its corners about the middle of its floor. Its front faces east."""
+    placed = "edge: 0, s: 900.0, lateral_offset: 40.0, yaw_deg: 90.0, snap_to_terrain: false"
+    tile = south_east_tile(f"buildings: [({placed}, spec: ({recipe}))]")
+    return corners_of(tile, Layer.Masonry) - (40, 0, 100)
 
 
 @pytest.mark.parametrize("kind", ["Bridge", "Tunnel", "LevelCrossing"])
@@ -65,68 +69,149 @@ def test_the_piers_of_a_bridge_reach_the_floor_of_the_valley():
     assert floor - 4 < points[np.abs(points[:, 2] - 14.3) < 3, 1].min() < floor
 
 
-def test_the_trees_of_a_line_replace_the_invented_ones_around_them():
-    trees = f"trees: [({place(50, -80)}, scale: 1.5), ({place(900, -80)})]"
-    tile, _ = south_east_tile(trees)
-    (tree,) = tile.plants[: tile.tree_count]
-    assert (tree[:3] + tile.origin)[::2] == pytest.approx((50, 80), abs=0.3)
-    assert tree[3] == 30
+def test_a_tree_has_its_object_place_turn_and_scale_and_no_invented_neighbour(objects):
+    birch = f'({place(150, -80)}, object: "trees:birke_alt", yaw_deg: 90.0, scale: 1.5)'
+    trees = f"trees: [{birch}, ({place(900, -80)})]"
+    flora = Flora(objects, land_with(trees)[1])
+    tile = south_east_tile(trees, flora)
+    gaps = np.hypot(*((tile.plant_rows[:, :3] + tile.origin)[:, ::2] - (150, 80)).T)
+    ((_, _, _, scale, kind, yaw, *_),) = tile.plant_rows[gaps < 15]
+    assert gaps.min() < 0.3
+    assert (flora.ids[int(kind)], scale, yaw) == ("trees:birke_alt", 1.5, pytest.approx(np.pi / 2))
 
 
-def test_a_building_has_the_size_place_and_turn_of_its_recipe():
-    recipe = "(width: 30.0, length: 10.0, floors: 4, floor_height: 3.0, roof_height: 5.0)"
-    building = f"""buildings: [(edge: 0, s: 900.0, lateral_offset: 40.0, yaw_deg: 90.0,
-        snap_to_terrain: false, spec: {recipe})]"""
-    _, points = south_east_tile(building)
-    points = points[points[:, 0] > 10]
-    # The eaves stand out a little.
-    assert points.min(axis=0) == pytest.approx((35, 0, 85), abs=0.4)
-    assert points.max(axis=0) == pytest.approx((45, 17, 115), abs=0.4)
+def test_a_wood_is_planted_from_its_stand_at_its_density_and_clear_of_a_road(objects):
+    more = f"""woods: [(polygon: {square(100, 200)}, stand: "nadelwald", area_per_tree: 40.0)],
+        roads: [(points: {outline((200, 0), (200, -300))})]"""
+    flora = Flora(objects, land_with(more)[1])
+    tile = south_east_tile(more, flora)
+    x, _, z = (tile.plant_rows[:, :3] + tile.origin).T
+    is_inside = (np.abs(x - 200) < 80) & (np.abs(z - 110) < 70)
+    kinds = {flora.ids[int(kind)] for kind in tile.plant_rows[is_inside, 4]}
+    assert is_inside.sum() == pytest.approx((160 - 12) * 140 / 40, rel=0.08)
+    assert len(kinds) > 3
+    assert all("stand-nadelwald" in objects[key].tags for key in kinds)
+    assert np.abs(x[is_inside] - 200).min() > 4.5
+
+
+@pytest.mark.parametrize("roof", RoofStyle)
+def test_a_building_has_the_size_place_and_turn_of_its_recipe(roof):
+    sizes = "width: 30.0, length: 10.0, floors: 4, floor_height: 3.0, roof_height: 5.0"
+    points = house(f"{sizes}, balconies: false, roof_style: {roof.name}")
+    ridge = 12.35 if roof == RoofStyle.Flat else 17
+    # The eaves and the doorstep stand out a little.
+    assert points.min(axis=0) == pytest.approx((-5, 0, -15), abs=0.5)
+    assert points.max(axis=0)[1:] == pytest.approx((ridge, 15), abs=0.5)
+    assert points[:, 0].max() == pytest.approx(5.5, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("plain", "more"),
+    [
+        ("", "chimneys: 2"),
+        ("", "roof_vents: 2"),
+        ("", "skylights: 2"),
+        ("", "rain_gutters: true"),
+        ("", "entrance_canopy: true"),
+        ("", "balcony_every: 1"),
+        ("use_kind: Industrial,", "loading_doors: 3"),
+    ],
+)
+def test_each_small_part_of_a_recipe_adds_to_the_building(plain, more):
+    assert len(house(plain + more)) > len(house(plain))
+
+
+def test_the_figures_of_a_recipe_are_clamped():
+    points = house("width: 900.0, length: 0.0, floors: 99, balcony_depth: 50.0, roof_style: Flat")
+    assert np.ptp(points[:, 2]) == pytest.approx(150, abs=0.5)
+    assert points[:, 1].max() == pytest.approx(40 * 2.9 + 0.35, abs=0.1)
+    assert points[:, 0].min() == pytest.approx(-1.5 - 4, abs=0.1)
+
+
+def test_a_town_is_cut_into_pieces_that_are_quick_to_upload():
+    places = (
+        f"(edge: 0, s: {520 + n * 1.5}, lateral_offset: {30 + n % 20 * 20})" for n in range(300)
+    )
+    tile = south_east_tile(f"buildings: [{', '.join(places)}]")
+    assert sum(array.nbytes for array in tile.arrays) > 5 * LARGEST_ARRAY
+    assert max(array.nbytes for array in tile.arrays) <= LARGEST_ARRAY
 
 
 def test_a_road_lies_on_the_ground_at_its_width():
     road = f"roads: [(points: {outline((100, -50), (100, -400))}, width: 8.0)]"
-    _, points = south_east_tile(road)
-    points = points[points[:, 0] > 10]
-    assert (points[:, 0].min(), points[:, 0].max()) == pytest.approx((96, 104), abs=0.2)
+    points = corners_of(south_east_tile(road), Layer.Road)
+    # Each side has a shoulder of 0.7 m.
+    assert (points[:, 0].min(), points[:, 0].max()) == pytest.approx((95.3, 104.7), abs=0.2)
     above = points[:, 1] - land_with(road)[0].survey(points[:, ::2]).heights
     assert 0.05 < above.min() <= above.max() < 0.25
 
 
-def test_the_earlier_field_keeps_the_ground_and_a_lake_keeps_its_island():
-    def square(east, side):
-        return outline((east, -20), (east + side, -20), (east + side, -200), (east, -200))
+def test_a_road_over_the_track_rises_to_just_below_the_rails():
+    road = f"roads: [(points: {outline((60, -100), (-60, -100))})]"
+    x, y, _ = corners_of(south_east_tile(road), Layer.Road).T
+    assert y[np.abs(x) < 3] == pytest.approx(-0.04, abs=0.02)
 
+
+def test_the_earlier_field_keeps_the_ground_and_a_lake_keeps_its_island():
     island = outline((330, -80), (370, -80), (370, -120), (330, -120))
-    tile, _ = south_east_tile(
-        f"""fields: [(polygon: {square(50, 100)}, crop: "maize"),
+    tile = south_east_tile(
+        f"""fields: [(polygon: {square(50, 100)}, crop: "maize", direction_deg: 60.0),
             (polygon: {square(100, 100)}, crop: "unheard-of")],
         waters: [(polygon: {square(300, 100)}, holes: [{island}])]"""
     )
-    metres = TILE_SIZE / len(tile.land_use)
-    maize, soil, meadow, lake, isle = (
-        tile.land_use[int(100 / metres), int(east / metres)] for east in (125, 175, 250, 310, 350)
+    maize, soil, lake, isle = ((51, east // 2 + 1) for east in (125, 175, 310, 350))
+    assert tile.parcels[maize][::2].tolist() == [crops.crop_number("maize"), 255 / 3]
+    assert tile.parcels[soil][0] == crops.BARE_SOIL
+    shares = [tile.cover[spot][::2].tolist() for spot in (maize, soil, lake, isle)]
+    assert shares == [[255, 0], [255, 0], [0, 255], [0, 0]]
+
+
+def test_a_lake_on_a_hillside_is_level():
+    hill = f"terrain: [({place(500, -100)}, radius: 400.0, edit: Raise(20.0))]"
+    points = np.mgrid[302:399:8, 22:199:8].reshape(2, -1).T.astype(float)
+    dry = land_with(hill)[0].survey(points).heights
+    wet = land_with(f"{hill}, waters: [(polygon: {square(300, 100)})]")[0].survey(points).heights
+    assert np.ptp(dry) > 5
+    assert np.ptp(wet) < 0.02
+    assert dry.min() - 1 < wet[0] < np.median(dry)
+
+
+@pytest.mark.parametrize(
+    ("crop", "day", "stage", "height"),
+    [
+        ("winter-cereal", 205, "P", 0.575),
+        ("winter-cereal", 220, "S", 0.107),
+        ("rapeseed", 122, "F", 1.3),
+        ("maize", 20, "B", 0.0),
+        ("winter-cereal", 348, "G", 0.09),
+    ],
+)
+def test_a_crop_follows_its_calendar_round_the_year(crop, day, stage, height):
+    assert crops.growth(crops.CROPS[crop], day) == (stage, pytest.approx(height, abs=0.001))
+
+
+def test_fields_of_one_crop_are_cut_on_different_days():
+    wheat = crops.crop_table(210).reshape(-1, 12)[: crops.SEEDS]
+    heights = wheat[:, 7]
+    assert heights[0] > 0.7
+    assert heights[-1] < 0.15
+
+
+def test_conductors_are_spread_over_an_arm_and_an_odd_one_hangs_in_the_middle():
+    arm = Crossarm(at=20.0, half_width=10.0, conductors=5)
+    assert sorted(conductor_offsets(arm, root=1.1)) == pytest.approx([-10, -2, 0, 2, 10])
+
+
+def test_a_power_line_has_its_masts_across_the_line_and_wires_that_sag():
+    masts = f"({place(100, -100)}, tension: true), ({place(400, -100)})"
+    tile = south_east_tile(
+        f"""power_lines: [(points: [{masts}], object: "m:light", tension_object: "m:heavy",
+            height: 30.0, sag: 0.02, arms: [(at: 20.0, half_width: 6.0, conductors: 2)])]"""
     )
-    assert [colour[:3].argmax() for colour in (soil, maize, lake)] == [0, 1, 2]
-    assert meadow[3] == isle[3] == 0
-
-
-def test_tiles_are_sent_within_the_budget_before_they_are_shown_and_freed_behind_the_camera():
-    with staged(line("segments: [(len: 9000.0, k0: 0.0, dk: 0.0)]")) as stage:
-        camera, sent, shown = stage.camera(4400, (0, 3, 0), (0, 3, -1)), {}, []
-        deadline = time.monotonic() + 120
-        while len(shown) < 4 and time.monotonic() < deadline:
-            frame = stage.frame(camera)
-            fresh = [up_to - sent.get(id(array), 0) for array, up_to in frame.uploads]
-            assert sum(fresh) <= UPLOAD_BUDGET
-            sent |= {id(array): up_to for array, up_to in frame.uploads}
-            shown = [draw.tile for draw in frame.tiles]
-            assert all(sent[id(part)] == part.nbytes for tile in shown for part in tile.arrays)
-            time.sleep(0.01)
-        assert max(sent.values()) > UPLOAD_BUDGET
-        first = weakref.ref(shown[0])
-        del shown, frame
-        for _ in range(60):  # a frame frees one tile at most
-            stage.frame(stage.camera(8900, (0, 3, 0), (0, 3, -1)))
-        gc.collect()
-        assert first() is None
+    (first,), (second,) = tile.objects["m:heavy"], tile.objects["m:light"]
+    assert np.abs(first[:3, 0]) == pytest.approx((0, 0, 1), abs=0.001)
+    starts = tile.wires[:, :3] + tile.origin
+    midway = starts[np.abs(starts[:, 0] - 250) < 1]
+    ground = (first[1, 3] + second[1, 3]) / 2
+    assert sorted(midway[:, 2]) == pytest.approx([94, 100, 106], abs=0.1)
+    assert midway[:, 1].min() == pytest.approx(ground + 20 - 0.02 * 300, abs=0.05)

@@ -73,13 +73,14 @@ def test_a_locomotive_casts_its_shadow_away_from_the_sun(paint):
 
 def test_at_night_headlights_light_the_track_and_a_far_signal_shines(paint):
     signal = "devices: [(kind: Signal, edge: 0, s: 1700.0)], signals: [(device: 0, kind: Main)]"
+    new_moon = MIDNIGHT.replace(month=11, day=9)  # and no snow yet
     with staged(line(more=signal)) as stage:
         train = with_locomotive(stage)
         stage.simulation.interlocking.override_aspect(0, Aspect(), Lamps(("red",)))
         camera = stage.camera(1010, (0, 3, 0), (0, 3, -100))
-        lit = paint(stage.frame(camera, MIDNIGHT, occupied=train, wait=True))
+        lit = paint(stage.frame(camera, new_moon, occupied=train, wait=True))
         train.set_control(Input.Headlights, 0)
-        dark = paint(stage.frame(camera, MIDNIGHT, occupied=train, wait=True))
+        dark = paint(stage.frame(camera, new_moon, occupied=train, wait=True))
         day = paint(stage.frame(camera, NOON, occupied=train, wait=True))
     track = np.s_[92:105, 112:128]
     assert lit[track].mean() > 3 * dark[track].mean()

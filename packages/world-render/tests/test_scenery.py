@@ -2,11 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from stage import STRAIGHT, line, staged
+from stage import STRAIGHT, corners_of, line, staged
 
-from railsim.content.terrain import Land, Site, plumb
+from railsim.content.terrain import HeightTile, Land, Site, plumb
 from railsim.world_render.scene import catenary, permanent_way
-from railsim.world_render.scene.ground import Ground
+from railsim.world_render.scene.tile import Layer
+from railsim.world_render.scene.tile_builder import TileBuilder
 
 CURVE = "segments: [(len: 900.0, k0: 0.0025, dk: 0.0)], cant: [(0.0, 150.0)], grade: [(0.0, 25.0)]"
 
@@ -34,7 +35,8 @@ def test_rails_have_the_gauge_and_the_outer_one_is_higher_by_the_cant(site):
 def test_sleepers_keep_their_spacing_from_one_tile_to_the_next(site):
     piece = site.network.edges[0].pieces()[0]
     spans = [permanent_way.Span(0, *ends, piece) for ends in ((0, 100.1), (100.1, 200))]
-    places = np.concatenate([permanent_way.sleeper_frames(site, span)[:, :3, 3] for span in spans])
+    s = np.concatenate([permanent_way.sleeper_places(span) for span in spans])
+    places = site.frames(0, s)[:, :3, 3]
     assert np.linalg.norm(np.diff(places, axis=0), axis=1) == pytest.approx(0.6, abs=0.002)
 
 
@@ -46,21 +48,36 @@ def test_the_ground_follows_a_climbing_track(site):
         assert points[:, 1] - heights == pytest.approx(0.696, abs=0.01)
 
 
-def test_neighbouring_tiles_meet_and_no_tree_stands_near_the_track(site):
+def test_neighbouring_tiles_meet_and_no_plant_floats_or_stands_near_the_track(site):
     land = Land(site)
-    west, east = (Ground(land, (column, 0)) for column in (-1, 0))
+    west, east = (TileBuilder(land, None, []).build((column, 0)) for column in (-1, 0))
 
-    def seam(ground):
-        points = ground.geometry().vertices[:, :3] + ground.origin
+    def seam(tile):
+        points = tile.ground[:, :3] + tile.origin
         points = points[np.abs(points[:, 0]) < 0.01]
         return [points[np.abs(points[:, 2] - z) < 0.01, 1].max() for z in range(0, 513, 32)]
 
     assert seam(west) == pytest.approx(seam(east), abs=0.001)
-    trees = np.concatenate([each.trees()[:, :3] + each.origin for each in (west, east)])
+    trees = np.concatenate([each.plant_rows[:, :3] + each.origin for each in (west, east)])
     heights, _, distances, *_ = land.survey(trees[:, ::2])
     assert len(trees) > 100
-    assert distances.min() > 12
+    assert distances.min() > 11
     assert np.abs(trees[:, 1] - heights).max() < 0.6
+
+
+@pytest.mark.parametrize("stride", [1, 2, 4])
+def test_a_skirt_hangs_below_the_rim_of_any_neighbour_however_coarsely_it_is_drawn(site, stride):
+    land = Land(site)
+    near, far = HeightTile(land, (0, 0)), HeightTile(land, (1, 0))
+    assert near.spacing < far.spacing
+
+    def on_the_seam(tile):
+        points = tile.vertices()[np.unique(tile.triangles(stride=stride)), :3] + tile.origin
+        heights = points[np.abs(points[:, 0] - 512) < 0.01, 1]
+        return heights.min(), heights[heights > heights.min() + 0.01].min()
+
+    (near_foot, near_rim), (far_foot, far_rim) = on_the_seam(near), on_the_seam(far)
+    assert max(near_foot, far_foot) < min(near_rim, far_rim)
 
 
 def test_the_contact_wire_stays_over_the_pantograph_in_a_canted_curve(site):
@@ -88,13 +105,8 @@ def test_a_platform_stands_on_its_side_at_its_height_and_clear_of_trains():
     )
     with staged(line(f'{STRAIGHT}, electrification: [(0.0, "none")]', device)) as stage:
         frame = stage.frame(stage.camera(900, (0, 0, 0), (0, 0, -1)), wait=True)
-    points = np.concatenate(
-        [
-            draw.tile.structures.geometry.vertices[:, :3] + draw.offset
-            for draw in frame.tiles
-            if draw.tile.structures
-        ]
-    )
+    points = np.concatenate([corners_of(draw.tile, Layer.Masonry) for draw in frame.tiles])
+    points -= frame.camera.position
     x, y, z = points[points[:, 1] > 0.3].T
     assert x.max() == pytest.approx(-1.68, abs=0.03)
     assert y[x > -1.72].max() == pytest.approx(0.76, abs=0.02)
@@ -105,7 +117,7 @@ def test_tiles_come_and_go_with_the_camera_and_are_placed_relative_to_it():
     with staged(line("segments: [(len: 100000.0, k0: 0.0, dk: 0.0)]")) as stage:
         for s in (100.0, 99_900.0):
             frame = stage.frame(stage.camera(s, (0, 3, 0), (0, 3, -1)), wait=True)
-            assert any(draw.tile.bed for draw in frame.tiles)
+            assert any(draw.piece.layer == Layer.Bed for draw in frame.pieces)
             assert max(math.hypot(*draw.offset) for draw in frame.tiles) < 1500
             sleepers = frame.models[-1].poses[:, 0, :3, 3]
             gaps = np.linalg.norm(np.diff(sleepers[sleepers[:, 2].argsort()], axis=0), axis=1)

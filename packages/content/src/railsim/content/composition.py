@@ -34,7 +34,7 @@ SNAP_DISTANCE = 1.0
 _PLACED_ON_EDGES = ("yards", "objects", "buildings", "structures")
 _PLACED_ON_THE_MAP = (
     *("trees", "markers", "fields", "roads", "waters", "walk_paths", "walk_areas"),
-    *("power_lines", "wind_turbines", "terrain"),
+    *("power_lines", "wind_turbines", "terrain", "woods"),
 )
 _MERGED_WHERE_EQUAL = ("heights", "field_sources")
 _LIST_OF_NEWTYPE = {

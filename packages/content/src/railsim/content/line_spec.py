@@ -48,6 +48,7 @@ class LineSpec(Spec, frozen=True, kw_only=True):
         tuple[scenery.Structure, ...], About("bridges, tunnels and level crossings")
     ] = ()
     trees: Annotated[tuple[scenery.Tree, ...], About("trees and bushes")] = ()
+    woods: Annotated[tuple[scenery.Wood, ...], About("areas full of trees or shrubs")] = ()
     markers: Annotated[tuple[scenery.Marker, ...], About("notes for the editor")] = ()
     fields: Annotated[tuple[scenery.FarmField, ...], About("farmland")] = ()
     field_sources: Annotated[tuple[scenery.FieldSource, ...], About("credits for it")] = ()

@@ -141,6 +141,18 @@ class Tree(Spec, frozen=True, kw_only=True):
     scale: Annotated[float, About("factor on its size", at_least=0)] = 1.0
 
 
+class Wood(Spec, frozen=True, kw_only=True):
+    """An area that is planted when it is drawn, clear of track, roads, buildings and water."""
+
+    polygon: Polygon
+    stand: Annotated[str, About("its plants are the objects tagged `stand-` and this")] = (
+        "mischwald"
+    )
+    area_per_tree: Annotated[float, About("ground for each plant", "m²", at_least=16)] = 70.0
+    name: Name = ""
+    tags: Tags = ()
+
+
 class Marker(Spec, frozen=True, kw_only=True):
     """A note on the editor's map."""
 

@@ -22,6 +22,7 @@ _FEWEST_POINTS = (
     ("RoadTooShort", "roads", "points", 2),
     ("WalkAreaTooSmall", "walk_areas", "polygon", 3),
     ("FieldTooSmall", "fields", "polygon", 3),
+    ("WoodTooSmall", "woods", "polygon", 3),
 )
 # What must lie inside the envelope: a list, and the key of its items' points if they have several.
 _INSIDE_ENVELOPE = (
@@ -31,6 +32,7 @@ _INSIDE_ENVELOPE = (
     ("walk_paths", "points"),
     ("walk_areas", "polygon"),
     ("fields", "polygon"),
+    ("woods", "polygon"),
 )
 
 

@@ -51,6 +51,10 @@ class Elevation:
         self.resolution = math.inf
         """In metres, of the finest sheet that has been read."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy, as for another process, starts with no sheet held."""
+        return Elevation, ([sheet for system in self._systems for sheet in system.sheets],)
+
     def __bool__(self) -> bool:
         return bool(self._systems)
 

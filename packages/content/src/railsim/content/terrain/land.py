@@ -1,4 +1,4 @@
-"""The finished ground: the relief, then the line's strokes, then the railway's earthworks."""
+"""The finished ground: the relief, the line's strokes and waters, then the railway's earthworks."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -12,6 +12,7 @@ from railsim.content.terrain.grid import TILE_SIZE, Key, by_tile, smoothstep
 from railsim.content.terrain.relief import Relief
 from railsim.content.terrain.site import Site
 from railsim.content.terrain.tracks import REACH, Course, Tracks
+from railsim.content.terrain.waters import Waters
 from railsim.world_coords import Floats, to_geodetic
 
 _SLOPE = 1 / 1.5
@@ -69,6 +70,18 @@ class Land:
             for i in range(int(low[0]), int(high[0]) + 1):
                 for j in range(int(low[1]), int(high[1]) + 1):
                     self._strokes_in.setdefault((i, j), []).append(index)
+        self.shores = [
+            self.lines_of([water.polygon, *(hole for hole in water.holes if len(hole) > 2)])
+            for water in (line.waters if line else ())
+            if len(water.polygon) > 2
+        ]
+        """For each body of water its shoreline, then its islands."""
+        self._waters = Waters(self.shores)
+
+    def lines_of(self, lines: Sequence[Sequence[Place]]) -> list[Floats]:
+        """`points_of` for many outlines at once."""
+        points = self.points_of([place for line in lines for place in line])
+        return np.split(points, np.cumsum([len(line) for line in lines], dtype=np.intp))[:-1]
 
     def points_of(self, places: Sequence[Place]) -> Floats:
         """Where things with a `lat` and a `lon` are."""
@@ -80,6 +93,13 @@ class Land:
         return self._relief.trend(points)[1]
 
     def survey(self, points: Floats) -> Survey:
+        return self._survey(points, has_water=True)
+
+    def _dry_levels(self, points: Floats) -> Floats:
+        survey = self._survey(points, has_water=False)
+        return survey.heights - survey.moved + self.site.drop(*points.T)
+
+    def _survey(self, points: Floats, *, has_water: bool) -> Survey:
         natural, invented, remoteness = self._relief.at(points)
         count = len(points)
         distances, formations = np.full((len(Course), count), REACH), np.zeros((len(Course), count))
@@ -104,6 +124,11 @@ class Land:
         pull = invented * (1 - smoothstep(*_INVENTED_BLEND, distances[nearest]))
         natural += pull * (formations[nearest] - natural)
         self._apply_strokes(points, natural)
+        if has_water and self.shores:
+            drop = self.site.drop(*points.T)
+            natural += drop
+            self._waters.level(points, natural, self._dry_levels)
+            natural -= drop
 
         # Past a portal or an abutment, the open track is farther away than the structure is.
         to_open, _, to_bridge, to_tunnel = distances

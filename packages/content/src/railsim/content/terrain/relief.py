@@ -30,6 +30,16 @@ class Relief:
         self._site, self._elevation, self._geoid = site, elevation, geoid
         self._anchors = tracks.starts[:: max(6, len(tracks.starts) // _MOST_ANCHORS)].copy()
         self._anchors[:, 2] += site.drop(*self._anchors[:, :2].T)
+        self._forget()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_samples": None, "_backdrops": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._forget()
+
+    def _forget(self) -> None:
         self._samples = lru_cache(_TILES_KEPT)(self._sample)
         self._backdrops = lru_cache(_TILES_KEPT)(self._backdrop)
 

@@ -1,5 +1,6 @@
 """Gathers the elevation data that a line is drawn on."""
 
+import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -31,21 +32,25 @@ def line_elevation(
             found += _own_sheets(source, asset)
         except InputError as error:
             warn(f"heights `{source.path}`: {error}; the ground there is invented")
-    broken: set[Path] = set()
+    return Elevation(sheet._replace(read=_Forgiving(sheet.read, warn)) for sheet in found)
 
-    def forgiving(sheet: Sheet) -> Sheet:
-        def read(path: Path) -> Grid:
-            if path not in broken:
-                try:
-                    return sheet.read(path)
-                except InputError as error:
-                    broken.add(path)
-                    warn(f"{error}; this sheet is left out")
-            return _NO_DATA
 
-        return sheet._replace(read=read)
+class _Forgiving:
+    def __init__(self, read: Callable[[Path], Grid], warn: Callable[[str], None]) -> None:
+        self._read, self._warn, self._is_broken = read, warn, False
 
-    return Elevation(map(forgiving, found))
+    def __reduce__(self) -> tuple[object, ...]:
+        """In another process it warns through that one's log."""
+        return _Forgiving, (self._read, logging.getLogger(__name__).warning)
+
+    def __call__(self, path: Path) -> Grid:
+        if not self._is_broken:
+            try:
+                return self._read(path)
+            except InputError as error:
+                self._is_broken = True
+                self._warn(f"{error}; this sheet is left out")
+        return _NO_DATA
 
 
 def _own_sheets(source: HeightSource, asset: Callable[[str], Path]) -> list[Sheet]:

@@ -52,7 +52,7 @@ class HeightTile:
 
     def triangles(self, *, stride: int = 1) -> NDArray[np.uint32]:
         """Over every `stride`-th of `vertices`, a power of two. Tiles share the array."""
-        return _triangles(self._side, stride)
+        return tile_triangles(self._side, stride)
 
     def heights_at(self, points: Floats) -> Floats:
         """The Y of the mesh itself, for what has to stand on it."""
@@ -81,7 +81,8 @@ class HeightTile:
 
 
 @cache
-def _triangles(side: int, stride: int) -> NDArray[np.uint32]:
+def tile_triangles(side: int, stride: int) -> NDArray[np.uint32]:
+    """`HeightTile.triangles` for a grid of `side` points each way."""
     used = np.array([0, *range(1, side - 1, stride), side - 1])
     grid = used[:, None] * side + used
     first, south, opposite, east = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]

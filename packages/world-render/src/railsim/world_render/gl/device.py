@@ -24,7 +24,9 @@ UNITS = {
         (
             *("atlas", "light", "colour_map", "finish_map", "emissive_map", "poses", "joints"),
             *("shadow_maps", "sky_table", "noise", "grass", "stones"),
-            *("plant_colours", "plant_normals", "land_use"),
+            *("plant_colours", "plant_normals", "plant_kinds", "plants"),
+            *("parcels", "cover", "crops", "heights"),
+            *("ballast_normals", "ballast_depth", "ballast_occlusion"),
         )
     )
 }

@@ -1,103 +1,165 @@
-"""The passes that draw tiles: ground, track bed, plants and wires."""
+"""The passes that draw tiles: the ground, what is built on it, and wires."""
 
+import logging
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import moderngl
-import numpy as np
 
+from railsim.content.gltf import Texture
+from railsim.content.terrain.tiles import tile_triangles
 from railsim.world_render.gl.device import UNITS, Device
-from railsim.world_render.scene.frame import Frame, Tile
-from railsim.world_render.scene.mesh import Geometry
+from railsim.world_render.scene.crops import crop_table
+from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.tile import Layer, Piece, PieceDraw, Tile, sleeper_reach
+
+_LAYOUTS = {
+    Layer.Masonry: ("position 3", "normal 3", "uv 2", "colour 3", "finish 4", "windows 4"),
+    Layer.Bed: ("position 3", "normal 3", "track 4", "ballast 3", "sleeper 3"),
+    Layer.Road: ("position 3", "normal 3", "place 4", "design 4"),
+}
+_BALLAST_MAPS = ("colour_map", "ballast_normals", "ballast_depth", "ballast_occlusion")
+# From what distance every second and every fourth point of a fine grid is enough.
+_STRIDES = ((1900.0, 4), (650.0, 2))
+_FEWEST_CELLS = 32
 
 
-class _TilePass:
-    """Keeps a tile's vertex array for as long as the tile lives."""
+def vertex_array(
+    device: Device, program: Any, layout: tuple[str, ...], vertices: Any, triangles: Any
+) -> moderngl.VertexArray:
+    """`layout` has the name, without `in_`, and the size of each attribute."""
+    formats, names = [], []
+    for name, size in map(str.split, layout):
+        is_used = program.get(f"in_{name}", None) is not None
+        formats.append(f"{size}f" if is_used else f"{size}x4")
+        names += [f"in_{name}"] * is_used
+    content = [(device.uploads.whole(vertices), " ".join(formats), *names)]
+    return device.context.vertex_array(program, content, device.uploads.whole(triangles))
 
-    def __init__(self, device: Device, program: Any, *layout: str) -> None:
-        self._device, self._program, self._layout = device, program, layout
-        self._offset = program["offset"]
+
+class Pictures:
+    """The textures of mods on the graphics card. One that is missing or damaged is white."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._textures: WeakKeyDictionary[Texture, moderngl.Texture | None] = WeakKeyDictionary()
+        self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
+
+    def of(self, source: Texture | None, *, is_colour: bool = True) -> moderngl.Texture:
+        if source is None:
+            return self._white
+        if source not in self._textures:
+            self._textures[source] = None
+            try:
+                texture = self._textures[source] = self._device.texture(
+                    source.data, is_colour=is_colour
+                )
+                texture.repeat_x, texture.repeat_y = source.repeat
+            except (OSError, ValueError, SyntaxError) as error:
+                logging.getLogger(__name__).warning("a texture is damaged: %s", error)
+        return self._textures[source] or self._white
+
+
+def use_maps(device: Device, program: Any, tile: Tile) -> None:
+    """For a shader that includes land_use.glsl."""
+    device.uploads.whole(tile.parcels).use(UNITS["parcels"])
+    device.uploads.whole(tile.cover).use(UNITS["cover"])
+    program["tile_centre"].value = tile.origin[0], tile.origin[2]
+
+
+class GroundPass:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._programs = [device.program("ground", "ground", *more) for more in ((), ("FAR",))]
+        self._arrays: WeakKeyDictionary[Tile, dict[tuple[int, bool], Any]] = WeakKeyDictionary()
+
+    def prepare(self, frame: Frame) -> None:
+        self._device.uploads.whole(crop_table(round(frame.season.day))).use(UNITS["crops"])
+
+    def draw(self, frame: Frame) -> None:
+        for tile, offset, in_view, distance in frame.tiles:
+            if not in_view:
+                continue
+            side, is_far = len(tile.heights), distance > _STRIDES[-1][0]
+            stride = next((stride for start, stride in _STRIDES if distance > start), 1)
+            stride, program = (
+                min(stride, max((side - 3) // _FEWEST_CELLS, 1)),
+                self._programs[is_far],
+            )
+            arrays, triangles = self._arrays.setdefault(tile, {}), tile_triangles(side, stride)
+            if (stride, is_far) not in arrays:
+                layout = ("position 3", "slope 2", "works 3")
+                arrays[stride, is_far] = vertex_array(
+                    self._device, program, layout, tile.ground, triangles
+                )
+            use_maps(self._device, program, tile)
+            program["offset"].value = offset
+            self._device.triangles(arrays[stride, is_far], len(triangles))
+
+
+class PiecePass:
+    """Buildings and other masonry, track beds and roads."""
+
+    def __init__(self, device: Device) -> None:
+        self._device, self._pictures = device, Pictures(device)
+        self._programs: dict[tuple[Layer, str], Any] = {}
+        self._arrays: WeakKeyDictionary[Piece, dict[int, Any]] = WeakKeyDictionary()
+
+    def _program(self, layer: Layer, variant: str = "PLAIN") -> Any:
+        if (layer, variant) not in self._programs:
+            name = layer.name.lower()
+            self._programs[layer, variant] = self._device.program(name, name, variant)
+        return self._programs[layer, variant]
+
+    def prepare(self, frame: Frame) -> None:
+        self._draws, self._sleeper_reach = frame.pieces, sleeper_reach(frame.quality)
+
+    def draw_shadows(self, light_projection: bytes, reach: float) -> None:
+        program = self._program(Layer.Masonry, "SHADOW")
+        program["light_projection"].write(light_projection)
+        for draw in self._draws:
+            if draw.piece.layer == Layer.Masonry and draw.distance < reach:
+                self._draw(program, draw)
+
+    def draw(self) -> None:
+        for draw in self._draws:
+            if draw.in_view:
+                kind = draw.piece.track_type
+                program = self._program(draw.piece.layer, "TEXTURED" if any(draw.maps) else "PLAIN")
+                if kind:
+                    program["sleeper_reach"].value = self._sleeper_reach
+                if kind and any(draw.maps):
+                    program["has_maps"].value = tuple(float(bool(each)) for each in draw.maps)
+                    program["repeat_size"].value = kind.texture_scale
+                    for name, source in zip(_BALLAST_MAPS, draw.maps, strict=True):
+                        self._pictures.of(source, is_colour=name == "colour_map").use(UNITS[name])
+                self._draw(program, draw)
+
+    def _draw(self, program: Any, draw: PieceDraw) -> None:
+        piece, geometry = draw.piece, draw.piece.geometry
+        arrays = self._arrays.setdefault(piece, {})
+        if program.glo not in arrays:
+            arrays[program.glo] = vertex_array(
+                self._device, program, _LAYOUTS[piece.layer], geometry.vertices, geometry.triangles
+            )
+        program["offset"].value = draw.offset
+        self._device.triangles(arrays[program.glo], len(geometry.triangles))
+
+
+class WirePass:
+    _REACH = 1200.0
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._program: Any = device.program("wire", "wire")
         self._arrays: WeakKeyDictionary[Tile, moderngl.VertexArray] = WeakKeyDictionary()
 
-    def array(self, tile: Tile, data: Geometry | np.ndarray) -> moderngl.VertexArray:
-        if tile not in self._arrays:
-            context, whole = self._device.context, self._device.uploads.whole
-            if isinstance(data, Geometry):
-                vertices, indices = whole(data.vertices), whole(data.triangles)
-            else:
-                vertices, indices = whole(data), None
-            content = [(vertices, *self._layout)]
-            self._arrays[tile] = context.vertex_array(self._program, content, indices)
-        return self._arrays[tile]
-
-
-class GroundPass(_TilePass):
-    def __init__(self, device: Device) -> None:
-        layout = ("3f 3f 4f 4f", "in_position", "in_normal", "in_cover", "in_works")
-        super().__init__(device, device.program("ground", "ground"), *layout)
-        self._from_afar = _TilePass(device, self._program, *layout)
-        self._unmapped = device.context.texture((1, 1), 4, bytes(4))
-
     def draw(self, frame: Frame) -> None:
-        for draw in frame.tiles:
-            if draw.in_view:
-                tile, ground, arrays = draw.tile, draw.tile.ground, self.array
-                if draw.is_far:
-                    ground = Geometry(ground.vertices, tile.far_triangles)
-                    arrays = self._from_afar.array
-                land_use = self._unmapped
-                if tile.land_use is not None:
-                    land_use = self._device.uploads.whole(tile.land_use)
-                land_use.use(UNITS["land_use"])
-                self._offset.value = draw.offset
-                self._device.triangles(arrays(tile, ground), len(ground.triangles))
-
-
-class BedPass(_TilePass):
-    def __init__(self, device: Device) -> None:
-        names = ("in_position", "in_normal", "in_track", "in_ballast", "in_sleeper")
-        super().__init__(device, device.program("bed", "bed"), "3f 3f 4f 3f 3f", *names)
-
-    def draw(self, frame: Frame) -> None:
-        for draw in frame.tiles:
-            if draw.in_view and (bed := draw.tile.bed):
-                self._offset.value = draw.offset
-                self._device.triangles(self.array(draw.tile, bed), len(bed.triangles))
-
-
-class PlantPass(_TilePass):
-    def __init__(self, device: Device) -> None:
-        super().__init__(device, device.program("plant", "plant"), "4f 2f/i", "in_foot", "in_kind")
-
-    def draw(self, frame: Frame) -> None:
-        for draw in frame.tiles:
-            tile = draw.tile
-            count = len(tile.plants) if draw.is_near else tile.tree_count
-            if draw.in_view and count:
-                self._offset.value = draw.offset
-                self._device.cards(self.array(tile, tile.plants), count)
-
-
-class PlantShadowPass(_TilePass):
-    def __init__(self, device: Device) -> None:
-        program = device.program("plant", "plant", "SHADOW")
-        super().__init__(device, program, "4f 2f/i", "in_foot", "in_kind")
-
-    def draw(self, frame: Frame, light_projection: bytes) -> None:
-        self._program["light_projection"].write(light_projection)
-        for draw in frame.tiles:
-            if draw.is_near and draw.tile.tree_count:
-                self._offset.value = draw.offset
-                self._device.cards(self.array(draw.tile, draw.tile.plants), draw.tile.tree_count)
-
-
-class WirePass(_TilePass):
-    def __init__(self, device: Device) -> None:
-        program = device.program("wire", "wire")
-        super().__init__(device, program, "3f 3f 1f/i", "in_start", "in_end", "in_radius")
-
-    def draw(self, frame: Frame) -> None:
-        for draw in frame.tiles:
-            if draw.in_view and (wires := draw.tile.wires) is not None:
-                self._offset.value = draw.offset
-                self._device.cards(self.array(draw.tile, wires), len(wires))
+        for tile, offset, in_view, distance in frame.tiles:
+            if in_view and tile.wires is not None and distance < self._REACH:
+                if tile not in self._arrays:
+                    wires = self._device.uploads.whole(tile.wires)
+                    content = [(wires, "3f 3f 1f/i", "in_start", "in_end", "in_radius")]
+                    self._arrays[tile] = self._device.context.vertex_array(self._program, content)
+                self._program["offset"].value = offset
+                self._device.cards(self._arrays[tile], len(tile.wires))

@@ -88,7 +88,7 @@ class RoofMap(_DepthMap):
         if is_needed:
             middle = (frame.camera.position / _ROOFS_STEP).round() * _ROOFS_STEP
             self.centre = middle - frame.camera.position
-            shows = middle.tolist(), {id(each.tile) for each in frame.tiles if each.is_near}
+            shows = middle.tolist(), {id(each.tile) for each in frame.tiles if each.distance < 300}
             self._is_due, self._shows = self._is_due or shows != self._shows, shows
 
     def draw(self, frame: Frame, surfaces: Surfaces) -> None:

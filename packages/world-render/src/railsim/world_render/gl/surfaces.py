@@ -3,37 +3,34 @@
 import moderngl
 
 from railsim.world_render.gl.device import UNITS, Device
-from railsim.world_render.gl.landscape import (
-    BedPass,
-    GroundPass,
-    PlantPass,
-    PlantShadowPass,
-    WirePass,
-)
+from railsim.world_render.gl.landscape import GroundPass, PiecePass, WirePass
 from railsim.world_render.gl.models import ModelPass
+from railsim.world_render.gl.vegetation import HerbPass, PlantPass
 from railsim.world_render.scene.frame import Frame
 
 _ALPHA_TO_COVERAGE = 0x809E
+_ROOF_REACH = 150.0
 
 
 class Surfaces:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._models = ModelPass(device)
-        self._ground, self._bed = GroundPass(device), BedPass(device)
-        self._plants, self._plant_shadows = PlantPass(device), PlantShadowPass(device)
+        self._ground, self._pieces = GroundPass(device), PiecePass(device)
+        self._plants, self._herbs = PlantPass(device), HerbPass(device)
         self._wires = WirePass(device)
         self._textures = {
             "noise": device.shipped_texture("noise.png"),
             "grass": device.as_ground(device.shipped_texture("grass.png")),
             "stones": device.as_ground(device.shipped_texture("stones.png")),
-            "plant_colours": device.shipped_texture("plant_colours.png", is_colour=True),
-            "plant_normals": device.shipped_texture("plant_normals.png"),
         }
 
     def prepare(self, frame: Frame) -> None:
         for array, up_to in frame.uploads:
             self._device.uploads.send(array, up_to)
+        self._plants.prepare(frame)
+        self._ground.prepare(frame)
+        self._pieces.prepare(frame)
         self._models.prepare(frame)
         for name, texture in self._textures.items():
             texture.use(UNITS[name])
@@ -41,20 +38,26 @@ class Surfaces:
     def draw_shadows(self, frame: Frame, light_projection: bytes, reach: float) -> None:
         """Into a shadow map that shows nothing farther than `reach` from the camera."""
         self._models.draw_shadows(light_projection)
-        self._plant_shadows.draw(frame, light_projection)
+        self._pieces.draw_shadows(light_projection, reach)
+        self._plants.draw_shadows(frame, light_projection, reach)
 
     def draw_roofs(self, frame: Frame, projection: bytes) -> None:
         """What keeps rain, snow and the sky's light off, seen from above: no vehicles or trees."""
-        self._models.draw_shadows(projection, {each.tile.structures for each in frame.tiles})
+        near = (each.tile for each in frame.tiles if each.distance < _ROOF_REACH)
+        self._models.draw_shadows(projection, {one.mesh for tile in near for one in tile.pieces})
+        self._pieces.draw_shadows(projection, _ROOF_REACH)
 
     def draw_solids(self, frame: Frame, *, multisampled: bool) -> None:
         context = self._device.context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._models.draw(blended=False)
-        self._bed.draw(frame)
+        self._pieces.draw()
+        context.disable(moderngl.CULL_FACE)
         if multisampled:
             context.enable_direct(_ALPHA_TO_COVERAGE)
+        self._herbs.draw(frame)
         self._plants.draw(frame)
+        context.enable(moderngl.CULL_FACE)
         context.disable_direct(_ALPHA_TO_COVERAGE)
         self._ground.draw(frame)
 
@@ -62,6 +65,7 @@ class Surfaces:
         context = self._device.context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self._plants.draw_twigs(frame)
         self._wires.draw(frame)
         context.enable(moderngl.CULL_FACE)
         self._models.draw(blended=True)

@@ -17,7 +17,7 @@ class _Copy:
 
 
 class Uploads:
-    """A copy lives as long as its array. Arrays of bytes are RGBA pictures, all others buffers."""
+    """A copy lives as long as its array. One with three axes is a picture, any other a buffer."""
 
     def __init__(self, context: moderngl.Context) -> None:
         self._context = context
@@ -29,13 +29,10 @@ class Uploads:
 
     def send(self, array: NDArray[Any], up_to: int) -> Any:
         key, copies = id(array), self._copies
-        is_picture = array.dtype == np.uint8
+        is_picture = array.ndim == 3
         if key not in copies:
-            context = self._context
             target = (
-                context.texture((array.shape[1], array.shape[0]), 4)
-                if is_picture
-                else context.buffer(reserve=array.nbytes)
+                self._picture(array) if is_picture else self._context.buffer(reserve=array.nbytes)
             )
             copies[key] = _Copy(weakref.ref(array, lambda _: copies.pop(key)), target)
         copy = copies[key]
@@ -45,7 +42,13 @@ class Uploads:
             first, end = (sent * len(array) // array.nbytes for sent in (copy.sent, up_to))
             if end > first:
                 copy.target.write(array[first:end], (0, first, array.shape[1], end - first))
-            copy.target.filter = (moderngl.LINEAR, moderngl.LINEAR)
-            copy.target.repeat_x = copy.target.repeat_y = False
         copy.sent = max(copy.sent, up_to)
         return copy.target
+
+    def _picture(self, array: NDArray[Any]) -> moderngl.Texture:
+        """Bytes are blended between texels; numbers are read as they are."""
+        is_table = array.dtype == np.float32
+        texture = self._context.texture(array.shape[1::-1], 4, dtype="f4" if is_table else "f1")
+        texture.filter = (moderngl.NEAREST if is_table else moderngl.LINEAR,) * 2
+        texture.repeat_x = texture.repeat_y = False
+        return texture

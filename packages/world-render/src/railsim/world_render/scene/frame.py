@@ -12,48 +12,10 @@ from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.lightning import Strike
-from railsim.world_render.scene.mesh import Batch, Geometry, Mesh
+from railsim.world_render.scene.mesh import Batch, Mesh
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.season import Season
-
-
-@dataclass(frozen=True, eq=False)
-class Tile:
-    """A square of the world, with positions relative to `origin`.
-
-    A row of `plants` is position, height, species and tint; the first `tree_count` are trees,
-    the others weeds. A row of `wires` is both ends and the radius. `far_triangles` stand in for
-    the ground's from afar, and `land_use` is an RGBA map of fields, woods and water.
-    """
-
-    origin: Floats
-    ground: Geometry
-    far_triangles: NDArray[np.uint32]
-    plants: NDArray[np.float32]
-    tree_count: int
-    bed: Geometry | None = None
-    structures: Mesh | None = None
-    wires: NDArray[np.float32] | None = None
-    land_use: NDArray[np.uint8] | None = None
-
-    @property
-    def arrays(self) -> list[NDArray[Any]]:
-        """What has to be uploaded for this tile alone."""
-        arrays: list[NDArray[Any] | None] = [self.ground.vertices, self.plants, self.wires]
-        for geometry in (self.bed, self.structures.geometry if self.structures else None):
-            arrays += [geometry.vertices, geometry.triangles] if geometry else []
-        return [array for array in (*arrays, self.land_use) if array is not None and array.size]
-
-
-@dataclass(frozen=True)
-class TileDraw:
-    """A tile that is out of view is still drawn into the shadow maps if it is near."""
-
-    tile: Tile
-    offset: tuple[float, float, float]
-    in_view: bool
-    is_near: bool
-    is_far: bool
+from railsim.world_render.scene.tile import PieceDraw, TileDraw, Vegetation
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +69,8 @@ class Frame:
     daylight: Daylight
     time: float = 0.0
     tiles: list[TileDraw] = field(default_factory=list)
+    pieces: list[PieceDraw] = field(default_factory=list)
+    vegetation: Vegetation | None = None
     models: list[ModelDraw] = field(default_factory=list)
     glows: list[NDArray[np.float32]] = field(default_factory=list)
     uploads: list[tuple[NDArray[Any], int]] = field(default_factory=list)

@@ -1,11 +1,13 @@
 """Rails, sleepers and ballast, swept along the track and leaning with its cant."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from railsim.content.gltf import Material
+from railsim.content.gltf import Material, Texture
 from railsim.content.terrain import FORMATION_DEPTH, Site, plumb
 from railsim.track_model import Fastening, Piece, SleeperKind, Superstructure
 from railsim.world_coords import Floats
@@ -13,14 +15,19 @@ from railsim.world_render.modelling import Shape, box, paint, surface
 from railsim.world_render.modelling.materials import linear
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.modelling.solids import grid_triangles
-from railsim.world_render.scene.mesh import Geometry, Mesh
+from railsim.world_render.scene.mesh import Geometry, Mesh, Placed
+from railsim.world_render.scene.tile import SleeperDesign, SleeperPart
 
 GAUGE = 1.435
+_RAIL_LEAN = 1 / 40
 _VERGE = 4.3
+# Where two beds overlap, this keeps that of the nearer track on top.
+_CAMBER = 0.02
 _LONGEST_JOINED = 200.0
-_RUST = paint("#5b4234", 0.85)
-_RUNNING_SURFACE = paint("#b9b6b4", 0.32, 1.0)
+RUST = paint("#5b4234", 0.85)
+_RUNNING_SURFACE = paint("#a39b92", 0.36, 1.0)
 _CONCRETE = paint("#7f786c", 0.9)
+_CLIP = paint("#3d3029", 0.7)
 _TIMBER = paint("#453930", 0.9)
 
 
@@ -72,26 +79,32 @@ def skin(frames: Floats, section: Floats, material: Material) -> Shape:
     return Shape.of(swept(frames, section), turned, quads[:, has_width], material)
 
 
-def rails(frames: Floats, parts: Superstructure) -> Shape:
+def rail_centre(parts: Superstructure) -> float:
+    """How far the middle of a rail's head is from that of the track."""
+    return (GAUGE + parts.rail.dimensions[1]) / 2
+
+
+@cache
+def _profile(parts: Superstructure) -> tuple[tuple[Floats, Material], ...]:
     height, head, foot = parts.rail.dimensions
-    flank = np.array(
-        [
-            (-foot / 2, -height),
-            (-foot / 2, 0.012 - height),
-            (-0.009, 0.032 - height),
-            (-0.009, -0.05),
-            (-head / 2, -0.038),
-            (-head / 2, -0.008),
-        ]
-    )
-    flank = np.repeat(flank, 2, axis=0)[1:-1]
+    flank = [(-foot / 2, -height), (-foot / 2, 0.012 - height), (-0.009, 0.032 - height)]
+    flank += [(-0.009, -0.05), (-head / 2, -0.038), (-head / 2, -0.008)]
+    left = np.array(flank)
     crown = np.array([(-0.5, -0.008), (-0.33, -0.001), (0.33, -0.001), (0.5, -0.008)]) * (head, 1)
-    sections = ((flank, _RUST), (crown, _RUNNING_SURFACE), (flank[::-1] * (-1, 1), _RUST))
+    return (left, RUST), (crown, _RUNNING_SURFACE), (left[::-1] * (-1, 1), RUST)
+
+
+def rail(frames: Floats, parts: Superstructure, offset: float, *, is_run_on: bool = True) -> Shape:
+    """`offset` to the right of the frames, and leaning inward about its head."""
+    lean = np.array([[1.0, 0.0], [-np.sign(offset) * _RAIL_LEAN, 1.0]])
     return Shape.join(
-        skin(frames, section + np.array([side * (GAUGE + head) / 2, 0]), material)
-        for side in (-1, 1)
-        for section, material in sections
+        skin(frames, section @ lean + (offset, 0), material if is_run_on else RUST)
+        for section, material in _profile(parts)
     )
+
+
+def rails(frames: Floats, parts: Superstructure) -> Shape:
+    return Shape.join(rail(frames, parts, side * rail_centre(parts)) for side in (-1, 1))
 
 
 def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
@@ -103,23 +116,23 @@ def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
     """
     parts = span.parts
     is_slab = parts.sleeper == SleeperKind.Slab
-    top = _sleeper_top(parts) - (0.0 if is_slab else parts.crib_drop)
+    top = sleeper_top(parts) - (0.0 if is_slab else parts.crib_drop)
     shoulder = parts.sleeper_length / 2 + (0.0 if is_slab else parts.ballast_overhang)
-    foot = 0.07 - FORMATION_DEPTH
+    depth = parts.sleeper_height + parts.ballast_depth
+    foot = max(min(sleeper_top(parts) - depth, top), 0.07 - FORMATION_DEPTH)
     toe = min(shoulder + (top - foot) * (0.1 if is_slab else parts.ballast_slope), _VERGE - 0.5)
-    crest = np.array(
-        [(-shoulder, top), (0.2 - shoulder, top), (shoulder - 0.2, top), (shoulder, top)]
-    )
-    slope = np.array([(toe, foot), (_VERGE, foot - 0.04)])
+    crest = np.array([(x, top - _CAMBER * abs(x / shoulder)) for x in (-shoulder, 0, shoulder)])
+    slope = np.array([(toe, foot - _CAMBER), (_VERGE, 0.03 - FORMATION_DEPTH)])
     other_slope, level = slope[::-1] * (-1, 1), plumb(frames)
     grid = np.concatenate(
         [swept(level, other_slope), swept(frames, crest), swept(level, slope)], axis=1
     )
-    (ballast,) = surface(grid, _CONCRETE).primitives
+    normals = unit(np.cross(np.gradient(grid, axis=1), np.gradient(grid, axis=0)))
+    normals[:, 2:5] = frames[:, None, :3, 1]
     vertices = np.zeros((*grid.shape[:2], 16), np.float32)
-    vertices[..., :3], vertices[..., 3:6] = grid, ballast.normals.reshape(grid.shape)
+    vertices[..., :3], vertices[..., 3:6] = grid, normals
     vertices[..., 6] = np.concatenate([other_slope, crest, slope])[:, 0]
-    spacing = _spacing(parts)
+    spacing = sleeper_spacing(parts)
     vertices[..., 7] = (s / spacing - span.start // spacing)[:, None]
     vertices[..., 8] = parts.sleeper_length / 2
     vertices[..., 9] = 1.0 if is_slab else 0.8 * parts.sleeper_width / spacing
@@ -128,48 +141,73 @@ def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
         :3
     ]
     vertices[..., 10:] *= light
-    return Geometry(vertices.reshape(-1, 16), ballast.triangles)
+    return Geometry(vertices.reshape(-1, 16), grid_triangles(*grid.shape[:2]).astype(np.uint32))
 
 
-def sleeper_frames(site: Site, span: Span) -> Floats:
-    spacing = _spacing(span.parts)
+def sleeper_places(span: Span) -> Floats:
+    spacing = sleeper_spacing(span.parts)
     numbers = np.arange(np.ceil(span.start / spacing - 0.5), np.ceil(span.end / spacing - 0.5))
-    return site.frames(span.edge, (numbers + 0.5) * spacing)
+    return np.asarray((numbers + 0.5) * spacing)
 
 
-@cache
-def sleeper(parts: Superstructure) -> Mesh:
-    """One sleeper with its fastenings; on a slab, the fastenings alone."""
-    top, half = _sleeper_top(parts), parts.sleeper_length / 2
+def sleeper(design: SleeperDesign, maps: Sequence[Texture | None] = (None, None)) -> Mesh:
+    """One sleeper with its fastenings; on a slab, the fastenings alone.
+
+    `maps` are its colour and its normals.
+    """
+    parts, pieces = design.parts, []
+    if parts.sleeper != SleeperKind.Slab and design.part != SleeperPart.Fastenings:
+        (body,) = _sleeper_body(parts, is_level=design.part == SleeperPart.Bearer).primitives
+        if any(maps):
+            is_wood = parts.sleeper == SleeperKind.Wood
+            scale = parts.sleeper_texture_scale or (parts.sleeper_length if is_wood else 1.0)
+            material = replace(body.material, base_color_texture=maps[0], normal_texture=maps[1])
+            material = replace(material, base_color=(1, 1, 1, 1)) if maps[0] else material
+            x, y, z = body.positions.T / scale
+            body = replace(body, material=material, uvs=np.stack([x + 0.5, z + y], axis=1))
+        pieces.append(body)
+    if design.part != SleeperPart.Bearer:
+        pieces += _fastenings(parts).merged().primitives
+    return Mesh.of(map(Placed, pieces))
+
+
+def _sleeper_body(parts: Superstructure, *, is_level: bool) -> Shape:
+    top, half = sleeper_top(parts), parts.sleeper_length / 2
     is_concrete = parts.sleeper == SleeperKind.Concrete
-    shape = Shape()
-    if parts.sleeper != SleeperKind.Slab:
-        base, height = parts.sleeper_width / 2, parts.sleeper_height
-        crown = (parts.sleeper_top_width or parts.sleeper_width - 0.08 * is_concrete) / 2
-        dip = height - (parts.sleeper_mid_height or height - 0.039 * is_concrete)
-        # The middle stays just proud of the ballast, as on a well-kept track.
-        dip = min(dip, parts.crib_drop - 0.012)
-        stations = [(-half, height), (-half, 0), (-half, 0), (-0.5, 0), (-0.25, dip)]
-        stations += [(-x, fall) for x, fall in reversed(stations)]
-        section = [(base, None), (crown, 0), (crown, 0), (-crown, 0), (-crown, 0), (-base, None)]
-        grid = [
-            [(x, top - (height if y is None else fall), z) for x, fall in stations]
-            for z, y in section
-        ]
-        shape = surface(grid, _CONCRETE if is_concrete else _TIMBER)
-    if parts.fastening != Fastening.None_:
-        _, head, foot = parts.rail.dimensions
-        centre = (GAUGE + head) / 2
-        clip = box((0.085, 0.036, 0.13), paint("#3d3029", 0.7), (0.0, top + 0.022, 0.0))
-        clip += box((0.03, 0.04, 0.03), _RUST, (0.0, top + 0.055, 0.0))
-        places = [(centre + side * (foot / 2 + 0.025), 0.0, 0.0) for side in (-1, 1)]
-        shape += clip.at_each(places).on_both_sides()
-    return Mesh.of_shape(shape)
+    base, height = parts.sleeper_width / 2, parts.sleeper_height
+    crown = (parts.sleeper_top_width or parts.sleeper_width - 0.08 * is_concrete) / 2
+    dip = height - (parts.sleeper_mid_height or height - 0.039 * is_concrete)
+    # The middle stays just proud of the ballast, as on a well-kept track.
+    dip = 0.0 if is_level else min(dip, parts.crib_drop - 0.012)
+    stations = [(-half, height), (-half, 0), (-half, 0), *[(-0.5, 0), (-0.25, dip)] * (dip > 0)]
+    stations += [(-x, fall) for x, fall in reversed(stations)]
+    section = [(base, None), (crown, 0), (crown, 0), (-crown, 0), (-crown, 0), (-base, None)]
+    grid = [
+        [(x, top - (height if y is None else fall), z) for x, fall in stations] for z, y in section
+    ]
+    return surface(grid, _CONCRETE if is_concrete else _TIMBER)
 
 
-def _sleeper_top(parts: Superstructure) -> float:
+def _fastenings(parts: Superstructure) -> Shape:
+    """W 14 has a spring clip on a guide plate; K clamps the rail to a ribbed steel plate."""
+    is_wood = parts.sleeper == SleeperKind.Wood
+    kind = parts.fastening
+    kind = (Fastening.K if is_wood else Fastening.W14) if kind is None else kind
+    if kind == Fastening.None_:
+        return Shape()
+    top, centre, foot = sleeper_top(parts), rail_centre(parts), parts.rail.dimensions[2]
+    places = [(centre + side * (foot / 2 + 0.025), 0.0, 0.0) for side in (-1, 1)]
+    if kind == Fastening.K:
+        shape = box((0.34, 0.016, 0.16), RUST, (centre, top + 0.008, 0.0))
+        shape += box((0.05, 0.07, 0.055), _CLIP, (0.0, top + 0.045, 0.0)).at_each(places)
+    else:
+        shape = box((0.085, 0.05, 0.12), _CLIP, (0.0, top + 0.025, 0.0)).at_each(places)
+    return shape.on_both_sides()
+
+
+def sleeper_top(parts: Superstructure) -> float:
     return -parts.rail.dimensions[0] - parts.rail_pad
 
 
-def _spacing(parts: Superstructure) -> float:
+def sleeper_spacing(parts: Superstructure) -> float:
     return parts.sleeper_spacing if parts.sleeper_spacing >= 0.2 else 0.65

@@ -117,12 +117,21 @@ class Rig:
         self._lenses.shine(frame, poses)
 
 
+def levels_of(model: Model) -> list[int | None]:
+    """Each node's level of detail, by its name or its parent's. `None` belongs to every level."""
+    levels: list[int | None] = []
+    for node in model.nodes:
+        suffix, above = _LEVEL_SUFFIX.search(node.name), node.parent
+        levels.append(int(suffix[1]) if suffix else None if above is None else levels[above])
+    return levels
+
+
 def _bake(model: Model, slot_of: dict[int, int]) -> tuple[list[int], list[Floats], list[Placed]]:
     """Each slot's parent, each node's rest matrix, and every primitive in its place."""
     parents, placed = [0], []
     rests: list[Floats] = []
     slots: list[int] = []
-    levels: list[int | None] = []
+    levels = levels_of(model)
     for index, node in enumerate(model.nodes):
         above = node.parent
         rests.append(node.matrix if above is None else rests[above] @ node.matrix)
@@ -130,9 +139,7 @@ def _bake(model: Model, slot_of: dict[int, int]) -> tuple[list[int], list[Floats
         slots.append(slot_of.get(index, carrier))
         if index in slot_of:
             parents.append(carrier)
-        suffix = _LEVEL_SUFFIX.search(node.name)
-        levels.append(int(suffix[1]) if suffix else None if above is None else levels[above])
-        placed += [Placed(part, rests[-1], slots[-1], levels[-1]) for part in node.primitives]
+        placed += [Placed(part, rests[-1], slots[-1], levels[index]) for part in node.primitives]
     return parents, rests, placed
 
 

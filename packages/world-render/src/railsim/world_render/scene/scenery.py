@@ -1,55 +1,48 @@
-"""Streams tiles: built on worker threads around the camera, sent in slices, dropped behind it."""
+"""Streams tiles: built by a worker around the camera, sent in slices, dropped behind it."""
 
-import os
-from collections import defaultdict, deque
+import math
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from railsim.content.terrain import TILE_SIZE
 from railsim.content.terrain.grid import Key
-from railsim.track_model import Superstructure
 from railsim.world_coords import Floats
-from railsim.world_render.scene import permanent_way
-from railsim.world_render.scene.frame import Frame, ModelDraw, TileDraw
-from railsim.world_render.scene.mesh import Mesh
-from railsim.world_render.scene.tile_builder import Built, TileBuilder, key_of
+from railsim.world_render.scene.frame import Frame, ModelDraw
+from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.tile import Piece, PieceDraw, Tile, TileDraw
+from railsim.world_render.scene.tile_builder import TileBuilder, key_of
+from railsim.world_render.scene.tile_worker import TileWorker
 
 UPLOAD_BUDGET = 512 * 1024
 """Bytes that a frame sends to the graphics card for tiles that are not shown yet."""
 
-_HALF_DIAGONAL = 0.5 * TILE_SIZE * 2**0.5 + 70
-_NEAR = _HALF_DIAGONAL + 250
-_FAR = _HALF_DIAGONAL + 700
-_SLEEPER_REACH = 75.0
-_REGATHER_AFTER = 12.0
+_SHADOW_REACH = 450.0
 _REPLAN_AFTER = 64.0
 # Few tiles are ordered at a time, so that the nearest is always next however the camera moves.
 _MOST_ORDERED = 6
 
 
 class Scenery:
-    def __init__(self, builder: TileBuilder, view_distance: float) -> None:
-        self._builder = builder
+    """`tiles` are those that are shown, nearest first. It is a new list whenever they change."""
+
+    def __init__(self, builder: TileBuilder, view_distance: float, library: Library) -> None:
+        self._builder, self._library = builder, library
         self.set_view_distance(view_distance)
-        threads = 2 if (os.cpu_count() or 1) > 3 else 1
-        self._workers = ThreadPoolExecutor(threads, thread_name_prefix="scenery")
+        self.worker = TileWorker(builder)
         self._wanted: deque[Key] = deque()
-        self._ordered: dict[Key, Future[Built]] = {}
-        self._arriving: dict[Key, Built] = {}
+        self._ordered: dict[Key, Future[Tile]] = {}
+        self._arriving: dict[Key, Tile] = {}
         self._bytes_sent: dict[Key, int] = {}
-        self._shown: dict[Key, Built] = {}
-        self._gathered_at = np.full(3, np.inf)
-        self._dropped: list[Built] = []
-        self._is_sorted, self._turn = False, 0
-        self._in_order: list[Built] = []
-        self._origins, self._radii = np.zeros((0, 3)), np.zeros(0)
-        self._sleepers: list[tuple[Mesh, Floats]] = []
+        self._shown: dict[Key, Tile] = {}
+        self._dropped: list[Tile] = []
+        self._turn = 0
+        self._sort(np.zeros(3))
 
     def set_view_distance(self, view_distance: float) -> None:
-        self._reach = view_distance + TILE_SIZE / 2
+        self._view_distance, self._reach = view_distance, view_distance + TILE_SIZE / 2
         count = int(self._reach / TILE_SIZE) + 2
         self._steps = np.mgrid[-count : count + 1, -count : count + 1].reshape(2, -1).T
         self._planned_at = np.full(3, np.inf)
@@ -59,23 +52,22 @@ class Scenery:
         return len(self._wanted) + len(self._ordered) + len(self._arriving)
 
     def close(self) -> None:
-        self._workers.shutdown(cancel_futures=True)
+        self.worker.close()
 
     def load(self, eye: Floats, reach: float = np.inf) -> None:
-        """Wait for the tiles within `reach`. They are uploaded when they are first drawn."""
+        """Build the tiles within `reach` here and now. They are uploaded when first drawn."""
         if self._has_moved_on(eye):
             self._plan(eye)
             self._dropped.clear()
         if self.tiles_missing:
-            while self._wanted and _distances(self._wanted[0], eye) < reach:
-                self._order_next()
             self._shown |= self._arriving | {k: each.result() for k, each in self._ordered.items()}
             self._ordered, self._arriving, self._bytes_sent = {}, {}, {}
+            while self._wanted and _distances(np.array(self._wanted[0]), eye) < reach:
+                key = self._wanted.popleft()
+                self._shown[key] = self._builder.build(key)
             self._is_sorted = False
         if not self._is_sorted:
             self._sort(eye)
-        if self._needs_sleepers(eye):
-            self._gather_sleepers(eye)
 
     def stream(self, frame: Frame) -> None:
         """Do this frame's share of the work: one chore of those that are due, in turn."""
@@ -85,7 +77,6 @@ class Scenery:
         chores: list[tuple[object, Callable[[], object]]] = [
             (self._has_moved_on(eye), lambda: self._plan(eye)),
             (not self._is_sorted, lambda: self._sort(eye)),
-            (self._needs_sleepers(eye), lambda: self._gather_sleepers(eye)),
             (self._dropped, self._dropped.pop),
             (self._arriving, lambda: self._send(frame)),
         ]
@@ -96,36 +87,47 @@ class Scenery:
                 chore()
                 break
         while self._wanted and len(self._ordered) + len(self._arriving) < _MOST_ORDERED:
-            self._order_next()
+            key = self._wanted.popleft()
+            self._ordered[key] = self.worker.order(key)
+
+    def distances(self, eye: Floats) -> Floats:
+        """To the square of each of `tiles`."""
+        gaps = np.abs(self._spheres[: len(self.tiles), :3:2] - eye[::2]) - TILE_SIZE / 2
+        return np.asarray(np.hypot(*np.maximum(gaps, 0).T))
 
     def draw(self, frame: Frame, aspect: float) -> None:
-        eye = frame.camera.position
-        offsets = self._origins - eye
-        in_view = frame.camera.sees(self._origins, self._radii, aspect)
-        distances = np.hypot(offsets[:, 0], offsets[:, 2])
-        for index in np.flatnonzero(in_view | (distances < _NEAR)).tolist():
-            tile, offset = self._in_order[index].tile, tuple(offsets[index].tolist())
-            is_near, is_far = bool(distances[index] < _NEAR), bool(distances[index] > _FAR)
-            draw = TileDraw(tile, offset, bool(in_view[index]), is_near, is_far)
-            frame.tiles.append(draw)
-            if tile.structures:
-                pose = np.eye(4, dtype=np.float32)
-                pose[:3, 3], pose[3, 0] = offset, frame.daylight.darkness
-                frame.models.append(
-                    ModelDraw(tile.structures, pose[None, None], None, draw.in_view, is_near)
-                )
-        for mesh, frames in self._sleepers:
-            poses = frames[frame.camera.sees(frames[:, :3, 3], 2.0, aspect)]
-            poses[:, :3, 3] -= eye
-            if len(poses):
-                copies = poses[:, None].astype(np.float32)
-                frame.models.append(ModelDraw(mesh, copies, casts_shadow=False))
+        eye, count = frame.camera.position, len(self.tiles)
+        centres, (radii, reaches) = self._spheres[:, :3], self._spheres[:, 3:].T
+        gaps = centres - eye
+        distances = np.sqrt(np.einsum("ij,ij->i", gaps, gaps)) - radii
+        distances[:count] = self.distances(eye)
+        in_view = frame.camera.sees(centres, radii, aspect)
+        is_drawn = in_view | (distances < _SHADOW_REACH * frame.quality.shadows)
+        rows = np.flatnonzero(is_drawn & (distances < np.minimum(reaches, self._view_distance)))
+        offsets = map(tuple, gaps[self._owners[rows]].tolist())
+        draws = zip(offsets, in_view[rows].tolist(), distances[rows].tolist(), strict=True)
+        for row, draw in zip(rows.tolist(), draws, strict=True):
+            if row < count:
+                frame.tiles.append(TileDraw(self.tiles[row], *draw))
+            else:
+                self._draw_piece(frame, PieceDraw(self._pieces[row - count], *draw))
+
+    def _draw_piece(self, frame: Frame, draw: PieceDraw) -> None:
+        if mesh := draw.piece.mesh:
+            (x, y, z), glow = draw.offset, frame.daylight.darkness
+            pose = np.array([1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z, glow, 0, 0, 1], np.float32)
+            is_near = draw.distance < _SHADOW_REACH
+            frame.models.append(
+                ModelDraw(mesh, pose.reshape(1, 1, 4, 4), None, draw.in_view, is_near)
+            )
+        elif kind := draw.piece.track_type:
+            assets = kind.texture, kind.normal_map, kind.depth_map, kind.occlusion_map
+            frame.pieces.append(draw._replace(maps=tuple(map(self._library.texture, assets))))
+        else:
+            frame.pieces.append(draw)
 
     def _has_moved_on(self, eye: Floats) -> bool:
-        return bool(np.linalg.norm(eye - self._planned_at) > _REPLAN_AFTER)
-
-    def _needs_sleepers(self, eye: Floats) -> bool:
-        return bool(np.linalg.norm(eye - self._gathered_at) > _REGATHER_AFTER)
+        return math.dist(eye, self._planned_at) > _REPLAN_AFTER
 
     def _plan(self, eye: Floats) -> None:
         """List the missing tiles in reach, nearest first, and let go of those well beyond it."""
@@ -144,16 +146,16 @@ class Scenery:
         in_reach = keys[distances < self._reach].tolist()
         self._wanted = deque((i, j) for i, j in in_reach if (i, j) not in have)
 
-    def _order_next(self) -> None:
-        key = self._wanted.popleft()
-        self._ordered[key] = self._workers.submit(self._builder.build, key)
-
     def _send(self, frame: Frame) -> None:
         budget = UPLOAD_BUDGET
-        for key, built in list(self._arriving.items()):
+        for key, tile in list(self._arriving.items()):
             sent, end = self._bytes_sent.pop(key, 0), 0
-            for array in built.tile.arrays:
+            for array in tile.arrays:
                 start, end = end, end + array.nbytes
+                # Making room for an array costs about as much as filling it, so one that does
+                # not fit into what is left of the budget waits for the next frame.
+                if sent == start and array.nbytes > budget and frame.uploads:
+                    budget = 0
                 if (share := min(end - sent, budget)) > 0:
                     sent, budget = sent + share, budget - share
                     frame.uploads.append((array, sent - start))
@@ -164,26 +166,22 @@ class Scenery:
             self._is_sorted = False
 
     def _sort(self, eye: Floats) -> None:
-        shown = list(self._shown.values())
-        origins = np.array([each.tile.origin for each in shown]).reshape(-1, 3)
-        order = np.hypot(*(origins - eye)[:, ::2].T).argsort()
-        self._in_order, self._origins = [shown[index] for index in order], origins[order]
-        self._radii = np.array([each.radius for each in self._in_order])
-        self._is_sorted, self._gathered_at = True, np.full(3, np.inf)
-
-    def _gather_sleepers(self, eye: Floats) -> None:
-        self._gathered_at = eye
-        near: defaultdict[Superstructure, list[Floats]] = defaultdict(list)
-        distances = np.hypot(*(self._origins - eye)[:, ::2].T)
-        for index in np.flatnonzero(distances < _HALF_DIAGONAL + _SLEEPER_REACH):
-            for parts, frames in self._in_order[index].sleepers:
-                offsets = frames[:, :3, 3] - eye
-                squares = np.einsum("ij,ij->i", offsets, offsets)
-                near[parts].append(frames[squares < _SLEEPER_REACH**2])
-        self._sleepers = [
-            (permanent_way.sleeper(parts), np.concatenate(frames)) for parts, frames in near.items()
-        ]
+        """`_spheres` has a row of centre, radius and reach for each tile, then for each piece."""
+        x, _, z = eye.tolist()
+        self.tiles = sorted(
+            self._shown.values(),
+            key=lambda tile: math.hypot(tile.origin[0] - x, tile.origin[2] - z),
+        )
+        self._pieces: list[Piece] = [piece for tile in self.tiles for piece in tile.pieces]
+        spheres = [tile.spheres for tile in self.tiles]
+        self._spheres = np.concatenate(
+            [np.zeros((0, 5)), *(each[:1] for each in spheres), *(each[1:] for each in spheres)]
+        )
+        numbers = np.arange(len(self.tiles))
+        counts = np.array([len(tile.pieces) for tile in self.tiles], np.intp)
+        self._owners = np.concatenate([numbers, numbers.repeat(counts)])
+        self._is_sorted = True
 
 
-def _distances(keys: ArrayLike, eye: Floats) -> Floats:
-    return np.asarray(np.hypot(*((np.asarray(keys) + 0.5) * TILE_SIZE - eye[::2]).T))
+def _distances(keys: np.ndarray, eye: Floats) -> Floats:
+    return np.asarray(np.hypot(*((keys + 0.5) * TILE_SIZE - eye[::2]).T))

@@ -18,6 +18,7 @@ from railsim.track_model import EdgeEnd
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape, block, box, cylinder, paint, prism
 from railsim.world_render.modelling.shape import Z
+from railsim.world_render.scene.masonry import Pattern, patterned
 from railsim.world_render.scene.permanent_way import skin
 from railsim.world_render.scene.trackside import GALVANISED, WHITE, Fixture, fixture
 
@@ -27,11 +28,11 @@ _DECK_EDGE, _SOFFIT = 4.4, -2.3
 # ground.frag leaves out the ground in a box just outside this outline.
 _BORE = ((0.0, 7.6), (1.5, 7.45), (2.8, 6.7), (3.6, 5.5), (3.9, 4.0), (3.9, -0.9))
 _SHARED_BORE = ((0.0, 7.6), (3.9, 7.6))
-_CONCRETE = paint("#9d998f", 0.9)
-_MASONRY = paint("#857b6b", 0.95)
-_LINING = paint("#2b2a28", 1.0)
+_CONCRETE = patterned("#9d998f", Pattern.Concrete)
+_MASONRY = patterned("#8f8371", Pattern.Ashlar)
+_LINING = patterned("#3a3835", Pattern.Concrete)
 _RAILING = paint("#4d5d58", 0.6)
-_ASPHALT = paint("#58585a", 0.9)
+_ASPHALT = patterned("#58585a", Pattern.Plaster)
 _RED = paint("#b5201b")
 
 

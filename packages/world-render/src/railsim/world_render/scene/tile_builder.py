@@ -1,28 +1,45 @@
-"""All that stands still, sorted into tiles once, and built one tile at a time on any thread."""
+"""All that stands still, sorted into tiles once, and built one tile at a time."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, groupby, pairwise
 
 import numpy as np
 
 from railsim.content import LineSpec
-from railsim.content.terrain import TILE_SIZE, Course, Land
+from railsim.content.terrain import TILE_SIZE, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key
-from railsim.track_model import Superstructure
+from railsim.track_model import TrackType
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape
-from railsim.world_render.scene import catenary, permanent_way, structures
-from railsim.world_render.scene.frame import Tile
-from railsim.world_render.scene.ground import Ground
+from railsim.world_render.scene import (
+    buildings,
+    catenary,
+    ground,
+    masonry,
+    permanent_way,
+    power_lines,
+    roads,
+    structures,
+    turnouts,
+)
+from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.land_use import LandUse
 from railsim.world_render.scene.mesh import Geometry, Mesh, Placed
 from railsim.world_render.scene.permanent_way import Span
-from railsim.world_render.scene.surroundings import Surroundings
+from railsim.world_render.scene.planting import Planting
+from railsim.world_render.scene.surroundings import Plot, Surroundings
+from railsim.world_render.scene.tile import Layer, Piece, SleeperDesign, Tile, as_picture, parts_of
 from railsim.world_render.scene.trackside import Fixture
+from railsim.world_render.scene.turnouts import Turnout
 
 _TUNNEL_LIGHT = 0.12
 _LONGEST_CUT = 24.0
+# From how far things are seen, in metres.
+_DETAILS, _RAILS, _FIXTURES, _ROADS = 420.0, 700.0, 1100.0, 2600.0
+_TALLEST_PLANT = 60.0
 
 
 @dataclass
@@ -30,6 +47,7 @@ class _Contents:
     spans: list[tuple[Span, Course]] = field(default_factory=list)
     bays: list[catenary.Bay] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
+    turnouts: list[Turnout] = field(default_factory=list)
 
     def add(self, span: Span, course: Course) -> None:
         if self.spans and self.spans[-1][1] == course and (both := self.spans[-1][0].joined(span)):
@@ -38,13 +56,37 @@ class _Contents:
             self.spans.append((span, course))
 
 
-@dataclass(frozen=True)
-class Built:
-    """`radius` is that of a sphere about the tile's origin that holds all of it."""
+class _Work:
+    """What a tile has so far. `origin` is taken from wires and sleepers when it is finished."""
 
-    tile: Tile
-    radius: float
-    sleepers: list[tuple[Superstructure, Floats]]
+    def __init__(self, origin: Floats) -> None:
+        self.origin = origin
+        self.rails: list[Shape] = []
+        self.shapes: list[Shape] = []
+        self.beds: defaultdict[TrackType, list[Geometry]] = defaultdict(list)
+        self.sleepers: defaultdict[SleeperDesign, list[Floats]] = defaultdict(list)
+        self.objects: defaultdict[str, list[Floats]] = defaultdict(list)
+        self.wires: list[Floats] = [np.zeros((0, 7))]
+        self.pieces: list[Piece] = []
+
+    def add(
+        self, layer: Layer, parts: Iterable[Geometry], reach: float, kind: TrackType | None = None
+    ) -> None:
+        self.pieces += [
+            Piece(layer, *part, reach, track_type=kind) for part in parts_of(Geometry.join(parts))
+        ]
+
+    def add_shapes(self, shapes: list[Shape], reach: float) -> None:
+        parts = Shape.join(shapes).merged().primitives
+        self.add(Layer.Masonry, map(masonry.packed, filter(masonry.is_patterned, parts)), math.inf)
+        mesh = Mesh.of(Placed(part) for part in parts if not masonry.is_patterned(part))
+        for batch in mesh.batches:
+            triangles = mesh.geometry.triangles[batch.first :][: batch.count_of_triangles]
+            for part, centre, radius in parts_of(Geometry(mesh.geometry.vertices, triangles)):
+                whole = batch._replace(first=0, count_of_triangles=len(part.triangles))
+                self.pieces.append(
+                    Piece(Layer.Model, part, centre, radius, reach, Mesh(part, (whole,)))
+                )
 
 
 def key_of(position: Floats) -> Key:
@@ -52,12 +94,26 @@ def key_of(position: Floats) -> Key:
 
 
 class TileBuilder:
-    def __init__(self, land: Land, line: LineSpec | None, fixtures: Iterable[Fixture]) -> None:
+    """It can be pickled, for a worker process, if its fixtures and elevation sheets can."""
+
+    def __init__(
+        self,
+        land: Land,
+        line: LineSpec | None,
+        fixtures: Iterable[Fixture],
+        flora: Flora | None = None,
+    ) -> None:
         self._land, self._site = land, land.site
-        self._surroundings = Surroundings(land, line)
+        self.flora = flora or Flora()
+        self._surroundings = Surroundings(land, line, self.flora)
         self._contents: defaultdict[Key, _Contents] = defaultdict(_Contents)
+        self._gaps: defaultdict[int, list[turnouts.Gap]] = defaultdict(list)
         for edge in range(len(self._site.lengths)):
             self._sort_track(edge)
+        for turnout in turnouts.turnouts(self._site):
+            self._contents[key_of(turnout.toe[:3, 3])].turnouts.append(turnout)
+            for gap in turnout.gaps():
+                self._gaps[gap.edge].append(gap)
         if bays := list(catenary.bays(self._site, land)):
             frames = self._site.frames([bay.edge for bay in bays], [bay.start for bay in bays])
             for bay, position in zip(bays, frames[:, :3, 3], strict=True):
@@ -65,53 +121,104 @@ class TileBuilder:
         for fixture in chain(fixtures, structures.fixtures(land)):
             self._contents[key_of(fixture[0])].fixtures.append(fixture)
 
-    def build(self, key: Key) -> Built:
-        site, around, contents = (
-            self._site,
-            self._surroundings,
-            self._contents.get(key, _Contents()),
+    def build(self, key: Key) -> Tile:
+        around, contents = self._surroundings, self._contents.get(key, _Contents())
+        heights, plot, trees = (
+            HeightTile(self._land, key),
+            around.plot(key),
+            around.trees_about(key),
         )
-        ground = Ground(self._land, key, around.reach)
-        origin = ground.origin
-        shapes = [make().moved(*(position - origin)) for position, make in contents.fixtures]
-        beds, wires, verges = [], [], [np.zeros((0, 2))]
-        sleepers: defaultdict[Superstructure, list[Floats]] = defaultdict(list)
-        for span, course in contents.spans:
-            s, frames = permanent_way.stations(site, span)
+        origin, work = heights.origin, _Work(heights.origin)
+        self._lay_railway(work, contents)
+        self._build_beside_it(work, plot, heights)
+        work.add_shapes(work.rails, _RAILS)
+        work.add_shapes(work.shapes, _FIXTURES)
+        use = LandUse(heights, plot, trees, around.reach)
+        plants = Planting(heights, plot, use, self.flora).records()
+        vertices, wires = ground.vertices(heights), np.concatenate(work.wires)
+        radius = max(
+            np.linalg.norm(vertices[:, :3], axis=1).max() + _TALLEST_PLANT,
+            np.linalg.norm(wires[:, 3:6], axis=1).max(initial=0.0),
+        )
+        sleepers = {design: np.concatenate(frames) for design, frames in work.sleepers.items()}
+        for frames in sleepers.values():
             frames[:, :3, 3] -= origin
-            shapes.append(permanent_way.rails(frames, span.parts))
-            if course != Course.Tunnel:
-                sleepers[span.parts].append(permanent_way.sleeper_frames(site, span))
-            if site.network.edges[span.edge].formation:
-                light = _TUNNEL_LIGHT if course == Course.Tunnel else 1.0
-                beds.append(permanent_way.bed(s, frames, span, light))
-            if course == Course.Open:
-                along = site.frames(span.edge, np.arange(span.start, span.end, 1.0))
-                verges += [along[:, ::2, 3] + along[:, ::2, 0] * side for side in (-6.0, 6.0)]
+        return Tile(
+            origin,
+            float(radius),
+            vertices,
+            ground.heights(heights),
+            *use.maps(trees[trees[:, 2] > 0.5]),
+            as_picture(plants),
+            len(plants),
+            work.pieces,
+            wires.astype(np.float32) if len(wires) else None,
+            {design: frames.astype(np.float32) for design, frames in sleepers.items()},
+            {name: np.array(poses) for name, poses in work.objects.items()},
+            [turnout.blades() for turnout in contents.turnouts],
+        )
+
+    def _lay_railway(self, work: _Work, contents: _Contents) -> None:
+        site, origin = self._site, work.origin
+        work.shapes += [make().moved(*(position - origin)) for position, make in contents.fixtures]
+        for span, course in contents.spans:
+            self._lay_track(work, span, course)
+        for kind, beds in work.beds.items():
+            work.add(Layer.Bed, beds, math.inf, kind)
+        for turnout in contents.turnouts:
+            work.rails.append(turnout.fixed_parts().moved(*(turnout.toe[:3, 3] - origin)))
+            for design, frames in turnout.sleepers():
+                work.sleepers[design].append(frames)
         for bay in contents.bays:
             frames = site.frames(bay.edge, [bay.start, bay.end])
             frames[:, :3, 3] -= origin
-            shapes.append(catenary.masts(frames, bay))
-            wires.append(catenary.wires(frames, bay))
-        trees = np.concatenate([ground.trees(), ground.own_trees(around.trees(key))])
-        solids = [*Shape.join(shapes).merged().primitives, *around.primitives(key, ground.tile)]
-        weeds = ground.weeds(np.concatenate(verges))
-        weeds = weeds[around.off_the_roads(key, weeds[:, :3:2] + origin[::2])]
-        tile = Tile(
-            origin,
-            ground.geometry(),
-            ground.tile.triangles(stride=2 if ground.tile.spacing <= 8 else 1),
-            np.concatenate([trees, weeds]),
-            len(trees),
-            Geometry.join(beds) if beds else None,
-            Mesh.of(map(Placed, solids)) if solids else None,
-            np.concatenate(wires).astype(np.float32) if wires else None,
-            around.land_use(key),
-        )
-        meshes = [tile.ground, *([tile.structures.geometry] if tile.structures else [])]
-        radius = max(np.linalg.norm(each.vertices[:, :3], axis=1).max() for each in meshes)
-        laid = [(parts, np.concatenate(frames)) for parts, frames in sleepers.items()]
-        return Built(tile, float(radius) + 60, laid)
+            work.shapes.append(catenary.masts(frames, bay))
+            work.wires.append(catenary.wires(frames, bay))
+
+    def _lay_track(self, work: _Work, span: Span, course: Course) -> None:
+        site, parts = self._site, span.parts
+        for side in (-1, 1):
+            for stretch in self._between_gaps(span, side):
+                frames = permanent_way.stations(site, stretch)[1]
+                frames[:, :3, 3] -= work.origin
+                offset = side * permanent_way.rail_centre(parts)
+                work.rails.append(permanent_way.rail(frames, parts, offset))
+        for stretch in self._between_gaps(span, 0):
+            frames = site.frames(span.edge, permanent_way.sleeper_places(stretch))
+            work.sleepers[SleeperDesign(parts)].append(frames)
+        if site.network.edges[span.edge].formation:
+            s, frames = permanent_way.stations(site, span)
+            frames[:, :3, 3] -= work.origin
+            light = _TUNNEL_LIGHT if course == Course.Tunnel else 1.0
+            work.beds[span.piece.track_type].append(permanent_way.bed(s, frames, span, light))
+
+    def _between_gaps(self, span: Span, side: int) -> Iterator[Span]:
+        start = span.start
+        for gap in sorted(gap for gap in self._gaps.get(span.edge, ()) if gap.side == side):
+            if (end := min(gap.start, span.end)) > start + 1e-3:
+                yield span._replace(start=start, end=end)
+            start = max(start, gap.end)
+        if span.end > start + 1e-3:
+            yield span._replace(start=start)
+
+    def _build_beside_it(self, work: _Work, plot: Plot, heights: HeightTile) -> None:
+        shells, details = buildings.built(plot.buildings, heights)
+        work.add(Layer.Masonry, [shells], math.inf)
+        work.add(Layer.Masonry, [details], _DETAILS)
+        paved = [roads.paved(part, self._land, heights) for part in plot.roads]
+        work.add(Layer.Road, [strip for strip, _ in paved], _ROADS)
+        work.shapes += [sides for _, sides in paved]
+        for placed, at_rail_height in plot.objects:
+            pose = at_rail_height.copy()
+            if placed.snap_to_terrain:
+                pose[1, 3] = heights.heights_at(pose[None, ::2, 3])[0]
+            pose[:3, 3] += pose[:3, 1] * placed.height
+            work.objects[placed.object].append(pose)
+        for pylon in plot.pylons:
+            pose, wires = power_lines.erected(pylon, self._land)
+            work.wires.append(wires - (*work.origin, *work.origin, 0))
+            if pylon.object:
+                work.objects[pylon.object].append(pose)
 
     def _sort_track(self, edge: int) -> None:
         site, stretches = self._site, self._land.tracks.stretches[edge]

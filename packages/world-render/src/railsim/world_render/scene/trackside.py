@@ -30,6 +30,7 @@ from railsim.world_render.modelling import (
     surface,
     translation,
 )
+from railsim.world_render.scene.masonry import Pattern, patterned
 from railsim.world_render.scene.permanent_way import swept
 
 Fixture = tuple[Floats, Callable[[], Shape]]
@@ -51,7 +52,11 @@ def fixture(frame: Floats, make: Callable[[], Shape]) -> Fixture:
     """Shapes are made about their own position, where 32 bits are precise enough."""
     turn = frame.copy()
     turn[:3, 3] = 0.0
-    return frame[:3, 3], lambda: make().transformed(turn)
+    return frame[:3, 3], partial(_turned, make, turn)
+
+
+def _turned(make: Callable[[], Shape], turn: Floats) -> Shape:
+    return make().transformed(turn)
 
 
 def beside(site: Site, position: TrackPosition, left: float) -> Floats:
@@ -145,13 +150,16 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
         return frames
 
     frames = frames_at(np.linspace(0, length, int(length / 5) + 2))
-    concrete, paving = paint("#a19d94", 0.9), paint("#7d7b78", 0.9)
+    concrete, paving = patterned("#a19d94", Pattern.Plaster), patterned("#85817b", Pattern.Paving)
     strips = [
-        ([(inner + 0.15, -0.9), (inner + 0.15, top - 0.12)], paint("#6d675e", 0.9)),
+        (
+            [(inner + 0.15, -0.9), (inner + 0.15, top - 0.12)],
+            patterned("#6d675e", Pattern.Concrete),
+        ),
         ([(inner, top - 0.12), (inner, top)], concrete),
         ([(inner, top), (inner + 0.35, top)], concrete),
         ([(inner + 0.35, top), (inner + 0.8, top)], paving),
-        ([(inner + 0.8, top), (inner + 1.05, top)], paint("#d5d3cb", 0.9)),
+        ([(inner + 0.8, top), (inner + 1.05, top)], patterned("#d5d3cb", Pattern.Plaster)),
         ([(inner + 1.05, top), (outer, top)], paving),
         ([(outer, top), (outer, -0.9)], concrete),
     ]

@@ -16,6 +16,8 @@ from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.crowd import Crowd
+from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.foreground import Foreground
 from railsim.world_render.scene.frame import Frame, Headlight
 from railsim.world_render.scene.haunts import haunts_of
 from railsim.world_render.scene.library import Assets, Library
@@ -24,6 +26,7 @@ from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.tile_builder import TileBuilder
+from railsim.world_render.scene.turbines import Turbines
 from railsim.world_render.scene.vehicles import Vehicles
 
 _CAB_LAMP = 0.55
@@ -31,7 +34,7 @@ _CLOSE_BY = 1200.0
 
 
 class World:
-    """Close it to end the threads that build its scenery.
+    """Close it to end the worker that builds its scenery.
 
     `line` brings the heights, structures and scenery; without it the country is invented.
     `sheets` of elevation data take precedence over the line's own.
@@ -57,7 +60,10 @@ class World:
         )
         self._land = Land(site, line, elevation)
         self._crowd = Crowd(haunts_of(self._land, line, self._library), self._library)
-        self._scenery = Scenery(TileBuilder(self._land, line, fixtures), quality.view_distance)
+        builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line))
+        self._scenery = Scenery(builder, quality.view_distance, self._library)
+        self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
+        self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
         self._outdoors = Outdoors(site, line)
 
     def close(self) -> None:
@@ -127,6 +133,8 @@ class World:
             self._scenery.load(camera.position)
         self._scenery.stream(frame)
         self._scenery.draw(frame, aspect)
+        self._turbines.draw(frame, aspect)
+        self._foreground.draw(frame, aspect, simulation.interlocking)
         self._signals.draw(frame, simulation.interlocking, aspect)
         seats = self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
         self._crowd.draw(frame, aspect, clock.timestamp(), seats)

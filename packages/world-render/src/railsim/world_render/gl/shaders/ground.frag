@@ -1,82 +1,78 @@
-#include "light.glsl"
+#include "surface.glsl"
 #include "grazing.glsl"
-uniform sampler2D noise;
+#include "land_use.glsl"
+#include "stripes.glsl"
 uniform sampler2D grass;
 uniform sampler2D stones;
-uniform sampler2D land_use;  // sRGB, multiplied by alpha
 in vec3 position;
 in vec3 normal;
-in vec4 cover;  // field coordinates, distance from the track, woodland
-in vec4 works;  // distance from a tunnel, height over its floor, depth of earthworks, invented share
+in vec3 works;  // distance from open track and from a tunnel, and height over the tunnel's floor
 in vec2 on_tile;
 out vec4 colour;
 
-// Linear colour, and how strongly the drill rows show.
-const vec4 CROPS[8] = vec4[](
-    vec4(0.085, 0.140, 0.034, 0.0), vec4(0.330, 0.255, 0.090, 0.7),
-    vec4(0.060, 0.118, 0.032, 1.0), vec4(0.125, 0.165, 0.045, 0.1),
-    vec4(0.150, 0.105, 0.062, 0.9), vec4(0.215, 0.215, 0.065, 0.7),
-    vec4(0.095, 0.160, 0.045, 0.6), vec4(0.105, 0.140, 0.040, 0.0));
-
-float chance(vec2 cell) {
-    uvec2 bits = uvec2(ivec2(cell) + 40000) * uvec2(1597334673u, 3812015801u);
-    return float(((bits.x ^ bits.y) * 1597334673u) >> 8) / 16777216.0;
-}
-
-// A line every whole `phase`, fading out where a pixel spans several.
-float stripes(float phase, float width) {
-    float blur = fwidth(phase);
-    float line = 1.0 - smoothstep(width - blur, width + blur, abs(fract(phase) - 0.5));
-    return mix(line, 2.0 * width, smoothstep(0.15, 0.6, blur));
+vec3 field(Crop crop, vec3 blades, float grain, float flatness) {
+    float across = dot(on_tile + tile_centre, crop.across), blur = fwidth(across);
+    float rows = max(crop.rows, 0.1), sown = step(0.1, crop.rows);
+    // Seen at a flat angle, plants hide the soil between their rows.
+    float gaps = (1.0 - crop.closure) * mix(1.0, 0.35, flatness * smoothstep(0.05, 0.4, crop.height));
+    float bare = stripes(across / rows, 0.5 * gaps, blur / rows);
+    float wheels = mix(band(to_tramline(across), 0.24, blur), 0.045, smoothstep(1.5, 5.0, blur));
+    float furrows = stripes(across / 0.7, 0.25, blur / 0.7);
+    // Each pass of a drill, a mower or a combine leaves a slightly different shade.
+    float passes = stripes(across / (5.0 + 3.0 * crop.luck), 0.25, blur / 6.0) - 0.5;
+    vec3 soil = mix(vec3(0.105, 0.072, 0.046), vec3(0.17, 0.125, 0.08), crop.luck) * (1.2 - 0.4 * furrows) * (0.55 + 0.45 * grain);
+    vec3 plants = mix(crop.leaves, crop.tips, 0.7) * mix(blades, vec3(grain), 0.6 * sown);
+    plants *= 1.0 - 0.2 * sown * stripes(across / (2.0 * rows), 0.2, 0.5 * blur / rows);
+    vec3 albedo = mix(plants, soil, bare);
+    albedo = mix(albedo, 0.6 * mix(soil, plants, 0.3), 0.85 * wheels * crop.tramlines);
+    return albedo * (1.0 + passes * mix(0.16, 0.05, smoothstep(0.1, 0.5, crop.height)) * step(0.055, crop.height + sown));
 }
 
 void main() {
-    // Three scales, turned against each other, so that no repeat shows.
-    vec2 place = position.xz + wrapped_eye.xz;
-    vec4 broad = texture(noise, place / 1024.0);
-    vec4 patches = texture(noise, mat2(2.0, 1.0, -1.0, 2.0) * place / 128.0);
+    vec2 place = position.xz + wrapped_eye.xz, uv = on_map(on_tile);
+    vec4 broad = broad_noise(place), patches = texture(noise, patch_place(place));
+    vec4 use = textureLod(cover, uv, 0.0);
+    vec3 up = normalize(normal), ray = normalize(position);
+#ifdef FAR
+    vec3 blades = vec3(1.0);
+    float stone = 0.4;
+#else
     vec3 blades = grazing(grass, place / 2.0 + 0.5 * patches.ba).rgb * 2.0;
-
-    vec3 up = normalize(normal);
-    float untouched = fading(0.3, 1.0, works.z) * smoothstep(0.93, 0.96, up.y);
-    float row = floor(cover.y);
-    float across = cover.x * (0.6 + 0.9 * chance(vec2(row, 3.0))) + 7.0 * chance(vec2(row, 9.0));
-    vec4 crop = CROPS[int(chance(vec2(floor(across), row)) * 8.0)];
-    vec2 to_border = (0.5 - abs(fract(vec2(across, cover.y)) - 0.5)) * vec2(150.0, 260.0);
-    float tilled = smoothstep(1.2, 2.6, min(to_border.x, to_border.y) + patches.r)
-        * smoothstep(24.0, 25.5, cover.z + 2.0 * patches.g) * fading(-0.02, -0.005, cover.w)
-        * untouched * works.w;
-    float rows = 0.22 * stripes(cover.x * 130.0, 0.2) + 0.35 * stripes(cover.x * 9.0, 0.02);
-    vec3 field = crop.rgb * (1.05 - crop.a * rows) * (0.65 + 0.5 * broad.g + 0.2 * patches.r);
-
-    float dryness = smoothstep(0.35, 0.75, 0.6 * patches.r + 0.4 * broad.b + 0.12 * fading(4.0, 10.0, cover.z));
-    vec3 meadow = mix(vec3(0.062, 0.104, 0.028), vec3(0.150, 0.152, 0.058), dryness) * (0.7 + 0.6 * patches.g);
-    vec3 albedo = mix(meadow * blades, field * mix(vec3(blades.g), vec3(1.0), 0.4), tilled);
-    float wooded = smoothstep(0.0, 0.015, cover.w) * smoothstep(12.0, 19.0, cover.z) * works.w;
-    albedo = mix(albedo, vec3(0.022, 0.034, 0.013) * blades, wooded);
-
-    vec4 mapped = texture(land_use, on_tile);
-    vec3 paint = pow(mapped.rgb / max(mapped.a, 0.004), vec3(2.2));
-    float painted = smoothstep(0.25, 0.75, mapped.a) * smoothstep(7.0, 10.0, cover.z) * fading(1.0, 2.5, works.z);
-    float water = painted * smoothstep(0.0, 0.02, paint.b - paint.g);
-    paint *= (0.7 + 0.4 * broad.g + 0.25 * patches.r) * mix(blades.g, 1.0, 0.4);
-    albedo = mix(mix(albedo, paint, painted), vec3(0.015, 0.028, 0.026), water);
+    float stone = texture(stones, place / 2.0).r;
+#endif
+    vec3 albedo = rough_grass(broad, patches) * blades;
+    float tilled = smoothstep(0.62, 0.86, use.r + 0.2 * (patches.b - 0.5)) * smoothstep(0.9, 0.94, up.y);
+    vec3 sown = field(crop_at(uv), blades, 0.3 + 0.7 * blades.g, fading(0.05, 0.4, abs(dot(ray, up))));
+    albedo = mix(albedo, sown * vigour(broad, patches), tilled);
+    float wooded = smoothstep(0.35, 0.95, use.g + 0.3 * (patches.g - 0.5));
+    vec3 litter = mix(vec3(0.036, 0.046, 0.018), vec3(0.085, 0.052, 0.026), clamp(patches.a - 0.45 + autumn + winter, 0.0, 1.0));
+    albedo = mix(albedo, litter * blades, wooded);
 
     // Gravel lies on the formation, and rock shows where the slope is too steep for soil.
-    float stone = texture(stones, place / 4.0).r;
-    float gravel = fading(2.5, 5.0, cover.z + 2.0 * patches.b - 0.5);
-    albedo = mix(albedo, vec3(0.17, 0.15, 0.115) * (0.65 + stone), 0.8 * gravel);
+    float gravel = fading(2.5, 5.0, works.x + 2.0 * patches.b - 0.5);
+    albedo = mix(albedo, vec3(0.16, 0.14, 0.11) * (0.65 + stone), 0.8 * gravel);
+    float paved = smoothstep(0.66, 0.76, use.a);
+    albedo = mix(albedo, vec3(0.15, 0.145, 0.135) * (0.55 + 0.3 * stone + 0.6 * patches.g), paved);
     float strata = texture(noise, vec2((place.x + place.y) / 64.0, (position.y + wrapped_eye.y) / 8.0)).r;
     float rock = fading(0.70, 0.78, up.y + 0.25 * (patches.g - 0.5));
     albedo = mix(albedo, vec3(0.20, 0.175, 0.14) * (0.35 + strata + 0.4 * stone), rock);
 
-    // The mouth of a tunnel; its portal hides the rim.
-    if (works.x < 4.6 && works.y > 0.3 && works.y < 8.8) discard;
+    float shore = use.b + 0.25 * (patches.b - 0.5), water = smoothstep(0.46, 0.52, shore);
+    albedo = mix(albedo, vec3(0.07, 0.06, 0.035) * (0.6 + stone), smoothstep(0.25, 0.45, shore));
+    albedo = mix(albedo, mix(vec3(0.04, 0.042, 0.022), vec3(0.008, 0.018, 0.018), smoothstep(0.5, 0.95, use.b)), water);
+    vec2 drift = time * vec2(0.012, 0.005);
+    vec2 ripples = texture(noise, place / vec2(4.0, 8.0) + drift + 0.6 * patches.ra).gb - 0.5;
+    ripples *= (0.1 + 0.02 * length(wind)) * (0.2 + 1.6 * broad.b * patches.a + 0.4);
 
-    vec3 lit = albedo * diffuse_light(position, up, sunniness(position, up));
-    vec3 ray = normalize(position);
-    float glance = 1.0 - abs(ray.y);
-    vec3 mirrored = sky_colour(normalize(vec3(ray.x, abs(ray.y) + 0.1 + 0.1 * patches.a, ray.z)));
-    lit += water * mirrored * (0.08 + 0.4 * pow(glance, 5.0));
-    colour = vec4(hazed(lit, position), 1.0);
+#ifndef FAR
+    // The mouth of a tunnel; its portal hides the rim.
+    if (works.y < 4.6 && works.z > 0.3 && works.z < 8.8) discard;
+#endif
+    Surface surface = matte(albedo, normalize(mix(up, vec3(ripples.x, 1.0, ripples.y), water)));
+    surface.roughness = mix(1.0, 0.14, water);
+    surface.occlusion = 1.0 - 0.45 * wooded;
+    surface.takes_snow = (1.0 - water) * (1.0 - 0.3 * wooded) * (0.9 + 0.1 * blades.g);
+    surface.takes_water = (0.3 + 0.7 * max(paved, gravel)) * (1.0 - water);
+    surface.puddles = paved;
+    colour = vec4(shaded(surface, position), 1.0);
 }

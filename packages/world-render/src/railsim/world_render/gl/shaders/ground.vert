@@ -1,20 +1,17 @@
 #include "frame.glsl"
 uniform vec3 offset;
 in vec3 in_position;
-in vec3 in_normal;
-in vec4 in_cover;
-in vec4 in_works;  // as `works`, but with the height of the tunnel's floor
+in vec2 in_slope;  // the normal's X and Z
+in vec3 in_works;  // distance from open track and from a tunnel, and the height of its floor
 out vec3 position;
 out vec3 normal;
-out vec4 cover;
-out vec4 works;
+out vec3 works;
 out vec2 on_tile;
 
 void main() {
     position = in_position + offset;
-    normal = in_normal;
-    cover = in_cover;
-    works = vec4(in_works.x, in_position.y - in_works.y, in_works.zw);
-    on_tile = in_position.xz / 512.0 + 0.5;
+    normal = vec3(in_slope.x, sqrt(max(1.0 - dot(in_slope, in_slope), 0.0)), in_slope.y);
+    works = vec3(in_works.xy, in_position.y - in_works.z);
+    on_tile = in_position.xz;
     gl_Position = view_projection * vec4(position, 1.0);
 }

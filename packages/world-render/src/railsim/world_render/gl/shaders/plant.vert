@@ -1,43 +1,47 @@
-// A plant is an upright card that faces the camera, or the sun while it casts its shadow.
-#include "frame.glsl"
-uniform vec3 offset;
-in vec4 in_foot;  // and height
-in vec2 in_kind;  // species, tint
+// The model of a plant. As a PORTRAIT it is seen from the side and fills the picture.
+#include "plants.glsl"
+in vec3 in_position;
+in vec3 in_normal;
+in vec2 in_uv;
+in vec3 in_colour;
+in float in_cutoff;
+out vec3 normal;
 out vec2 uv;
-#ifdef SHADOW
-uniform mat4 light_projection;
+out vec3 tint;
+flat out float cutoff;
+#ifdef PORTRAIT
+uniform vec2 box;  // radius and height
+out float above_ground;
 #else
+uniform sampler2D plant_kinds;
+uniform int first_plant;
 out vec3 position;
-flat out vec3 towards;
-flat out vec3 tint;
-flat out vec2 shape;  // depth of the crown, and -1 if mirrored
+out vec3 shadow_offset;
 #endif
-const float BUSH = 6.0;
-const float WEEDS = 7.0;
 
 void main() {
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    vec3 foot = in_foot.xyz + offset;
-    float height = in_foot.w * (in_kind.x == WEEDS ? fading(90.0, 150.0, length(foot)) : 1.0);
-#ifdef SHADOW
-    vec3 facing = normalize(vec3(sun_direction.x, 0.0, sun_direction.z + 1e-6));
+    uv = in_uv;
+    cutoff = in_cutoff;
+#ifdef PORTRAIT
+    normal = in_normal;
+    tint = in_colour;
+    vec2 place = vec2(in_position.x / box.x, 2.0 * in_position.y / box.y - 1.0);
+    above_ground = in_position.y;
+    gl_Position = vec4(0.96 * place, 0.5 - 0.1 * in_position.z / box.x, 1.0);
 #else
-    vec3 facing = normalize(vec3(-foot.x, 0.0, 1e-6 - foot.z));
-#endif
-    float mirror = fract(in_kind.y * 16.0) < 0.5 ? 1.0 : -1.0;
-    float width = height * (0.85 + 0.3 * fract(in_kind.y * 7.0)) * (in_kind.x >= BUSH ? 1.45 : 1.0);
-    vec3 placed = foot + vec3(facing.z, 0.0, -facing.x) * (corner.x - 0.5) * width
-        + vec3(0.0, (corner.y - 0.03) * height, 0.0);
-    vec2 cell = vec2(mod(in_kind.x, 4.0), floor(in_kind.x / 4.0));
-    uv = (cell + vec2(0.5 + (corner.x - 0.5) * mirror * 0.99, 0.99 - 0.98 * corner.y)) / vec2(4.0, 2.0);
-#ifdef SHADOW
-    gl_Position = light_projection * vec4(placed, 1.0);
-#else
-    position = placed;
-    towards = facing;
-    tint = mix(vec3(0.62, 0.66, 0.80), vec3(1.0, 0.86, 0.84), in_kind.y);
-    if (in_kind.x == WEEDS) tint = mix(vec3(0.55, 0.68, 0.7), vec3(0.82, 0.78, 0.75), in_kind.y);
-    shape = vec2(in_kind.x == WEEDS ? 0.0 : 0.3 * height, mirror);
-    gl_Position = view_projection * vec4(placed, 1.0);
+    int number = 2 * (first_plant + gl_InstanceID);
+    vec4 foot = record(plants, number), looks = record(plants, number + 1);
+    vec2 size = record(plant_kinds, 2 * int(looks.x)).xy * foot.w;
+    mat2 turn = mat2(cos(looks.y), sin(looks.y), -sin(looks.y), cos(looks.y));
+    vec3 grown = in_position * foot.w;
+    grown.xz = turn * grown.xz;
+    normal = in_normal;
+    normal.xz = turn * normal.xz;
+    shadow_offset = past_own_shadow(grown - vec3(0.0, 0.5 * size.x, 0.0), size.y);
+    float bend = grown.y * grown.y / size.x, phase = 1.3 * time + 40.0 * looks.z;
+    float sway = sin(phase) + 0.5 * sin(2.3 * phase + grown.x + grown.z);
+    position = foot.xyz + offset + grown + wind * bend * 0.0012 * (1.0 + (0.6 + gustiness) * sway);
+    tint = in_colour * tint_of(looks.z);
+    gl_Position = view_projection * vec4(position, 1.0);
 #endif
 }

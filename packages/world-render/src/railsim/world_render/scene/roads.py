@@ -1,0 +1,134 @@
+"""Roads as strips on the ground. road.frag paints their surface and markings."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import cKDTree
+
+from railsim.content.scenery import Road
+from railsim.content.terrain import FORMATION_DEPTH, Course, HeightTile, Land
+from railsim.content.terrain.grid import Key, by_tile, smoothstep
+from railsim.world_coords import Floats
+from railsim.world_render.modelling import Shape, box, paint
+from railsim.world_render.modelling.shape import unit
+from railsim.world_render.modelling.solids import grid_triangles
+from railsim.world_render.scene.masonry import Pattern, patterned
+from railsim.world_render.scene.mesh import Geometry
+from railsim.world_render.scene.permanent_way import skin
+
+_STEP = 3.0
+_SHOULDER = 0.7
+_HEADROOM = 8.0
+_FARTHEST = 50_000.0
+_RAMP = 12.0
+_CONCRETE, _RAILING = patterned("#9d998f", Pattern.Concrete), paint("#7b8486", 0.5)
+
+
+class RoadPart(NamedTuple):
+    """The arrays are the whole road's; `steps` are those of its points in one tile.
+
+    `open_sides` tells for each point whether another road comes in on the left and on the right.
+    """
+
+    road: Road
+    points: Floats
+    along: Floats
+    open_sides: NDArray[np.bool_]
+    steps: NDArray[np.intp]
+
+
+def width_of(road: Road) -> float:
+    return min(road.width, 40.0)
+
+
+def _rights(points: Floats) -> Floats:
+    return unit(np.gradient(points, axis=0))[:, ::-1] * (-1, 1)
+
+
+def parts(roads: Sequence[Road], lines: Sequence[Floats]) -> Iterator[tuple[Key, RoadPart]]:
+    sampled = []
+    for road, corners in zip(roads, lines, strict=True):
+        along = np.cumsum([0.0, *np.hypot(*np.diff(corners, axis=0).T)])
+        if 0 < along[-1] < _FARTHEST:
+            s = np.linspace(0, along[-1], int(along[-1] / _STEP) + 2)
+            points = np.stack([np.interp(s, along, axis) for axis in corners.T], axis=1)
+            for _ in range(2):
+                points[1:-1] = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
+            # Roads that meet at an angle overlap, or a wedge of grass would show between them.
+            points[[0, -1]] += unit(points[[0, -1]] - points[[1, -2]]) * 0.2 * width_of(road)
+            sampled.append((road, points, s))
+    if not sampled:
+        return
+    index = cKDTree(np.concatenate([points for _, points, _ in sampled]))
+    for road, points, s in sampled:
+        beside = points[:, None] + _rights(points)[:, None] * [[-1], [1]] * (width_of(road) / 2 + 2)
+        open_sides = index.query(beside)[0] < min(3.2, width_of(road) / 2 + 1)
+        for key, rows in by_tile(points[:-1]):
+            for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
+                yield key, RoadPart(road, points, s, open_sides, np.append(run, run[-1] + 1))
+
+
+def paved(part: RoadPart, land: Land, tile: HeightTile) -> tuple[Geometry, Shape]:
+    """The strip as road.vert takes it, and the sides of a bridge."""
+    road, steps, half = part.road, part.steps, width_of(part.road) / 2
+    points, right = part.points[steps], _rights(part.points)[steps]
+    offsets = np.linspace(-1, 1, int(half / 1.5) + 3) * (half + _SHOULDER)
+    grid = points[:, None] + right[:, None] * offsets[:, None]
+    # At a junction the wider road lies on top.
+    heights = tile.heights_at(grid.reshape(-1, 2)).reshape(grid.shape[:2]) + 0.05 + 0.012 * half
+    is_drawn, sides = np.ones(len(steps) - 1, bool), Shape()
+    if road.bridge:
+        survey = land.survey(np.concatenate([part.points[[0, -1]], points]))
+        deck = np.interp(steps, (0, len(part.points) - 1), survey.heights[:2] + 0.1)
+        deck = np.maximum(deck, heights.max(axis=1))
+        # Coarse heights can put a bridge so low that trains would run through it.
+        is_low = np.abs(deck - survey.formations[Course.Open, 2:] - _HEADROOM / 2) < _HEADROOM / 2
+        is_drawn = ~(is_low & (survey.distances[Course.Open, 2:] < 7))[:-1]
+        heights[:] = deck[:, None]
+        if is_drawn.all():
+            sides = _bridge(np.insert(points, 1, deck, axis=1) - tile.origin, right, half)
+    elif tile.interpolated(tile.survey.distances[Course.Open], points).min() < _RAMP:
+        heights = np.maximum(heights, _crossing(land, grid))
+    positions = np.insert(grid, 1, heights, axis=2) - tile.origin
+    vertices = np.empty((*grid.shape[:2], 14), np.float32)
+    vertices[..., :3] = positions
+    vertices[..., 3:6] = unit(
+        np.cross(np.gradient(positions, axis=1), np.gradient(positions, axis=0))
+    )
+    vertices[..., 6], vertices[..., 7] = offsets, part.along[steps, None]
+    vertices[..., 8:10] = (~part.open_sides[steps] & road.edge_lines)[:, None]
+    vertices[..., 10:] = half, road.surface, road.center_line, road.bridge
+    triangles = grid_triangles(*grid.shape[:2]).reshape(len(is_drawn), -1, 3)[is_drawn]
+    return Geometry(vertices.reshape(-1, 14), triangles.reshape(-1, 3).astype(np.uint32)), sides
+
+
+def _crossing(land: Land, grid: Floats) -> Floats:
+    """Heights that ramp up to just below the rail heads, where a road crosses the track."""
+    distance, level = np.full((2, grid.size // 2), [[_RAMP], [-np.inf]])
+    for course, rows, distances, formations in land.tracks.passing(grid.reshape(-1, 2), _RAMP):
+        if course == Course.Open:
+            nearest = distances.argmin(axis=0), np.arange(len(rows))
+            distance[rows], level[rows] = distances[nearest], formations[nearest]
+    if distance.min() > 2.0:
+        return np.full(grid.shape[:2], -np.inf)
+    level += (FORMATION_DEPTH - 0.04) * smoothstep(_RAMP, 4.0, distance)
+    return np.where(distance < _RAMP, level, -np.inf).reshape(grid.shape[:2])
+
+
+def _bridge(centres: Floats, right: Floats, half: float) -> Shape:
+    frames = np.tile(np.eye(4), (len(centres), 1, 1))
+    frames[:, :3, 3], frames[:, ::2, 0] = centres, right
+    rim = half + _SHOULDER + 0.2
+    kerb = [(half + 0.2, -0.05), (half + 0.2, 0.18), (rim, 0.18), (rim, -0.4), (half - 0.5, -1.0)]
+    bar = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * (0.06, 0.14)
+    sections = [(np.array([*kerb, (0, -1.0)]), _CONCRETE)]
+    sections += [(bar + np.array([rim - 0.15, y]), _RAILING) for y in (0.5, 1.0)]
+    posts = box((0.08, 1.0, 0.08), _RAILING, (rim - 0.05, 0.62, 0)).on_both_sides()
+    frames[:, ::2, 2] = right[:, ::-1] * (-1, 1)
+    return posts.stamped(frames) + Shape.join(
+        skin(frames, (np.repeat(section, 2, axis=0)[1:-1] * (side, 1))[::side], material)
+        for section, material in sections
+        for side in (-1, 1)
+    )

@@ -1,0 +1,207 @@
+"""A square of the world as plain data, which can be made in another process."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from railsim.content.gltf import Texture
+from railsim.track_model import Superstructure, TrackType
+from railsim.world_coords import Floats
+from railsim.world_render.scene.mesh import Geometry, Mesh
+from railsim.world_render.scene.quality import Quality
+
+LARGEST_ARRAY = 600_000
+"""In bytes. A software renderer takes milliseconds to make a buffer of a megabyte."""
+_TEXELS_A_ROW = 256
+
+Table = NDArray[np.float32]
+
+
+def sleeper_reach(quality: Quality) -> float:
+    """Up to where sleepers are models, in metres. Beyond it they are painted on the ballast."""
+    return quality.texture_quality.pick(22.0, 45.0, 70.0)
+
+
+def as_picture(rows: NDArray[np.floating[Any]]) -> Table:
+    """Rows of four numbers or a multiple, as a picture that `record` of records.glsl reads."""
+    picture = np.zeros((rows.size // (4 * _TEXELS_A_ROW) + 1, _TEXELS_A_ROW, 4), np.float32)
+    picture.reshape(-1)[: rows.size] = rows.ravel()
+    return picture
+
+
+class Layer(IntEnum):
+    """Which shader draws a piece."""
+
+    Model = 0
+    Masonry = 1
+    Bed = 2
+    Road = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Triangles within `radius` of `centre`, drawn while that sphere is within `reach`."""
+
+    layer: Layer
+    geometry: Geometry
+    centre: Table
+    radius: float
+    reach: float
+    mesh: Mesh | None = None
+    track_type: TrackType | None = None
+
+
+def parts_of(geometry: Geometry) -> Iterator[tuple[Geometry, Table, float]]:
+    """Halves it until each part is small enough to upload. With each part's centre and radius."""
+    vertices, triangles = geometry.vertices, geometry.triangles
+    if not len(triangles):
+        return
+    low, high = vertices[:, :3].min(axis=0), vertices[:, :3].max(axis=0)
+    if vertices.nbytes <= LARGEST_ARRAY:
+        yield geometry, (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+        return
+    order = vertices[triangles[:, 0], (high - low).argmax()].argsort(kind="stable")
+    for half in np.array_split(order, 2):
+        is_used = np.zeros(len(vertices), bool)
+        is_used[triangles[half]] = True
+        numbers = (is_used.cumsum() - 1).astype(np.uint32)
+        yield from parts_of(Geometry(vertices[is_used], numbers[triangles[half]]))
+
+
+class SleeperPart(IntEnum):
+    """In a turnout, long bearers and the fastenings on them are laid separately."""
+
+    Whole = 0
+    Bearer = 1
+    Fastenings = 2
+
+
+class SleeperDesign(NamedTuple):
+    parts: Superstructure
+    part: SleeperPart = SleeperPart.Whole
+
+
+class Blades(NamedTuple):
+    """What moves in a turnout. `toe` is in the site's frame, and `side` is where it branches."""
+
+    node: int
+    toe: Floats
+    side: int
+    length: float
+    mesh: Mesh
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """Positions are relative to `origin`, and all lies within `radius` of it.
+
+    - `ground` has a row for each point of a square grid, as ground.vert takes it. `heights` is the
+      same grid as a picture, for what grows on it.
+    - `parcels` and `cover` are the maps of land_use.glsl.
+    - `plants` holds `plant_count` records of position and scale, then kind, yaw, tint and nothing.
+    - A row of `wires` is both ends and the radius.
+    - `sleepers` and `objects` give matrices, the latter in the site's frame and by the object's id.
+    """
+
+    origin: Floats
+    radius: float
+    ground: Table
+    heights: Table
+    parcels: NDArray[np.uint8]
+    cover: NDArray[np.uint8]
+    plants: Table
+    plant_count: int
+    pieces: list[Piece] = field(default_factory=list)
+    wires: Table | None = None
+    sleepers: dict[SleeperDesign, Table] = field(default_factory=dict)
+    objects: dict[str, Floats] = field(default_factory=dict)
+    blades: list[Blades] = field(default_factory=list)
+
+    @cached_property
+    def spheres(self) -> Floats:
+        """Centre, radius and reach, in the site's frame: of the tile, and then of each piece."""
+        rows = [(*piece.centre, piece.radius, piece.reach) for piece in self.pieces]
+        spheres = np.array([(0, 0, 0, self.radius, np.inf), *rows])
+        spheres[:, :3] += self.origin
+        return spheres
+
+    @property
+    def plant_rows(self) -> Table:
+        return self.plants.reshape(-1, 8)[: self.plant_count]
+
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        """What has to be uploaded for this tile alone."""
+        arrays: list[NDArray[Any]] = [self.ground, self.heights, self.parcels, self.cover]
+        arrays += [self.plants] if self.wires is None else [self.plants, self.wires]
+        for piece in self.pieces:
+            arrays += [piece.geometry.vertices, piece.geometry.triangles]
+        return arrays
+
+
+Offset = tuple[float, float, float]
+
+
+class TileDraw(NamedTuple):
+    """`distance` is from the camera to the tile's square. One out of view still casts shadows."""
+
+    tile: Tile
+    offset: Offset
+    in_view: bool
+    distance: float
+
+
+class PieceDraw(NamedTuple):
+    """`maps` are the colour, normals, depth and occlusion of a track type's ballast."""
+
+    piece: Piece
+    offset: Offset
+    in_view: bool
+    distance: float
+    maps: tuple[Texture | None, ...] = ()
+
+
+class PlantPart(NamedTuple):
+    """Triangles of one texture. A vertex is position, normal, uv, colour and alpha cutoff."""
+
+    geometry: Geometry
+    texture: Texture | None
+
+    @property
+    def is_blended(self) -> bool:
+        return bool(self.geometry.vertices[0, -1] < 0)
+
+
+@dataclass(frozen=True, eq=False)
+class PlantModel:
+    """`levels` go from fine to coarse. The plant fits a box of `height` and twice `radius`.
+
+    `cutoff` is the alpha from which its impostor is solid; see cutout.glsl.
+    """
+
+    levels: tuple[tuple[PlantPart, ...], ...]
+    height: float
+    radius: float
+    cutoff: float
+
+
+@dataclass(frozen=True, eq=False)
+class Vegetation:
+    """`models` and `kinds` have an entry for each kind of plant.
+
+    A record of `kinds` is height, radius, the distance from which an impostor stands in, and that
+    at which it ends, then its cutoff and three spare numbers.
+    Distances count from `eye`, where the camera was when `near` was gathered.
+    `near` holds plant records relative to it, and a batch is parts, first record and count.
+    """
+
+    models: tuple[PlantModel, ...]
+    kinds: Table
+    eye: Floats
+    near: Table
+    batches: list[tuple[tuple[PlantPart, ...], int, int]]
