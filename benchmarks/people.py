@@ -30,7 +30,8 @@ def main():
             worlds[count] = stack.enter_context(closing(world))
         place = world.site.frames(0, 190.0)[0]
         camera = Camera.looking_at((place @ (-28, 4, 0, 1))[:3], (place @ (-28, 0, -50, 1))[:3])
-        costs, calls = {count: [] for count in COUNTS}, {}
+        scenes, wholes = ({count: [] for count in COUNTS} for _ in range(2))
+        calls = {}
         # In turn, so that a busy machine slows all alike.
         for number in range(FRAMES):
             clock = run.clock + dt.timedelta(seconds=number / 60)
@@ -38,13 +39,14 @@ def main():
                 display.device.work = work = Work()
                 began = time.perf_counter()
                 frame = world.frame(camera, 16 / 9, clock, run.weather, wait=True)
+                scenes[count].append(time.perf_counter() - began)
                 renderer.draw(frame, display.output, SIZE)
-                costs[count].append(time.perf_counter() - began - work.seconds_in_gl)
+                wholes[count].append(time.perf_counter() - began - work.seconds_in_gl)
                 calls[count] = work.draw_calls
                 display.picture()
     for count in COUNTS:
-        cost = 1000 * statistics.median(costs[count])
-        print(f"{count:5} people: {cost:.2f} ms of Python, {calls[count]} draw calls")
+        scene, whole = (1000 * statistics.median(costs[count]) for costs in (scenes, wholes))
+        print(f"{count:5} people: scene {scene:.2f} ms, frame {whole:.2f} ms, {calls[count]} draws")
 
 
 if __name__ == "__main__":

@@ -59,8 +59,9 @@ class Crowd:
 
     def draw(self, frame: Frame, aspect: float, seconds: float, seats: Sequence[Seats]) -> None:
         """`seconds` is the clock, counted from any fixed moment."""
-        if np.linalg.norm(frame.camera.position - self._gathered_at) > _REGATHER_AFTER:
-            self._gather(frame.camera.position)
+        moved = np.linalg.norm(frame.camera.position - self._gathered_at)
+        if moved > _REGATHER_AFTER:
+            self._gather(frame.camera.position, at_once=bool(moved > 2 * _REGATHER_AFTER))
         groups = [self._on_foot(frame, aspect, seconds)] if len(self._people) else []
         groups += [self._seated(frame, one, aspect, seconds) for one in seats if self._sitters.size]
         if not groups:
@@ -93,10 +94,14 @@ class Crowd:
         """A row for each figure and each of its clips for sitting."""
         return np.array([(n, *clip) for n, each in enumerate(self._cast) for clip in each.sitting])
 
-    def _gather(self, eye: Floats) -> None:
-        self._gathered_at = eye
+    def _gather(self, eye: Floats, *, at_once: bool) -> None:
+        """Unless the camera has jumped, new places are far off, and one a frame is soon enough."""
         distances = np.linalg.norm(self._centres - eye[::2], axis=1) - self._radii
         wanted = np.flatnonzero(distances < _REACHES[-1] + _REGATHER_AFTER).tolist()
+        postponed = [] if at_once else [n for n in wanted if n not in self._near][1:]
+        wanted = [n for n in wanted if n not in postponed]
+        if not postponed:
+            self._gathered_at = eye
         if wanted == list(self._near):
             return
         self._near = {n: self._near.get(n) or self._party(self._haunts[n]) for n in wanted}
