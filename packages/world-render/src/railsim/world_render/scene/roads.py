@@ -43,6 +43,11 @@ def width_of(road: Road) -> float:
     return min(road.width, 40.0)
 
 
+def lift_of(road: Road) -> float:
+    """Above the ground. At a junction the wider road lies on top."""
+    return 0.05 + 0.006 * width_of(road)
+
+
 def _rights(points: Floats) -> Floats:
     return unit(np.gradient(points, axis=0))[:, ::-1] * (-1, 1)
 
@@ -76,8 +81,7 @@ def paved(part: RoadPart, land: Land, tile: HeightTile) -> tuple[Geometry, Shape
     points, right = part.points[steps], _rights(part.points)[steps]
     offsets = np.linspace(-1, 1, int(half / 1.5) + 3) * (half + _SHOULDER)
     grid = points[:, None] + right[:, None] * offsets[:, None]
-    # At a junction the wider road lies on top.
-    heights = tile.heights_at(grid.reshape(-1, 2)).reshape(grid.shape[:2]) + 0.05 + 0.012 * half
+    heights = tile.heights_at(grid.reshape(-1, 2)).reshape(grid.shape[:2]) + lift_of(road)
     is_drawn, sides = np.ones(len(steps) - 1, bool), Shape()
     if road.bridge:
         survey = land.survey(np.concatenate([part.points[[0, -1]], points]))

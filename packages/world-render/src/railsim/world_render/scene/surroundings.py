@@ -1,7 +1,7 @@
 """What a line brings beside its track, sorted into tiles."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -55,6 +55,11 @@ class Surroundings:
             self._sort_plants(line, flora)
             self._sort_beside_the_track(line)
             self._sort_ways(line)
+
+    def add_objects(self, objects: Iterable[tuple[PlacedObject, Floats]]) -> None:
+        for placed, pose in objects:
+            x, z = pose[::2, 3] // TILE_SIZE
+            self._plots[int(x), int(z)].objects.append((placed, pose))
 
     def plot(self, key: Key) -> Plot:
         return self._plots.get(key) or Plot()

@@ -9,6 +9,7 @@ from itertools import chain, groupby, pairwise
 import numpy as np
 
 from railsim.content import LineSpec
+from railsim.content.scenery import PlacedObject
 from railsim.content.terrain import TILE_SIZE, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key
 from railsim.track_model import TrackType
@@ -102,10 +103,12 @@ class TileBuilder:
         line: LineSpec | None,
         fixtures: Iterable[Fixture],
         flora: Flora | None = None,
+        cars: Iterable[tuple[PlacedObject, Floats]] = (),
     ) -> None:
         self._land, self._site = land, land.site
         self.flora = flora or Flora()
         self._surroundings = Surroundings(land, line, self.flora)
+        self._surroundings.add_objects(cars)
         self._contents: defaultdict[Key, _Contents] = defaultdict(_Contents)
         self._gaps: defaultdict[int, list[turnouts.Gap]] = defaultdict(list)
         for edge in range(len(self._site.lengths)):

@@ -15,6 +15,7 @@ from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.car_parks import parked_cars
 from railsim.world_render.scene.crowd import Crowd
 from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.foreground import Foreground
@@ -60,7 +61,8 @@ class World:
         )
         self._land = Land(site, line, elevation)
         self._crowd = Crowd(haunts_of(self._land, line, self._library), self._library)
-        builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line))
+        cars = parked_cars(self._land, line, mods.objects)
+        builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line), cars)
         self._scenery = Scenery(builder, quality.view_distance, self._library)
         self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
         self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
