@@ -17,7 +17,7 @@ _GREY = np.array([0.96, 1.0, 1.05])
 # The exposure: how bright the sky's light is shown, by the sun's elevation in degrees.
 _ELEVATIONS = (-14.0, -10.0, -6.0, -2.0, 2.0, 10.0, 30.0)
 _CLEAR_LEVELS = (0.0, 0.012, 0.06, 0.17, 0.27, 0.33, 0.36)
-_OVERCAST_LEVELS = (0.0, 0.008, 0.04, 0.13, 0.28, 0.55, 0.85)
+_OVERCAST_LEVELS = (0.0, 0.008, 0.04, 0.14, 0.33, 0.68, 0.88)
 # A screen has less range than the eye, so the sun is shown weaker against the sky than it is.
 _SUN_SHARE = 0.52
 _BRIGHTEST_SKY = 1.6

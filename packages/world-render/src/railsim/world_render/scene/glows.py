@@ -45,7 +45,7 @@ def _lenses_of(part: Placed) -> Iterator[list[float]]:
     geometry = packed(part)
     points, welded = np.unique(geometry.vertices[:, POSITION].round(4), axis=0, return_inverse=True)
     triangles = welded.ravel()[geometry.triangles]
-    pieces = _piece_of_each(triangles, len(points))
+    pieces = piece_of_each(triangles, len(points))
     for piece in np.unique(pieces):
         corners: Floats = points[triangles[pieces == piece]].astype(np.float64)
         low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
@@ -57,7 +57,7 @@ def _lenses_of(part: Placed) -> Iterator[list[float]]:
             yield [part.slot, *(low + high) / 2, *axis, long, *colour / colour.max()]
 
 
-def _piece_of_each(triangles: NDArray[np.intp], point_count: int) -> NDArray[np.intp]:
+def piece_of_each(triangles: NDArray[np.intp], point_count: int) -> NDArray[np.intp]:
     labels = np.arange(point_count)
     while True:
         lowest: NDArray[np.intp] = labels[triangles].min(axis=1)

@@ -22,6 +22,7 @@ from railsim.world_render.modelling import (
     box,
     cylinder,
     disc,
+    glowing,
     lettering,
     paint,
     plate,
@@ -193,7 +194,8 @@ def _railing() -> Shape:
 @cache
 def _lamp() -> Shape:
     pole = cylinder((0, 0, 0.2), (0, 5.5, 0.2), 0.055, GALVANISED)
-    return pole + box((0.28, 0.1, 0.9), _DARK_STEEL, (0, 5.5, 0.55))
+    light = plate(0.2, 0.55, glowing("#ffe6c0", 4.0, unlit="#c8c8c0")).turned(X, 90)
+    return pole + box((0.28, 0.1, 0.9), _DARK_STEEL, (0, 5.5, 0.55)) + light.moved(0, 5.44, 0.68)
 
 
 def _name_board(name: str) -> Shape:

@@ -21,6 +21,7 @@ from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.foreground import Foreground
 from railsim.world_render.scene.frame import Frame, Headlight
 from railsim.world_render.scene.haunts import haunts_of
+from railsim.world_render.scene.lamps import Lamps, shine_headlights
 from railsim.world_render.scene.library import Assets, Library
 from railsim.world_render.scene.outdoors import Outdoors
 from railsim.world_render.scene.quality import Quality
@@ -66,7 +67,7 @@ class World:
         self._scenery = Scenery(builder, quality.view_distance, self._library)
         self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
         self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
-        self._outdoors = Outdoors(site, line)
+        self._outdoors, self._lamps = Outdoors(site, line), Lamps()
 
     def close(self) -> None:
         self._scenery.close()
@@ -137,9 +138,11 @@ class World:
         self._scenery.draw(frame, aspect)
         self._turbines.draw(frame, aspect)
         self._foreground.draw(frame, aspect, simulation.interlocking)
+        self._lamps.shine(frame)
         self._signals.draw(frame, simulation.interlocking, aspect)
         seats = self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)
         self._crowd.draw(frame, aspect, clock.timestamp(), seats)
+        shine_headlights(frame, simulation, but=occupied.record.cab_vehicle if occupied else -1)
         if occupied:
             self._switch_lights_on(frame, occupied)
         return frame

@@ -48,19 +48,42 @@ vec3 headlight_beam(vec3 position) {
     return vec3(1.0, 0.9, 0.74) * headlight_power * beam / (1.0 + squared / 1500.0);
 }
 
-vec3 lamplight(vec3 position, vec3 normal) {
+// What a lamp throws on a place that faces it. It has a shade, and so shines downward.
+vec3 lamp_at(int lamp, vec3 position, out vec3 towards) {
+    towards = (lamps[2 * lamp].xyz - position) / lamps[2 * lamp].w;
+    float squared = dot(towards, towards), window = max(1.0 - squared, 0.0);
+    towards *= inversesqrt(squared + 1e-6);
+    return lamps[2 * lamp + 1].rgb * smoothstep(-0.3, 0.4, towards.y) * window * window / (1.0 + 22.0 * squared);
+}
+
+// GGX with Kelemen's visibility, times the cosine. The cap keeps a glint from flickering.
+float highlight(vec3 normal, vec3 view, vec3 towards_light, float roughness) {
+    vec3 halfway = normalize(view + towards_light);
+    float alpha_squared = roughness * roughness * roughness * roughness;
+    float aligned = max(dot(normal, halfway), 0.0), facing = max(dot(view, halfway), 0.3);
+    float spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
+    return min(0.25 * alpha_squared / (spread * spread * facing * facing), 90.0) * max(dot(normal, towards_light), 0.0);
+}
+
+// `glints` are the lamps' mirror images, to be multiplied by the reflectance.
+vec3 lamplight(vec3 position, vec3 normal, float roughness, out vec3 glints) {
+    glints = vec3(0.0);
     // Rough ground returns far more of a grazing beam than a smooth plane would.
     float facing = 0.5 - 0.5 * dot(normalize(position - headlight_position), normal);
-    vec3 light = headlight_beam(position) * facing;
+    vec3 light = headlight_beam(position) * facing, towards;
     for (int lamp = 0; lamp < int(lamp_count); lamp++) {
-        vec3 ray = (lamps[2 * lamp].xyz - position) / lamps[2 * lamp].w;
-        float squared = dot(ray, ray), window = max(1.0 - squared, 0.0);
-        ray *= inversesqrt(squared + 1e-6);
-        // A lamp has a shade, and so shines downward.
-        float share = max(0.15 + 0.85 * dot(ray, normal), 0.0) * smoothstep(-0.25, 0.45, ray.y);
-        light += lamps[2 * lamp + 1].rgb * share * window * window / (1.0 + 18.0 * squared);
+        vec3 arriving = lamp_at(lamp, position, towards);
+        light += arriving * max(0.2 + 0.8 * dot(towards, normal), 0.0);
+#ifdef SUN_SHADOWS
+        glints += arriving * highlight(normal, -normalize(position), towards, max(roughness, 0.18));
+#endif
     }
     return light;
+}
+
+vec3 lamplight(vec3 position, vec3 normal) {
+    vec3 glints;
+    return lamplight(position, normal, 1.0, glints);
 }
 
 // The sky is brighter on the sun's side, the more so the lower the sun.

@@ -45,7 +45,12 @@ void main() {
     material.metallic = finish.x;
     material.roughness = finish.y;
     material.emission = glow;
+    material.patchiness = 0.0;
+#ifdef SKINNED
+    material.takes_snow = 0.0;
+#else
     material.takes_snow = 1.0 - finish.x;
+#endif
 #ifdef BLENDED
     colour = vec4(shaded(material, position), base.a);
 #else

@@ -22,11 +22,12 @@ struct Surface {
     float takes_snow;    // 1 for ground and roofs; 0 for water and the running face of a rail
     float takes_water;   // 1 for what darkens and shines in rain; 0.3 for grass and leaves
     float puddles;       // 1 where rain may stand, as on roads and platforms
+    float patchiness;    // of snow and puddles; 0 for what moves, or the patches would slide over it
     vec3 shadow_offset;  // from `position` to where shadows are looked up, for flat cards
 };
 
 Surface matte(vec3 albedo, vec3 normal) {
-    return Surface(albedo, normal, 1.0, 0.0, vec3(0.0), 1.0, 0.0, 1.0, 1.0, 0.0, vec3(0.0));
+    return Surface(albedo, normal, 1.0, 0.0, vec3(0.0), 1.0, 0.0, 1.0, 1.0, 0.0, 1.0, vec3(0.0));
 }
 
 // Rings that spread from drops on standing water, as a slope.
@@ -41,12 +42,13 @@ vec2 ripples(vec2 place) {
 Surface weathered(Surface surface, vec3 position, float open) {
     vec3 place = position + wrapped_eye;
     vec2 grain = textureLod(weather_map, place.xz / 64.0, log2(length(position) * pixel_angle * 16.0)).ba;
+    grain = mix(vec2(0.5), grain, surface.patchiness);
 
     float wet = wetness * open * surface.takes_water;
-    float pool = surface.puddles * smoothstep(0.95, 0.99, surface.normal.y) * smoothstep(0.0, 0.05, grain.x + 0.45 * wet - 1.0);
+    float pool = surface.puddles * smoothstep(0.95, 0.99, surface.normal.y) * smoothstep(0.0, 0.05, grain.x + 0.48 * wet - 1.0);
     // Water fills the pores of what is rough, and so darkens it.
     surface.albedo *= 1.0 - wet * (0.42 * surface.roughness + 0.2 * pool) * (1.0 - surface.metallic);
-    float film = wet * (0.55 + 0.25 * surface.puddles) * (0.75 + 0.25 * surface.normal.y);
+    float film = wet * (0.5 + 0.36 * surface.puddles) * (0.75 + 0.25 * surface.normal.y);
     surface.roughness *= (1.0 - film) * (1.0 - 0.9 * pool);
     vec2 slope = vec2(0.0);
 #ifdef SUN_SHADOWS
@@ -54,7 +56,7 @@ Surface weathered(Surface surface, vec3 position, float open) {
 #endif
     surface.normal = mix(surface.normal, vec3(slope.x, 1.0, slope.y), pool);
 
-    // Thin snow lies in patches, and first on what is level and light gaps leave bare.
+    // Thin snow lies in patches, and first on what is level.
     float lying = snow_cover * open * surface.takes_snow * smoothstep(0.15, 0.75, surface.normal.y);
     float snow = smoothstep(-0.14, 0.14, 1.1 * lying - 0.12 - 0.45 * grain.x - 0.45 * grain.y) * min(6.0 * lying, 1.0);
     surface.albedo = mix(surface.albedo, vec3(0.80, 0.82, 0.86) * (0.92 + 0.16 * grain.y), snow);
@@ -78,32 +80,23 @@ vec3 surroundings(vec3 direction, float roughness) {
     return mix(0.6 * ground_bounce(), mix(sky, skylight, roughness), smoothstep(-blur, blur, direction.y - trees));
 }
 
-// GGX with Kelemen's visibility, times the cosine. The cap keeps a glint from flickering.
-float highlight(vec3 normal, vec3 view, vec3 towards_light, float roughness) {
-    vec3 halfway = normalize(view + towards_light);
-    float alpha_squared = roughness * roughness * roughness * roughness;
-    float aligned = max(dot(normal, halfway), 0.0), facing = max(dot(view, halfway), 0.3);
-    float spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
-    return min(0.25 * alpha_squared / (spread * spread * facing * facing), 90.0) * max(dot(normal, towards_light), 0.0);
-}
-
 vec3 shaded(Surface surface, vec3 position) {
     float range = length(position);
     vec3 view = -position / range;
     float in_cab = indoors * fading(2.6, 3.2, range);
-    float open = 1.0;
-#if defined(SUN_SHADOWS) || defined(WEATHERED)
+    float open = 1.0 - underground;
+#ifdef WEATHERED
     vec3 probe = position + surface.shadow_offset + 0.45 * surface.normal + vec3(0.0, 0.25, 0.0);
     open = open_above(probe);
-#endif
-#ifdef WEATHERED
     surface = weathered(surface, position, open * (1.0 - in_cab));
 #endif
 #ifdef SUN_SHADOWS
     open = 0.2 * (open + open_above(probe + vec3(1.1, 1.2, 0.5)) + open_above(probe + vec3(-0.5, 1.2, 1.1))
         + open_above(probe + vec3(-1.1, 1.2, -0.5)) + open_above(probe + vec3(0.5, 1.2, -1.1)));
 #endif
-    float daylit = 1.0 - 0.985 * underground * mix(fading(60.0, 250.0, range), 1.0 - open, fading(60.0, 100.0, range) * step(1e-6, roofs_scale) * (1.0 - in_cab));
+    // With the camera in a tunnel, all is dark but what is known to lie outside, or is far off.
+    float is_known = fading(60.0, 100.0, range) * step(1e-6, roofs_scale) * (1.0 - in_cab);
+    float daylit = 1.0 - 0.985 * underground * mix(fading(150.0, 400.0, range), 1.0 - open, is_known);
     float sky_share = surface.occlusion * (0.45 + 0.55 * open) * daylit;
 
     vec3 n = surface.normal;
@@ -113,7 +106,8 @@ vec3 shaded(Surface surface, vec3 position) {
 
     float backlit = max(-dot(view, sun_direction), 0.0);
     float shining_through = surface.translucency * (0.3 + 0.4 * max(-to_sun, 0.0) + 0.9 * backlit * backlit * backlit);
-    vec3 light = ambient_light(n) * sky_share + lamplight(position, n) * (0.5 + 0.5 * surface.occlusion)
+    vec3 glints;
+    vec3 light = ambient_light(n) * sky_share + lamplight(position, n, roughness, glints) * (0.5 + 0.5 * surface.occlusion)
         + sun * (max(to_sun, 0.0) + shining_through * vec3(1.0, 1.0, 0.6)) * (0.55 + 0.45 * surface.occlusion);
     light += vec3(1.0, 0.88, 0.7) * cab_light * (0.5 + 0.3 * n.y + 0.3 * to_view) * fading(1.6, 3.2, range);
 
@@ -122,6 +116,6 @@ vec3 shaded(Surface surface, vec3 position) {
     float glancing = (1.0 - to_view) * (1.0 - to_view);
     vec3 fresnel = mix(reflectance, vec3(1.0), glancing * glancing * (1.0 - to_view) * smoothness * smoothness);
     vec3 mirrored = fresnel * surroundings(reflect(-view, n), roughness) * sky_share
-        + reflectance * highlight(n, view, sun_direction, roughness) * sun;
+        + reflectance * (highlight(n, view, sun_direction, roughness) * sun + glints);
     return hazed(surface.albedo * (1.0 - 0.85 * surface.metallic) * light + mirrored + surface.emission, position);
 }

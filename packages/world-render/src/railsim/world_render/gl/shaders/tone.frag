@@ -12,7 +12,7 @@ void main() {
 #ifdef BLOOM
     value += textureLod(bloom, place, 0.0).rgb * mix(0.09, 0.22, darkness);
 #endif
-    value *= (1.0 - 0.3 * snow_cover * (1.0 - darkness)) * (1.0 - 0.085 * dot(screen, screen));
+    value *= (1.0 - 0.35 * snow_cover * (1.0 - darkness) * (1.0 - 0.9 * overcast)) * (1.0 - 0.085 * dot(screen, screen));
     // In dim light the rods take over, which see no colour.
     float level = luminance(value);
     value = mix(value, level * vec3(0.72, 0.97, 1.5), 0.4 * darkness * fading(0.0, 0.035, level));
