@@ -31,6 +31,11 @@ FRAMES, WARM_UP = 45, 3
 # To spare a software renderer: Python's share does not depend on the size of the picture.
 SMALL = (320, 180)
 MOST_MS, MOST_CALLS, MOST_TRIANGLES, MOST_GROWTH, LEAST_FPS = 4.0, 400, 3_000_000, 0.25, 10.0
+WORK_OF_THE_CARD = (
+    (moderngl.VertexArray, "render"),
+    (moderngl.Framebuffer, "clear"),
+    (moderngl.Context, "copy_framebuffer"),
+)
 
 
 def generated_line(tree_count):
@@ -98,7 +103,7 @@ class Drive:
 def python_cost():
     """A software renderer takes the cores and empties their caches, which slows Python too.
 
-    So Python's own cost is timed a second time with each draw call left out at its last step.
+    So Python's own cost is timed a second time with the drawing itself left out.
     The two drives take turns, so that whatever else the machine does slows both alike.
     """
     with ExitStack() as stack:
@@ -110,8 +115,9 @@ def python_cost():
             return zip(*[[drive.frame() for drive in drives] for _ in range(count)], strict=True)
 
         drawn = in_turns(FRAMES // 3)
-        with patch.object(moderngl.VertexArray, "render", lambda *_: None):
-            undrawn = in_turns(5 * FRAMES)
+        for owner, name in WORK_OF_THE_CARD:
+            stack.enter_context(patch.object(owner, name, lambda *_, **__: None))
+        undrawn = in_turns(10 * FRAMES)
     print("| Trees | Python alone, ms | While drawing, ms | Draw calls | Triangles |")
     print("|--:|--:|--:|--:|--:|")
     rows = []

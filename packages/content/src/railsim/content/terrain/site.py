@@ -1,7 +1,7 @@
 """The frame that a line is drawn in, and its track sampled for bulk look-ups."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from railsim.track_model import Network, TrackPosition
 from railsim.world_coords import EnuFrame, Floats, to_geodetic
@@ -55,14 +55,20 @@ class Site:
         edge, along, way = np.broadcast_arrays(edges, np.atleast_1d(s), directions)
         intervals = self._intervals[edge]
         place = along / self.lengths[edge] * intervals
-        interval = np.clip(place.astype(np.intp), 0, intervals - 1)
-        before = self._samples[self._firsts[edge] + interval]
-        after = self._samples[self._firsts[edge] + interval + 1]
+        interval = np.minimum(np.maximum(place.astype(np.intp), 0), intervals - 1)
+        sample = self._firsts[edge] + interval
+        before, after = self._samples[sample], self._samples[sample + 1]
         frames = np.zeros((len(edge), 4, 4))
         frames[:, :3] = before + (after - before) * (place - interval)[:, None, None]
         frames[:, :3, 0:3:2] *= way[:, None, None]
         frames[:, 3, 3] = 1.0
         return frames
+
+    def roughly(self, edges: NDArray[np.intp], s: Floats) -> Floats:
+        """Positions within 2 m of those of `frames`, for a fraction of the cost."""
+        share = np.minimum(np.maximum(s / self.lengths[edges], 0.0), 1.0)
+        samples = self._firsts[edges] + (share * self._intervals[edges]).astype(np.intp)
+        return np.asarray(self._samples[samples, :, 3])
 
     def frame_at(self, position: TrackPosition) -> Floats:
         return np.asarray(self.frames(*position)[0])

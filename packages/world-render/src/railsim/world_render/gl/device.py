@@ -110,10 +110,12 @@ class Device:
     def triangles(
         self, array: moderngl.VertexArray, count: int, *, first: int = 0, copies: int = 1
     ) -> None:
-        with self.work:
-            array.render(moderngl.TRIANGLES, 3 * count, 3 * first, copies)
-        self.work.draw_calls += 1
-        self.work.triangles += count * copies
+        # Not `with self.work`, which would cost more than the call itself.
+        work, began = self.work, time.perf_counter()
+        array.render(moderngl.TRIANGLES, 3 * count, 3 * first, copies)
+        work.seconds_in_gl += time.perf_counter() - began
+        work.draw_calls += 1
+        work.triangles += count * copies
 
     def cards(self, array: moderngl.VertexArray, count: int) -> None:
         """A quadrilateral for each instance, whose corners the vertex shader works out."""

@@ -1,6 +1,7 @@
 """The passes that draw tiles: the ground, what is built on it, and wires."""
 
 import logging
+from bisect import bisect
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -20,7 +21,7 @@ _LAYOUTS = {
 }
 _BALLAST_MAPS = ("colour_map", "ballast_normals", "ballast_depth", "ballast_occlusion")
 # From what distance every second and every fourth point of a fine grid is enough.
-_STRIDES = ((1900.0, 4), (650.0, 2))
+_COARSER_FROM = (650.0, 1900.0)
 _FEWEST_CELLS = 32
 
 
@@ -71,30 +72,39 @@ class GroundPass:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._programs = [device.program("ground", "ground", *more) for more in ((), ("FAR",))]
-        self._arrays: WeakKeyDictionary[Tile, dict[tuple[int, bool], Any]] = WeakKeyDictionary()
+        self._draws: WeakKeyDictionary[Tile, dict[int, _GroundDraw]] = WeakKeyDictionary()
 
     def prepare(self, frame: Frame) -> None:
         self._device.uploads.whole(crop_table(round(frame.season.day))).use(UNITS["crops"])
 
     def draw(self, frame: Frame) -> None:
         for tile, offset, in_view, distance in frame.tiles:
-            if not in_view:
-                continue
-            side, is_far = len(tile.heights), distance > _STRIDES[-1][0]
-            stride = next((stride for start, stride in _STRIDES if distance > start), 1)
-            stride, program = (
-                min(stride, max((side - 3) // _FEWEST_CELLS, 1)),
-                self._programs[is_far],
-            )
-            arrays, triangles = self._arrays.setdefault(tile, {}), tile_triangles(side, stride)
-            if (stride, is_far) not in arrays:
-                layout = ("position 3", "slope 2", "works 3")
-                arrays[stride, is_far] = vertex_array(
-                    self._device, program, layout, tile.ground, triangles
-                )
-            use_maps(self._device, program, tile)
-            program["offset"].value = offset
-            self._device.triangles(arrays[stride, is_far], len(triangles))
+            if in_view:
+                level = bisect(_COARSER_FROM, distance)
+                if level not in (draws := self._draws.setdefault(tile, {})):
+                    draws[level] = _GroundDraw(self._device, self._programs[level > 0], tile, level)
+                draws[level].draw(offset)
+
+
+class _GroundDraw:
+    """One tile at one level of detail, with all looked up that a frame would otherwise have to."""
+
+    def __init__(self, device: Device, program: Any, tile: Tile, level: int) -> None:
+        side = len(tile.heights)
+        triangles = tile_triangles(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
+        layout = ("position 3", "slope 2", "works 3")
+        self._array = vertex_array(device, program, layout, tile.ground, triangles)
+        self._device, self._count = device, len(triangles)
+        self._parcels, self._cover = map(device.uploads.whole, (tile.parcels, tile.cover))
+        self._centre = tile.origin[::2].astype("f").tobytes()
+        self._set_centre, self._offset = program["tile_centre"].write, program["offset"]
+
+    def draw(self, offset: tuple[float, float, float]) -> None:
+        self._parcels.use(UNITS["parcels"])
+        self._cover.use(UNITS["cover"])
+        self._set_centre(self._centre)
+        self._offset.value = offset
+        self._device.triangles(self._array, self._count)
 
 
 class PiecePass:

@@ -25,7 +25,8 @@ class Uploads:
 
     def whole(self, array: NDArray[Any]) -> Any:
         """The buffer or texture, with whatever it still lacks sent now."""
-        return self.send(array, array.nbytes)
+        copy = self._copies.get(id(array))
+        return copy.target if copy and copy.sent == array.nbytes else self.send(array, array.nbytes)
 
     def send(self, array: NDArray[Any], up_to: int) -> Any:
         key, copies = id(array), self._copies

@@ -37,10 +37,12 @@ class _Cards:
         corners = 4 * np.arange(_CARDS_A_DRAW)[:, None] + [0, 1, 2, 2, 1, 3]
         indices = device.context.buffer(corners.astype(np.uint32))
         self._array = device.context.vertex_array(program, [], indices)
+        self._first = 0
 
     def draw(self, count: int) -> None:
         for first in range(0, count, _CARDS_A_DRAW):
-            self.program["first_card"].value = first
+            if first != self._first:
+                self.program["first_card"].value = self._first = first
             self._device.triangles(self._array, 2 * min(count - first, _CARDS_A_DRAW))
 
 

@@ -74,7 +74,8 @@ def shine_headlights(frame: Frame, simulation: Simulation, but: int) -> None:
     cabs, forward = trains["cab_vehicle"], trains["cab_direction"] > 0
     ends = trains["first_vehicle"] + (trains["vehicle_count"] - 1) * ~forward
     is_lit = trains["cab"]["headlights"] & trains["cab"]["battery"] & (cabs == ends) & (cabs != but)
-    for train, body in np.argwhere((cabs[:, None] == frame.bodies.rows) & is_lit[:, None]).tolist():
+    lit_cabs = np.where(is_lit, cabs, -1)
+    for train, body in np.argwhere(lit_cabs[:, None] == frame.bodies.rows).tolist():
         is_turned = np.asarray(tables.vehicles.table)["reversed"][cabs[train]]
         pools = _POOLS - (0, 0, frame.bodies.lengths[body] / 2, 0)
         pools[:, 2] *= 1 if forward[train] != is_turned else -1

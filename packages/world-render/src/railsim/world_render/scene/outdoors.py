@@ -1,6 +1,7 @@
 """Gives each frame its light, season and weather, and keeps what they carry from frame to frame."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,13 @@ _TUNNEL_RADIUS, _TUNNEL_DUSK = 7.5, 45.0
 _WINTER_SNOW = 0.5
 
 
+class _Moment(NamedTuple):
+    time: float
+    camera: Camera
+    camera_velocity: Floats
+    drift: Floats
+
+
 class Outdoors:
     def __init__(self, site: Site, line: LineSpec | None) -> None:
         self._place = site.latitude_and_longitude((0.0, 0.0, 0.0))
@@ -36,7 +44,7 @@ class Outdoors:
         self._bores = _along(site, self._tunnels, _TUNNEL_SPACING) + np.array([0.0, 2.5, 0.0])
         self._portals = _portals(_along(site, self._tunnels, np.inf))
         self._lit: tuple[datetime, Conditions, Daylight] | None = None
-        self._last: Frame | None = None
+        self._last: _Moment | None = None
 
     def frame(
         self, camera: Camera, time: float, clock: datetime, weather: Weather | Conditions
@@ -88,9 +96,7 @@ class Outdoors:
             if seconds > 0:
                 velocity = (frame.camera.position - last.camera.position) / seconds
                 frame.camera_velocity = velocity * (velocity @ velocity < _FASTEST_CAMERA**2)
-        # A copy, since the frame itself will hold on to tiles.
-        self._last = Frame(frame.camera, frame.daylight, frame.time, drift=frame.drift)
-        self._last.camera_velocity = frame.camera_velocity
+        self._last = _Moment(frame.time, frame.camera, frame.camera_velocity, frame.drift)
 
     def _ground_level(self, eye: Floats) -> float:
         """The height of the track round about, which unlike the ground's has no steps."""

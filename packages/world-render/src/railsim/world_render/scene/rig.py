@@ -89,7 +89,8 @@ class Rig:
         given = values[:, self._source_of]
         amount = np.where(np.isnan(given), 0.0, given)
         angle = amount * self._radians
-        factors = np.stack([np.ones_like(angle), np.sin(angle), 1 - np.cos(angle), amount], axis=-1)
+        factors = np.ones((*amount.shape, 4))
+        factors[..., 1], factors[..., 2], factors[..., 3] = np.sin(angle), 1 - np.cos(angle), amount
         factors[self._hides & (given < 0.5)] = 0.0
         moves = (factors[:, :, None] @ self._terms).reshape(*amount.shape, 4, 4)
         poses = np.empty((len(bodies), len(self._source_of) + 1, 4, 4))

@@ -58,8 +58,8 @@ class Vehicles:
         owners = np.repeat(np.arange(len(trains)), counts)
         places = np.arange(counts.sum()) - (np.cumsum(counts) - counts)[owners]
         indices = trains["first_vehicle"][owners] + places
-        cursors = vehicles["cursor"][indices]
-        middles = self._site.frames(cursors["edge"], cursors["s"])[:, :3, 3]
+        cursors = vehicles["cursor"]
+        middles = self._site.roughly(cursors["edge"][indices], cursors["s"][indices])
         distances = np.linalg.norm(middles - frame.camera.position, axis=1)
         seen = (frame.camera.sees(middles, 30.0, aspect) & (distances < reach)) | (
             distances < _ALWAYS_DRAWN
@@ -96,7 +96,7 @@ class Vehicles:
     ) -> Floats:
         """What the parts of vehicles of one kind follow, a column for each source of their rig."""
         looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
-        rows, trains = vehicles.take(indices), trains.take(owners)
+        rows, trains = _copied(vehicles, indices), _copied(trains, owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
         rolled = rows["distance"] + rows["speed"] * self._time_from_step
         rolled = np.where(rows["reversed"], -rolled, rolled)
@@ -107,9 +107,8 @@ class Vehicles:
         functions["bogie:rear"] = lambda: swivels[1]
         functions[NIGHT] = lambda: frame.daylight.is_night
         sources = looks.rig.sources
-        values = np.tile(
-            [0.0 if one.startswith(_CAB_ONLY) else np.nan for one in sources], (len(rows), 1)
-        )
+        values = np.empty((len(rows), len(sources)))
+        values[:] = [0.0 if one.startswith(_CAB_ONLY) else np.nan for one in sources]
         if occupied and (is_occupied := indices == occupied.record.cab_vehicle).any():
             desk = Desk(occupied, frame.time)
             values[is_occupied] = [desk.value(source) for source in sources]
@@ -126,7 +125,7 @@ class Vehicles:
     def _stand(self, indices: Rows) -> tuple[Floats, Floats]:
         """The bodies' matrices, and the degrees by which the front and rear bogies have turned."""
         vehicles, site = self._arrays()[0], self._site
-        cursors = vehicles["cursor"][indices]
+        cursors = _copied(vehicles["cursor"], np.concatenate([indices, indices]))
         lag = vehicles["speed"][indices] * self._time_from_step
         kinds = vehicles["kind"][indices]
         pivots, tilts = np.empty(len(kinds)), np.empty(len(kinds), bool)
@@ -134,7 +133,7 @@ class Vehicles:
             looks, alike = self.looks(index), kinds == kind
             pivots[alike], tilts[alike] = looks.pivot, looks.spec.tilt_angle_deg > 0
         offsets = np.concatenate([lag + pivots, lag - pivots])
-        edges, s, directions = (np.tile(cursors[name], 2) for name in ("edge", "s", "direction"))
+        edges, s, directions = (cursors[name] for name in ("edge", "s", "direction"))
         along = s + offsets * directions
         for row in np.flatnonzero((along < 0) | (along > site.lengths[edges])).tolist():
             middle = TrackPosition(int(edges[row]), float(s[row]), int(directions[row]))
@@ -143,7 +142,7 @@ class Vehicles:
                 middle, offsets[row], switches
             )
         bogies = site.frames(edges, along, directions).reshape(2, len(indices), 4, 4)
-        bodies = bogies.mean(axis=0)
+        bodies = (bogies[0] + bogies[1]) / 2
         back = unit(bogies[1, :, :3, 3] - bogies[0, :, :3, 3])
         up = bodies[:, :3, 1]
         up = unit(up - back * (up * back).sum(axis=1, keepdims=True))
@@ -154,6 +153,11 @@ class Vehicles:
             tilt = self._vehicle(int(indices[row])).tilt
             bodies[row] @= rotation(Z, np.degrees(tilt))
         return bodies, swivels
+
+
+def _copied(table: Rows, indices: Rows) -> Rows:
+    """As plain bytes: numpy copies records field by field, which is slow."""
+    return table.view(f"V{table.itemsize}")[indices].view(table.dtype)
 
 
 def _functions(
@@ -183,6 +187,6 @@ def _functions(
     spec = looks.spec
     for index, load in enumerate(spec.loads):
         laden = spec.mass_empty + min(load.mass, spec.max_payload or load.mass)
-        carries = np.isclose(rows["mass"], laden)
+        carries = np.abs(rows["mass"] - laden) <= 1e-5 * laden
         functions[f"load:{index}"] = carries.copy
     return functions
