@@ -11,6 +11,7 @@ from railsim.world_render.scene.glows import piece_of_each
 from railsim.world_render.scene.mesh import EMISSIVE, POSITION, SLOT, Mesh
 
 _REACH, _POWER, _GLARE_RADIUS = 26.0, 3.6, 0.09
+_FROM_GLARE = np.array([1, 1, 1, _REACH / _GLARE_RADIUS, _POWER, _POWER, _POWER], np.float32)
 _LARGEST_LAMP = 2.5
 # Only the player's beam is a real one. Others are lamps that hang unseen over the track ahead.
 _POOLS = np.array([[0.0, 3.0, -10.0, 1.0], [0.0, 4.0, -26.0, 1.0]])
@@ -38,15 +39,13 @@ class Lamps:
             rows[..., 3], rows[..., 4:] = _GLARE_RADIUS, lamps[:, 5:] * poses[..., 3, :1]
             rows = rows[poses[..., 3, 0] > 0.01]
             frame.glows.append(rows)
-            frame.lamps.append(
-                rows * np.array([1, 1, 1, _REACH / _GLARE_RADIUS, *[_POWER] * 3], "f")
-            )
+            frame.lamps.append(rows * _FROM_GLARE)
 
 
 def _lamps_of(mesh: Mesh) -> Floats | None:
     """Slot, place with a fourth 1, and colour of each."""
     vertices, triangles = mesh.geometry.vertices, mesh.geometry.triangles
-    triangles = triangles[vertices[:, EMISSIVE].any(axis=1)[triangles[:, 0]]]
+    triangles = triangles[vertices[triangles[:, 0], EMISSIVE].sum(axis=1) > 0]
     if not len(triangles):
         return None
     corners = vertices[triangles][..., POSITION].astype(np.float64)
