@@ -1,0 +1,7 @@
+"""Lays out and scripts the small HTML pages of cab displays, without a browser."""
+
+from railsim.html_display.errors import PageError
+from railsim.html_display.page import Page
+from railsim.html_display.picture import ADVANCE, LINE_HEIGHT, Colour, Picture, Rectangle, Text
+
+__all__ = ["ADVANCE", "LINE_HEIGHT", "Colour", "Page", "PageError", "Picture", "Rectangle", "Text"]

@@ -1,0 +1,219 @@
+"""A page that is shown: values go in, and a picture comes out."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from railsim.html_display.css import Style, StyleSheet
+from railsim.html_display.errors import PageError
+from railsim.html_display.layout import Box, Tree, text_width
+from railsim.html_display.markup import Element, parse, tidy
+from railsim.html_display.picture import (
+    LINE_HEIGHT,
+    MOST_SHAPES,
+    Colour,
+    Picture,
+    Rectangle,
+    Text,
+)
+from railsim.html_display.script import Change, Field, Script
+
+# A page may be slow now and then, but not take more than this for each update in the long run.
+_SECONDS_AN_UPDATE, _SECONDS_IN_HAND = 0.02, 1.5
+_MOST_WORDS = 20_000
+_ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
+_BLACK = (0.0, 0.0, 0.0, 1.0)
+
+
+class _Inherited(NamedTuple):
+    colour: Colour = (1.0, 1.0, 1.0, 1.0)
+    size: float = 14.0
+    alignment: str = "left"
+    opacity: float = 1.0
+
+
+@dataclass(eq=False)
+class _Run:
+    node: int
+    text: str
+
+
+@dataclass(eq=False)
+class _Block:
+    element: Element
+    node: int
+    parent: "_Block | None"
+    style: Style
+    is_hidden: bool
+    children: list["_Block | _Run"] = field(default_factory=list)
+
+    @property
+    def font_size(self) -> float:
+        if self.style.font_size is not None:
+            return self.style.font_size
+        return self.parent.font_size if self.parent else _Inherited().size
+
+
+class Page:
+    """`picture` is always the latest. Faults that do not stop the page go into `warnings`.
+
+    Raises `PageError` if the page is too large, or its script fails while it loads.
+    """
+
+    def __init__(self, source: str, width: int, height: int) -> None:
+        document = parse(source)
+        if _words(document.elements) > _MOST_WORDS:
+            raise PageError(f"it has more than {_MOST_WORDS} words")
+        self.warnings: list[str] = []
+        self._sheet, self._tree = StyleSheet(document.css), Tree(width, height)
+        self._blocks: dict[int, _Block] = {}
+        self._root = self._add(document.elements[0], None)
+        self._script = Script(document)
+        self._seconds_in_hand, self._failure = _SECONDS_IN_HAND, ""
+        self._take(*self._script.tick(None))
+        self.picture = self._paint()
+
+    def update(self, fields: Mapping[str, Field], buttons: Sequence[bool] = ()) -> bool:
+        """One tick, with the softkeys that are held. True if the picture has changed.
+
+        Raises `PageError` once the page has overrun its time or memory, and from then on.
+        """
+        began, before = time.thread_time(), self.picture
+        if not self._failure:
+            try:
+                if self._take(*self._script.tick(fields, buttons)):
+                    self.picture = self._paint()
+            except PageError as error:
+                self._failure = str(error)
+        in_hand = self._seconds_in_hand + _SECONDS_AN_UPDATE - (time.thread_time() - began)
+        self._seconds_in_hand = min(in_hand, _SECONDS_IN_HAND)
+        if in_hand < 0 and not self._failure:
+            self._failure = f"it keeps taking more than {1000 * _SECONDS_AN_UPDATE:.0f} ms a tick"
+        if self._failure:
+            raise PageError(self._failure)
+        return self.picture is not before and self.picture != before
+
+    def boxes(self) -> list[tuple[str, Box]]:
+        """The tag and border box of each element that takes room, in the order of the page."""
+
+        def within(block: _Block, left: float, top: float) -> Iterator[tuple[str, Box]]:
+            x, y, width, height = self._tree.box(block.node)
+            yield block.element.tag, Box(left + x, top + y, width, height)
+            for child in block.children:
+                if isinstance(child, _Block) and child.style.display != "none":
+                    yield from within(child, left + x, top + y)
+
+        return list(within(self._root, 0.0, 0.0))
+
+    def _add(self, element: Element, parent: _Block | None) -> _Block:
+        given = (element.attributes.get(name, "") for name in ("id", "class", "style"))
+        style = self._sheet.style(element.tag, *given)
+        node = self._tree.add(parent.node if parent else None)
+        block = _Block(element, node, parent, style, "hidden" in element.attributes)
+        self._blocks[element.number] = block
+        self._tree.set_style(node, style)
+        for child in element.children:
+            if isinstance(child, str):
+                block.children.append(run := _Run(self._tree.add(node), child))
+                self._tree.set_text(run.node, child, block.font_size)
+            else:
+                block.children.append(self._add(child, block))
+        return block
+
+    def _take(self, changes: list[Change], warnings: list[str]) -> bool:
+        self.warnings += warnings
+        for change in changes:
+            if not (block := self._blocks.get(change.element)):
+                continue
+            size, block.is_hidden = block.style.font_size, change.is_hidden
+            block.style = self._sheet.style(block.element.tag, *change[3:])
+            self._tree.set_style(block.node, block.style)
+            if change.text is not None:
+                self._rewrite(block, tidy(change.text))
+            if size != block.style.font_size:
+                self._measure(block)
+        return bool(changes)
+
+    def _rewrite(self, block: _Block, text: str) -> None:
+        run = block.children[0] if len(block.children) == 1 else None
+        if not isinstance(run, _Run):
+            self._empty(block)
+            block.children = [run := _Run(self._tree.add(block.node), text)]
+        run.text = text
+        self._tree.set_text(run.node, text, block.font_size)
+
+    def _empty(self, block: _Block) -> None:
+        for child in block.children:
+            if isinstance(child, _Block):
+                self._empty(child)
+                del self._blocks[child.element.number]
+            self._tree.remove(child.node)
+
+    def _measure(self, block: _Block) -> None:
+        for child in block.children:
+            if isinstance(child, _Run):
+                self._tree.set_text(child.node, child.text, block.font_size)
+            else:
+                self._measure(child)
+
+    def _paint(self) -> Picture:
+        shapes: list[Rectangle | Text] = []
+        self._paint_block(self._root, 0.0, 0.0, _Inherited(), shapes)
+        body = self._blocks.get(1, self._root)
+        first = [child for child in body.children if isinstance(child, _Block)][:1]
+        colours = (block.style.background_color for block in (body, self._root, *first))
+        return Picture(next(filter(None, colours), _BLACK), tuple(shapes[:MOST_SHAPES]))
+
+    def _paint_block(
+        self, block: _Block, x: float, y: float, pen: _Inherited, shapes: list[Rectangle | Text]
+    ) -> None:
+        style = block.style
+        if block.is_hidden or style.visibility == "hidden" or style.display == "none":
+            return
+        left, top, width, height = self._tree.box(block.node)
+        x, y = x + left, y + top
+        if style.color or style.font_size is not None or style.text_align or style.opacity < 1:
+            size = pen.size if style.font_size is None else style.font_size
+            alignment, opacity = style.text_align or pen.alignment, pen.opacity * style.opacity
+            pen = _Inherited(style.color or pen.colour, size, alignment, opacity)
+        if style.background_color and width and height:
+            shapes.append(Rectangle(x, y, width, height, _faded(style.background_color, pen)))
+        thickness, colour = style.border
+        if thickness and colour:
+            shapes.append(Rectangle(x, y, width, height, _faded(colour, pen), thickness))
+        for child in block.children:
+            if isinstance(child, _Block):
+                self._paint_block(child, x, y, pen, shapes)
+            elif child.text and pen.size:
+                left, top, width, _ = self._tree.box(child.node)
+                for number, line in enumerate(_lines(child.text, pen.size, width)):
+                    spare = max(width - text_width(len(line), pen.size), 0.0)
+                    across = x + left + spare * _ALIGNMENTS[pen.alignment]
+                    down = y + top + number * pen.size * LINE_HEIGHT
+                    shapes.append(Text(across, down, line, pen.size, _faded(pen.colour, pen)))
+
+
+def _faded(colour: Colour, pen: _Inherited) -> Colour:
+    return colour if pen.opacity == 1 else (*colour[:3], colour[3] * pen.opacity)
+
+
+def _lines(text: str, size: float, width: float) -> list[str]:
+    """Broken just as Taffy breaks the row of its words."""
+    if text_width(len(text), size) <= width:
+        return [text]
+    lines: list[str] = []
+    used, space = 0.0, text_width(1, size)
+    for word in text.split():
+        used += space + (own := text_width(len(word), size))
+        if lines and used <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+            used = own
+    return lines
+
+
+def _words(elements: list[Element]) -> int:
+    texts = (child for element in elements for child in element.children if isinstance(child, str))
+    return sum(len(text.split()) for text in texts)
