@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import cars
+import dressing
+import landmarks
 import people
 import signals
 import sky
@@ -59,7 +61,7 @@ def write_vehicles(root):
 GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}
 GROUPS["sky"] = sky.write
 GROUPS |= {"people": people.write, "cars": cars.write}
-GROUPS["trees"] = trees.write
+GROUPS |= {"trees": trees.write, "landmarks": landmarks.write, "dressing": dressing.write}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

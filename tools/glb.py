@@ -47,6 +47,8 @@ class _Writer:
     def node(self, model, index):
         node = model.nodes[index]
         entry = {"name": node.name}
+        if node.extras:
+            entry["extras"] = node.extras
         if children := [child for child, other in enumerate(model.nodes) if other.parent == index]:
             entry["children"] = children
         if node.skin is not None:

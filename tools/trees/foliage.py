@@ -17,7 +17,7 @@ _LEAVES = {
     "narrow": (0.075, 0.22, 0, 12),
     "pinnate": (0.05, 0.36, 0, 14),
     "needles": (0.075, 0.07, 0, 24),
-    "frond": (0.021, 0.24, 0, 56),
+    "frond": (0.025, 0.24, 0, 60),
 }
 
 
@@ -32,7 +32,7 @@ def _heading(angle):
 def _twigs(chance, is_frond):
     """Start, heading, length and order of each."""
     yield np.array([0.5, 0.0]), 0.0, 0.88, 0
-    count = 18 if is_frond else 11
+    count = 24 if is_frond else 11
     for number, along in enumerate(np.linspace(0.1, 0.82, count)):
         angle = (-1) ** number * chance.uniform(0.65, 1.0)
         outline = np.sin(np.pi * (0.2 + 0.85 * along))

@@ -69,20 +69,22 @@ class Plant:
         chance, species, height = self.chance, self.species, self.height
         levels = np.linspace(0, 1, 7)
         trunk = np.outer(levels * height * 0.98 - 0.5 * (levels == 0), UP)
-        self.limbs.append((trunk, 0.012 * height * (1.03 - levels)))
+        self.limbs.append((trunk, 0.012 * height * (1.1 - levels)))
         for number, share in enumerate(np.linspace(0, 0.98, int(130 * species.density)) ** 0.9):
             angle = 2.4 * number + chance.normal(0, 0.3)
             out = np.array([np.cos(angle), 0, np.sin(angle)])
-            reach = self._radius_at(share) * chance.uniform(0.6, 1.3) + 0.018 * height
+            reach = self._radius_at(share) * chance.uniform(0.6, 1.3) + 0.024 * height
             way = unit(out + UP * (species.rise - 0.15 + 0.7 * share**3)) * reach
             root = UP * (self.foot + share * (0.97 * height - self.foot))
-            for roll in (chance.normal(0, 0.25), chance.choice((-1.2, 1.2))):
+            for roll in (chance.normal(0, 0.45), chance.choice((-1.2, 1.2))):
                 aside = np.cross(out, UP) * np.cos(roll) + UP * np.sin(roll)
-                breadth = 0.4 if abs(roll) < 1 else 0.24
+                breadth = 0.4 if abs(roll) < 1 else 0.33
                 self.sprays.append((root, way, aside * reach * breadth, root - UP * reach * 0.6))
         for aside in np.eye(3)[::2]:
-            root = UP * 0.9 * height
-            self.sprays.append((root, UP * 0.11 * height, aside * 0.02 * height, root - UP))
+            # Upright sprays fill the top, where the whorls are too small to be seen from afar.
+            for foot, length in ((0.68, 0.2), (0.78, 0.17), (0.86, 0.15)):
+                root, breadth = UP * foot * height, 1.3 * self._radius_at(foot + 0.05)
+                self.sprays.append((root, UP * length * height, aside * breadth, root - UP))
 
     def _grow_crown(self):
         chance, species = self.chance, self.species

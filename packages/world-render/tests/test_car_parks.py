@@ -39,7 +39,7 @@ def test_no_cars_appear_without_the_tag_or_without_a_mod_that_has_some():
 
 def test_the_shipped_cars_are_as_large_as_their_footprints():
     with staged(line(), [MODS / "cars"]) as stage:
-        objects = list(stage.mods.objects.values())
+        objects = [each for key, each in stage.mods.objects.items() if key.startswith("cars:")]
         rigs = [Rig(load_model(stage.mods.asset(each.model)), []) for each in objects]
     assert len(objects) == 7
     for each, rig in zip(objects, rigs, strict=True):

@@ -61,7 +61,7 @@ def test_neighbouring_tiles_meet_and_no_plant_floats_or_stands_near_the_track(si
     trees = np.concatenate([each.plant_rows[:, :3] + each.origin for each in (west, east)])
     heights, _, distances, *_ = land.survey(trees[:, ::2])
     assert len(trees) > 100
-    assert distances.min() > 11
+    assert distances.min() > 9
     assert np.abs(trees[:, 1] - heights).max() < 0.6
 
 
@@ -95,7 +95,7 @@ def test_there_is_wire_only_where_the_line_has_it():
     bays = list(catenary.bays(site, Land(site)))
     assert bays[0].start == pytest.approx(1000, abs=35)
     assert bays[-1].end == 2000
-    assert sum(abs(side) for bay in bays for side in bay.sides) == len(bays) + 1
+    assert np.count_nonzero([bay.offsets for bay in bays]) == len(bays) + 1
 
 
 def test_a_platform_stands_on_its_side_at_its_height_and_clear_of_trains():

@@ -1,5 +1,6 @@
 """Asset paths, as files spell them, to files on disk."""
 
+import os
 import posixpath
 import unicodedata
 from collections.abc import Sequence
@@ -60,7 +61,7 @@ def _find(folder: Path, parts: Sequence[str]) -> Path | None:
     """Reads each folder, so that a wrong case is noticed on Windows too."""
     for part in parts:
         try:
-            names = sorted(entry.name for entry in folder.iterdir())
+            names = sorted(os.listdir(folder))  # noqa: PTH208 (a Path for each is slow)
         except OSError:
             return None
         alike = [part] if part in names else [n for n in names if _folded(n) == _folded(part)]

@@ -80,6 +80,7 @@ def _main(parser: argparse.ArgumentParser, argv: Sequence[str] | None, *, scener
     )
     add("--out", type=Path, required=True, metavar="LINE.ron", help="best as MOD/lines/NAME.ron")
     add("--scenario", action="store_true", help="add a stopping timetable and a scenario to MOD")
+    add("--depart", default="", metavar="STATION", help="where the train of --scenario starts")
     add(
         "--report",
         type=Path,
@@ -105,6 +106,8 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
         raise InputError(f"{folders[0]}: cannot write the file: it is a folder")
     plot_format = format_of(arguments.plot) if arguments.plot else ""
     mod = out.resolve().parent.parent if out.resolve().parent.name == "lines" else None
+    if arguments.depart and not arguments.scenario:
+        raise InputError("--depart needs --scenario")
     if arguments.scenario and mod is None:
         raise InputError(
             f"{out}: a scenario needs its line in a mod, such as mods/mine/lines/{out.name}"
@@ -139,7 +142,9 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
             spec = replace(spec, heights=_add_heights(imported, elevation, mod, line_id, texts))
         if arguments.scenario:
             for folder, part in zip(
-                ("timetable", "scenarios"), stopping_train(imported, line_id), strict=True
+                ("timetable", "scenarios"),
+                stopping_train(imported, line_id, arguments.depart),
+                strict=True,
             ):
                 texts[mod / folder / f"{out.stem}.ron"] = dumps(part)
     texts[out] = f"// Map data {spec.credit}\n{dumps(spec)}"

@@ -250,7 +250,7 @@ def _read_with_osmium(file: Path, kind: str, scenery: bool) -> OsmData:
     source = osmium.FileProcessor(_osmium_file(file, kind)).with_locations()
     if scenery:
         source = source.with_areas(osmium.filter.KeyFilter(*_AREA_KEYS))
-    keys = (*_RAILWAY_KEYS, "highway", *_AREA_KEYS) if scenery else _RAILWAY_KEYS
+    keys = (*_RAILWAY_KEYS, "highway", "power", *_AREA_KEYS) if scenery else _RAILWAY_KEYS
     data, platforms = OsmData(), list[_Element]()
     with _osmium_errors(file):
         for item in source.with_filter(osmium.filter.KeyFilter(*keys)):

@@ -69,12 +69,25 @@ def _running_time(track: Track, start: float, end: float, *, wired: bool) -> flo
     return _STARTING_TIME + _ALLOWANCE * float((step / means).sum())
 
 
-def stopping_train(imported: Imported, line_id: str) -> tuple[Timetable, Scenario]:
-    """Both are to have the id of the line. The train is electric if the whole strand is wired."""
+def stopping_train(
+    imported: Imported, line_id: str, depart: str = ""
+) -> tuple[Timetable, Scenario]:
+    """Both are to have the id of the line. The train is electric if the whole strand is wired.
+
+    It starts at the station `depart`, or else near the beginning of the strand.
+    """
     track, wired = imported.tracks[0], is_wired(imported)
     stops: list[Stop] = []
-    place, departure = _START, 0.0
-    for station, name, platform in _stops(imported):
+    start, calls = _START, list(_stops(imported))
+    if depart:
+        names = [name for _, name, _ in calls[:-1]]
+        if depart not in names:
+            raise InputError(
+                f"no train can depart from `{depart}`; it can from: {', '.join(names) or 'none'}"
+            )
+        (start, _, _), *calls = calls[names.index(depart) :]
+    place, departure = start, 0.0
+    for station, name, platform in calls:
         arrival = 5.0 * math.ceil(
             (departure + _running_time(track, place, station, wired=wired)) / 5
         )
@@ -90,7 +103,7 @@ def stopping_train(imported: Imported, line_id: str) -> tuple[Timetable, Scenari
         raise InputError(f"the strand of {track.plan.length:.0f} m is too short for a scenario")
 
     train = [("builtin:br101", 1), ("builtin:coach", 4)] if wired else [("builtin:railcar", 1)]
-    edge, s, _ = imported.layout.position(track, _START)
+    edge, s, _ = imported.layout.position(track, start)
     last = stops[-1]
     go, done = f"{_NUMBER} to {last.name}, you may depart.", f"Arrived at {last.name}."
     scenario = Scenario(

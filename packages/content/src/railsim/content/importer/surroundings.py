@@ -1,9 +1,11 @@
-"""Buildings, roads, water, woods and farmland within a corridor along the track."""
+"""Buildings, roads, water, woods, farmland and power lines within a corridor along the track."""
 
 import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Final
 
 import numpy as np
@@ -19,15 +21,23 @@ from railsim.content.importer.osm import Area, LatLon, OsmData, Tags, Way
 from railsim.content.importer.plane import Plane
 from railsim.content.importer.tracks import Track, value_at
 from railsim.content.importer.way_tags import number_in
+from railsim.content.standard_masts import power_line
 
 DEFAULT_CORRIDOR: Final = 600.0
 _CLEAR_OF_TRACK: Final = 9.0  # m
 _SMALLEST_BUILDING: Final = 12.0  # m²
 _SMALLEST_PLOT: Final = 200.0
-# Far from the track a wood is seen only as a mass, so it is planted more thinly.
+_LARGEST_FIELD: Final = 70_000.0
+# Near the track each tree of a wood is listed, to be edited; beyond that its outline is enough.
 _NEAR_WOOD: Final = 120.0  # m
-_NEAR_SPACING: Final = 9.0
-_FAR_SPACING: Final = 22.0
+_TREE_SPACING: Final = 9.0
+_STANDS: Final = {
+    "needleleaved": "nadelwald", "coniferous": "nadelwald",
+    "broadleaved": "laubwald", "deciduous": "laubwald",
+}  # fmt: skip
+# Pylons and turbines are seen from so many times farther than the corridor is wide.
+_LANDMARK_REACH: Final = 4.0
+_USUAL_HUB, _USUAL_ROTOR = 100.0, 90.0  # m
 _RIVER_PIECE: Final = 250.0  # m; each piece of water is level
 _RIVER_WIDTHS: Final = {"river": 10.0, "canal": 8.0}
 _ROAD_WIDTHS: Final = {
@@ -78,6 +88,22 @@ def _long_side(shape: Polygon) -> tuple[complex, complex, float]:
     return complex(corners.mean()), complex(long), float(abs(short))
 
 
+def _strips(land: BaseGeometry, crop: str | None) -> Iterator[BaseGeometry]:
+    """Farmland is often mapped as one area for a whole village; this parts it into fields."""
+    for part in _parts(land, Polygon):
+        if crop or part.area < _LARGEST_FIELD:
+            yield part
+            continue
+        middle, length, depth = _long_side(part)
+        across = 1j * length / abs(length) * depth
+        west, east = (
+            [middle + share * length + side * across for side in (-1, 1)] for share in (-1, 1)
+        )
+        cut = [middle + 0.07 * length + side * across for side in (1, -1)]
+        for end in (west, east):
+            yield from _strips(part.intersection(Polygon(_xy(np.array(end + cut)))), crop)
+
+
 class Surroundings:
     def __init__(
         self, plane: Plane, tracks: Sequence[Track], layout: Layout, corridor: float
@@ -97,6 +123,7 @@ class Surroundings:
         self._corridor, self._near, self._railway = (
             rails.buffer(reach) for reach in (corridor, _NEAR_WOOD, _CLEAR_OF_TRACK)
         )
+        self._in_sight = rails.buffer(_LANDMARK_REACH * corridor)
         shapely.prepare([self._corridor, self._near, self._railway])
 
     def lists(self, data: OsmData, skipped: Counter[str]) -> dict[str, tuple[Any, ...]]:
@@ -131,7 +158,10 @@ class Surroundings:
                 )
                 for shape, name in waters
             ),
-            "trees": tuple(self._trees(areas, shapely.STRtree(taken))),
+            "trees": (*self._trees(areas, shapely.STRtree(taken)), *self._lone_trees(data)),
+            "woods": tuple(self._far_woods(areas)),
+            "power_lines": tuple(self._power_lines(data)),
+            "wind_turbines": tuple(self._turbines(data)),
             "fields": fields,
             "field_sources": (scenery.FieldSource(land="OSM"),) if fields else (),
         }
@@ -224,31 +254,77 @@ class Surroundings:
                             (part, way.tags.get("name", "")) for part in _parts(piece, Polygon)
                         )
 
+    def _woods(
+        self, areas: list[tuple[Area, BaseGeometry]]
+    ) -> Iterator[tuple[Area, Polygon, bool]]:
+        """Each part within the corridor, with whether it is scrub."""
+        for area, shape in areas:
+            cover = area.tags.get("natural", area.tags.get("landuse"))
+            if cover in ("wood", "forest", "scrub"):
+                yield from ((area, part, cover == "scrub") for part in self._within(shape))
+
     def _trees(
         self, areas: list[tuple[Area, BaseGeometry]], taken: shapely.STRtree
     ) -> Iterator[scenery.Tree]:
-        for area, shape in areas:
-            cover = area.tags.get("natural", area.tags.get("landuse"))
-            if cover not in ("wood", "forest", "scrub"):
-                continue
+        for area, wood, is_scrub in self._woods(areas):
             rng = np.random.default_rng(abs(area.id))
-            for wood in self._within(shape):
-                for spacing, near in ((_NEAR_SPACING, True), (_FAR_SPACING, False)):
-                    west, south, east, north = wood.bounds
-                    grid = np.mgrid[west:east:spacing, south:north:spacing].reshape(2, -1)
-                    x, y = grid + rng.uniform(0, 0.9 * spacing, grid.shape)
-                    grows = shapely.contains_xy(wood, x, y) & (
-                        shapely.contains_xy(self._near, x, y) == near
-                    )
-                    grows &= ~shapely.contains_xy(self._railway, x, y)
-                    spots = shapely.points(x[grows], y[grows])
-                    spots = np.delete(spots, taken.query(spots, "within")[0])
-                    size = 0.3 if cover == "scrub" else 1.0 if near else 1.25
-                    for place in (
-                        self._places(shapely.MultiPoint(spots.tolist())) if len(spots) else ()
-                    ):
-                        scale = round(size * rng.uniform(0.8, 1.2), 1)
-                        yield scenery.Tree(lat=place.lat, lon=place.lon, scale=scale)
+            west, south, east, north = wood.bounds
+            grid = np.mgrid[west:east:_TREE_SPACING, south:north:_TREE_SPACING].reshape(2, -1)
+            x, y = grid + rng.uniform(0, 0.9 * _TREE_SPACING, grid.shape)
+            grows = shapely.contains_xy(wood, x, y) & shapely.contains_xy(self._near, x, y)
+            grows &= ~shapely.contains_xy(self._railway, x, y)
+            spots = shapely.points(x[grows], y[grows])
+            spots = np.delete(spots, taken.query(spots, "within")[0])
+            for place in self._places(shapely.MultiPoint(spots.tolist())) if len(spots) else ():
+                scale = round((0.25 if is_scrub else 1.0) * rng.uniform(0.8, 1.2), 1)
+                yield scenery.Tree(lat=place.lat, lon=place.lon, scale=scale)
+
+    def _far_woods(self, areas: list[tuple[Area, BaseGeometry]]) -> Iterator[scenery.Wood]:
+        for area, wood, is_scrub in self._woods(areas):
+            leaves = area.tags.get("leaf_type", area.tags.get("wood", ""))
+            stand = "hecke" if is_scrub else _STANDS.get(leaves, "mischwald")
+            for part in _parts(wood.difference(self._near).simplify(2.0), Polygon):
+                if part.area >= _SMALLEST_PLOT:
+                    outline = self._ring(part.exterior)
+                    yield scenery.Wood(polygon=outline, stand=stand, area_per_tree=90.0)
+
+    def _power_lines(self, data: OsmData) -> Iterator[scenery.PowerLine]:
+        for way in data.ways:
+            kind = way.tags.get("power")
+            places = [data.places[node] for node in way.nodes if node in data.places]
+            if kind in ("line", "minor_line") and places:
+                region = self._in_sight if kind == "line" else self._corridor
+                inside = shapely.contains_xy(region, *self._on_the_map(places).T)
+                for is_inside, run in groupby(zip(inside, places, strict=True), itemgetter(0)):
+                    masts = [scenery.LatLon(round(lat, 6), round(lon, 6)) for _, (lat, lon) in run]
+                    if is_inside and len(masts) > 1:
+                        yield power_line(masts, is_local=kind != "line")
+
+    def _single(self, data: OsmData, key: str, value: str, region: BaseGeometry) -> list[int]:
+        """The nodes with a tag."""
+        return [
+            node
+            for node, tags in data.node_tags.items()
+            if tags.get(key) == value
+            and shapely.contains_xy(region, *self._on_the_map([data.places[node]])[0])
+        ]
+
+    def _turbines(self, data: OsmData) -> Iterator[scenery.WindTurbine]:
+        for node in self._single(data, "generator:source", "wind", self._in_sight):
+            tags, (lat, lon) = data.node_tags[node], data.places[node]
+            yield scenery.WindTurbine(
+                lat=lat,
+                lon=lon,
+                hub_height=max(number_in(tags.get("height:hub", "")) or _USUAL_HUB, 10.0),
+                rotor_diameter=max(number_in(tags.get("rotor:diameter", "")) or _USUAL_ROTOR, 5.0),
+                object="builtin:wind_turbine",
+                model=tags.get("model", ""),
+                mastr=tags.get("ref:mastr", ""),
+            )
+
+    def _lone_trees(self, data: OsmData) -> Iterator[scenery.Tree]:
+        for node in self._single(data, "natural", "tree", self._corridor - self._railway):
+            yield scenery.Tree(lat=data.places[node][0], lon=data.places[node][1])
 
     def _fields(self, areas: list[tuple[Area, BaseGeometry]]) -> Iterator[scenery.FarmField]:
         farmed: list[Polygon] = []
@@ -262,7 +338,8 @@ class Surroundings:
             for whole in self._within(shape):
                 earlier = [other for other in farmed if other.intersects(whole)]
                 free = whole.difference(shapely.union_all([self._railway, *earlier]))
-                for part in _parts(free.buffer(-0.6, join_style="mitre").simplify(0.3), Polygon):
+                shrunk = (each.buffer(-0.6, join_style="mitre") for each in _strips(free, crop))
+                for part in (p for each in shrunk for p in _parts(each.simplify(0.3), Polygon)):
                     # A field has no holes, so one that would cover another is left out.
                     plot = Polygon(part.exterior)
                     if part.area < _SMALLEST_PLOT or any(

@@ -26,7 +26,7 @@ _FACADES = {
     Facade.RedBrick: ((0.33, 0.135, 0.1), Pattern.Brick),
     Facade.YellowBrick: ((0.55, 0.44, 0.27), Pattern.Brick),
     Facade.Concrete: ((0.42, 0.45, 0.5), Pattern.Concrete),
-    Facade.MetalPanel: ((0.45, 0.5, 0.56), Pattern.MetalPanel),
+    Facade.MetalPanel: ((0.36, 0.41, 0.47), Pattern.MetalPanel),
 }
 _ROOFS = {
     Roofing.ClayTile: ((0.25, 0.082, 0.045), (0.13, 0.065, 0.045), Pattern.ClayTile),

@@ -10,13 +10,16 @@ import numpy as np
 from railsim.content.terrain import Course, Land, Site, plumb
 from railsim.track_model import DeviceKind, EdgeEnd, Supply
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import Shape, block, cylinder, paint, prism, tube
+from railsim.world_render.modelling import Shape, block, cylinder, paint, plate, prism, tube
 
 CONTACT_HEIGHT = 5.5
 _MESSENGER_HEIGHT = 7.0
 _UNWIRED = (Supply.None_, Supply.ThirdRail)
 _STAGGER = 0.3
 _MAST_OFFSET = 3.4
+# Where a mast may stand, best first. From beyond another track it reaches over with a boom.
+_MAST_OFFSETS = (_MAST_OFFSET, 2.4, *np.arange(6.5, 21.0, 1.5).tolist())
+_CLEARANCE = 2.1
 _STEEL = paint("#66756b", 0.6)
 _TUBE = paint("#9b9fa0", 0.45, 0.6)
 _INSULATOR = paint("#4c2a1e", 0.25)
@@ -25,15 +28,15 @@ _INSULATOR = paint("#4c2a1e", 0.25)
 class Bay(NamedTuple):
     """The wire from one support to the next.
 
-    `sides` are +1 for a mast on the right at that end, −1 on the left, and 0 for none: the far
-    mast is the next bay's, unless the wire ends there.
+    `offsets` say how far to the right the mast at each end stands, 0 for none: the far mast is
+    the next bay's, unless the wire ends there.
     """
 
     edge: int
     start: float
     end: float
     staggers: tuple[int, int]
-    sides: tuple[int, int]
+    offsets: tuple[float, float]
 
 
 def bays(site: Site, land: Land) -> Iterator[Bay]:
@@ -50,10 +53,11 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
         s = np.linspace(0, edge.length, int(edge.length / longest) + 2)
         frames = plumb(site.frames(index, s))
         preferred = _quiet_side(site, index)
-        sides = np.zeros(len(s), np.intp)
-        for side in (-preferred, preferred):
-            feet = frames[:, ::2, 3] + frames[:, ::2, 0] * side * _MAST_OFFSET
-            sides[land.tracks.distance(feet, 3.0, but=index) > 2.4] = side
+        choices = np.outer(_MAST_OFFSETS, (preferred, -preferred)).ravel()
+        feet = frames[:, None, ::2, 3] + frames[:, None, ::2, 0] * choices[:, None]
+        room = land.tracks.distance(feet.reshape(-1, 2), 3.0, but=index).reshape(len(s), -1)
+        is_free = room > _CLEARANCE
+        sides = choices[is_free.argmax(axis=1)] * is_free.any(axis=1)
         for start, end, course in land.tracks.stretches[index]:
             if course == Course.Tunnel:
                 sides[(s > start - 4) & (s < end + 4)] = 0
@@ -62,7 +66,7 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
         has_wire = [edge.piece_at(sum(ends) / 2).supply not in _UNWIRED for ends in pairwise(s)]
         goes_on = [*has_wire[1:], bool(site.network.branches(EdgeEnd(index, at_end=True)))]
         for number in np.flatnonzero(has_wire).tolist():
-            masts = int(sides[number]), 0 if goes_on[number] else int(sides[number + 1])
+            masts = float(sides[number]), 0.0 if goes_on[number] else float(sides[number + 1])
             pair = staggers[number], staggers[number + 1]
             yield Bay(index, s[number], s[number + 1], pair, masts)
 
@@ -82,11 +86,12 @@ def _quiet_side(site: Site, edge: int) -> int:
 def masts(frames: Floats, bay: Bay) -> Shape:
     """`frames` are the track's at both ends of the bay."""
     shapes = []
-    ends = zip(plumb(frames), _contact_points(frames, bay), bay.sides, strict=True)
-    for upright, contact, side in ends:
-        if side:
-            wire = round(float(np.linalg.solve(upright, contact)[0]) * side, 1)
-            shapes.append(_mast(wire).transformed(upright @ np.diag([side, 1.0, 1.0, 1.0])))
+    ends = zip(plumb(frames), _contact_points(frames, bay), bay.offsets, strict=True)
+    for upright, contact, offset in ends:
+        if side := np.sign(offset):
+            wire = round(float(np.linalg.solve(upright, contact)[0] * side), 1)
+            support = _support(wire, abs(offset))
+            shapes.append(support.transformed(upright @ np.diag([side, 1.0, 1.0, 1.0])))
     return Shape.join(shapes)
 
 
@@ -108,22 +113,38 @@ def _contact_points(frames: Floats, bay: Bay) -> Floats:
 
 
 @cache
-def _mast(wire: float) -> Shape:
-    """A flat steel mast right of the track, holding the wire at `wire` metres right of centre."""
-    x, top = _MAST_OFFSET, 7.9
+def _support(wire: float, offset: float) -> Shape:
+    """A mast right of the track that holds the wire at `wire` metres right of centre."""
+    if offset <= _MAST_OFFSET:
+        return (_mast(7.9).moved(offset) + _cantilever(wire, offset)).merged()
+    drop = 2.3
+    boom = block((drop - 0.1, 8.2, -0.07), (offset, 8.4, 0.07), _STEEL)
+    boom += block((drop - 0.07, 5.1, -0.07), (drop + 0.07, 8.2, 0.07), _STEEL)
+    boom += cylinder((drop + 0.5, 8.4, 0), (offset, 10.4, 0), 0.02, _TUBE, 4)
+    return (_mast(10.5).moved(offset) + boom + _cantilever(wire, drop)).merged()
+
+
+@cache
+def _mast(top: float) -> Shape:
+    """A flat mast of two channels with plates between them."""
 
     def half_width(y: float) -> float:
         return 0.19 - 0.11 * y / top
 
-    shape = block((x - 0.4, -0.9, -0.3), (x + 0.4, -0.3, 0.3), paint("#8f8c84", 0.9))
+    shape = block((-0.3, -1.6, -0.3), (0.3, -0.4, 0.3), paint("#7d7a72", 0.9))
     for side in (-1, 1):
-        low, high = x + side * half_width(-0.3), x + side * half_width(top)
-        leg = [(low - 0.03, -0.3), (low + 0.03, -0.3), (high + 0.03, top), (high - 0.03, top)]
+        low, high = side * half_width(-0.4), side * half_width(top)
+        leg = [(low - 0.03, -0.4), (low + 0.03, -0.4), (high + 0.03, top), (high - 0.03, top)]
         shape += prism(leg, 0.14, _STEEL)
     for y in np.linspace(0.1, top - 0.05, 14):
-        shape += block(
-            (x - half_width(y), y - 0.05, -0.06), (x + half_width(y), y + 0.05, 0.06), _STEEL
-        )
+        batten = plate(2 * half_width(y), 0.1, _STEEL).moved(0, y, 0.05)
+        shape += batten.at_both_ends()
+    return shape.merged()
+
+
+@cache
+def _cantilever(wire: float, x: float) -> Shape:
+    shape = Shape()
     tip = np.array([wire, _MESSENGER_HEIGHT, 0.0])
     for height in (7.2, 5.3):
         root = np.array([x - 0.1, height, 0.0])

@@ -32,7 +32,7 @@ class Parcel(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A row of `hedges` is the two ends of one."""
+    """A wood stands on a field, which shows where it may not. A hedge is its two ends."""
 
     fields: list[Parcel]
     woods: list[Floats]
@@ -74,7 +74,6 @@ def _block(i: int, j: int) -> Block:
     for outline, is_wood in zip(outlines, woodland > 0.61, strict=True):
         if is_wood:
             block.woods.append(outline)
-            continue
         east, south = outline[3] - outline[0]
         direction = float(np.arctan2(-south, east))
         block.fields.append(

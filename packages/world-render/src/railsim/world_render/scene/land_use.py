@@ -93,6 +93,7 @@ class LandUse:
         self.woods.image.paste(0, mask=Image.fromarray(is_mapped))
         for sheet in (self.woods, self._tilled):
             sheet.image.paste(0, mask=self.taken.image)
+        self._tilled.image.paste(0, mask=Image.fromarray(np.asarray(self.woods.image) > 0))
         self._paint_own(plot)
 
     def _sow(self, parcels: Iterable[Parcel]) -> None:
@@ -164,7 +165,7 @@ class LandUse:
         dry = 1 - self.water.shares(1.0)
         cover = np.dstack(
             [
-                self._tilled.shares(0.5) * smoothstep(13, 17, to_track) * natural * dry,
+                self._tilled.shares(0.5) * smoothstep(9, 13, to_track) * natural * dry,
                 self._shade.shares(2.0) * smoothstep(11, 19, to_track),
                 (1 - dry) * natural,
                 self.paved.shares(0.3),

@@ -47,6 +47,7 @@ class Span(NamedTuple):
         """Both as one, if they are alike and short. Imported yards have thousands of pieces."""
         is_next = (following.edge, following.start) == (self.edge, self.end)
         is_alike = following.piece.track_type == self.piece.track_type
+        is_alike &= following.piece.supply == self.piece.supply
         if not (is_next and is_alike and following.end - self.start < _LONGEST_JOINED):
             return None
         return self._replace(
@@ -107,6 +108,13 @@ def rails(frames: Floats, parts: Superstructure) -> Shape:
     return Shape.join(rail(frames, parts, side * rail_centre(parts)) for side in (-1, 1))
 
 
+def third_rail(frames: Floats) -> Shape:
+    """Under its cover, on the left."""
+    cover = np.array([(-1.64, 0.13), (-1.64, 0.25), (-1.5, 0.25), (-1.5, 0.13)])
+    stands = box((0.06, 0.5, 0.08), RUST, (-1.68, -0.02, 0)).stamped(frames)
+    return skin(frames, cover, paint("#a39a80", 0.8)) + stands
+
+
 def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
     """Ballast and the path beside it. The shader paints the sleepers that are too far to model.
 
@@ -121,7 +129,9 @@ def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
     depth = parts.sleeper_height + parts.ballast_depth
     foot = max(min(sleeper_top(parts) - depth, top), 0.07 - FORMATION_DEPTH)
     toe = min(shoulder + (top - foot) * (0.1 if is_slab else parts.ballast_slope), _VERGE - 0.5)
-    crest = np.array([(x, top - _CAMBER * abs(x / shoulder)) for x in (-shoulder, 0, shoulder)])
+    crest = np.array(
+        [(x, top + _CAMBER * (0.4 - abs(x / shoulder))) for x in (-shoulder, 0, shoulder)]
+    )
     slope = np.array([(toe, foot - _CAMBER), (_VERGE, 0.03 - FORMATION_DEPTH)])
     other_slope, level = slope[::-1] * (-1, 1), plumb(frames)
     grid = np.concatenate(
@@ -178,7 +188,7 @@ def _sleeper_body(parts: Superstructure, *, is_level: bool) -> Shape:
     crown = (parts.sleeper_top_width or parts.sleeper_width - 0.08 * is_concrete) / 2
     dip = height - (parts.sleeper_mid_height or height - 0.039 * is_concrete)
     # The middle stays just proud of the ballast, as on a well-kept track.
-    dip = 0.0 if is_level else min(dip, parts.crib_drop - 0.012)
+    dip = 0.0 if is_level else min(dip, parts.crib_drop - 0.02)
     stations = [(-half, height), (-half, 0), (-half, 0), *[(-0.5, 0), (-0.25, dip)] * (dip > 0)]
     stations += [(-x, fall) for x, fall in reversed(stations)]
     section = [(base, None), (crown, 0), (crown, 0), (-crown, 0), (-crown, 0), (-base, None)]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from railsim.content.terrain import TILE_SIZE, HeightTile
 from railsim.content.terrain.grid import noise, square_grid
 from railsim.world_coords import Floats
+from railsim.world_render.modelling.shape import unit
 from railsim.world_render.scene.crops import crop_number
 from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.land_use import IN_THE_OPEN, INVENTED_WOOD, LandUse
@@ -16,7 +17,7 @@ from railsim.world_render.scene.surroundings import Plot
 
 _Plants = tuple[Floats, NDArray[np.int64], Floats]
 """Places, kinds and scales."""
-_TREES_FROM, _SHRUBS_FROM = 17.0, 11.5
+_TREES_FROM, _SMALL_TREES_FROM, _SHRUBS_FROM = 17.0, 12.0, 9.5
 # A tree of the line that names no object is a shrub below this scale.
 _TALLEST_SHRUB = 0.4
 _ORCHARD_SPACING = 8.0
@@ -102,25 +103,38 @@ class Planting:
             points = self._scattered(22.0)
             is_slope = tile.interpolated(np.abs(tile.survey.moved), points) > 1.0
             distance = self._to_track(points)
-            thicket = 2.6 * noise(points, 110.0) - 1.05
-            grows = ((distance < 18) | is_slope) & (chance.random(len(points)) < thicket)
-            grows &= use.gardens.at(points) == 0
-            is_tree = (distance > _TREES_FROM - 1) & (chance.random(len(points)) < 0.3)
-            yield self._planted(points[grows & is_tree], "feldgehoelz", _TREES_FROM - 1, 0.8)
+            thicket = 2.6 * noise(points, 110.0) - 0.85
+            grows = ((distance < 13) | is_slope) & (chance.random(len(points)) < thicket)
+            grows &= (use.gardens.at(points) == 0) | (distance < 14)
+            is_tree = (distance > _SMALL_TREES_FROM) & (chance.random(len(points)) < 0.35)
+            yield self._planted(points[grows & is_tree], "feldgehoelz", _SMALL_TREES_FROM, 0.62)
             yield self._planted(points[grows & ~is_tree], "bahndamm", _SHRUBS_FROM)
         if self._plot.waters:
             points = self._scattered(60.0)
             is_bank = use.water.at(points + chance.normal(0, 7, points.shape)) > 0
             yield self._planted(points[is_bank & (noise(points, 60.0) > 0.4)], "auwald", 20.0, 0.8)
 
+    def _garden_hedge(self, lane: Floats, width: float) -> _Plants:
+        """Where gardens meet a street."""
+        points = np.concatenate([lane[:-1], (lane[:-1] + lane[1:]) / 2])
+        aside = np.tile(unit(np.diff(lane, axis=0))[:, ::-1] * (-1, 1), (2, 1)) * (width / 2 + 1.6)
+        points = np.concatenate([points + aside, points - aside])
+        points = points[(noise(points, 17.0) > 0.45) & (self._use.gardens.at(points) > 0)]
+        points = points[(self._use.paved.at(points) == 0) & (self._to_track(points) > _SHRUBS_FROM)]
+        points = points[((points - self._tile.corner) // TILE_SIZE == 0).all(axis=1)]
+        return points, self._flora.mixed("hecke", points, self._chance), np.full(len(points), 0.5)
+
     def _gardens(self) -> Iterator[_Plants]:
         use, chance = self._use, self._chance
         if self._plot.footprints:
-            points = self._scattered(130.0)
+            points = self._scattered(85.0)
             points = points[use.gardens.at(points) > 0]
             is_tree = chance.random(len(points)) < 0.5
-            yield self._planted(points[is_tree], "garten", _TREES_FROM, 0.8)
+            yield self._planted(points[is_tree], "garten", _TREES_FROM, 0.95)
             yield self._planted(points[~is_tree], "hecke", _SHRUBS_FROM + 2, 0.7)
+        if self._plot.footprints and self._tile.spacing <= 4:
+            for width, lane in self._plot.lanes:
+                yield self._garden_hedge(lane, width)
         for parcel in self._plot.fields:
             if parcel.crop == crop_number("orchard"):
                 along = np.array([np.cos(parcel.direction), -np.sin(parcel.direction)])

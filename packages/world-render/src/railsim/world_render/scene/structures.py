@@ -1,4 +1,4 @@
-"""Bridges, tunnels and level crossings.
+"""Bridges, tunnels and the paving of level crossings.
 
 Each is made in halves, left and right of its track. A half that faces a parallel track has no wall
 or railing, so that tracks side by side share one bore or one deck.
@@ -16,15 +16,15 @@ from railsim.content.scenery import Structure
 from railsim.content.terrain import FORMATION_DEPTH, Course, Land, plumb
 from railsim.track_model import EdgeEnd
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import Shape, block, box, cylinder, paint, prism
-from railsim.world_render.modelling.shape import Z
+from railsim.world_render.modelling import Shape, block, box, paint, prism
 from railsim.world_render.scene.masonry import Pattern, patterned
 from railsim.world_render.scene.permanent_way import skin
-from railsim.world_render.scene.trackside import GALVANISED, WHITE, Fixture, fixture
+from railsim.world_render.scene.trackside import WHITE, Fixture, fixture
 
 _BAY = 30.0
 _PORTAL_PROJECTS = 4.0
 _DECK_EDGE, _SOFFIT = 4.4, -2.3
+_LONGEST_WING = 9.0
 # ground.frag leaves out the ground in a box just outside this outline.
 _BORE = ((0.0, 7.6), (1.5, 7.45), (2.8, 6.7), (3.6, 5.5), (3.9, 4.0), (3.9, -0.9))
 _SHARED_BORE = ((0.0, 7.6), (3.9, 7.6))
@@ -33,7 +33,7 @@ _MASONRY = patterned("#8f8371", Pattern.Ashlar)
 _LINING = patterned("#3a3835", Pattern.Concrete)
 _RAILING = paint("#4d5d58", 0.6)
 _ASPHALT = patterned("#58585a", Pattern.Plaster)
-_RED = paint("#b5201b")
+_PANEL = patterned("#3b3b3d", Pattern.Paving)
 
 
 def fixtures(land: Land) -> Iterator[Fixture]:
@@ -55,8 +55,7 @@ def fixtures(land: Land) -> Iterator[Fixture]:
                     frame = plumb(site.frames(edge, s, inward))[0]
                     yield fixture(frame, partial(head, land, frame))
     for crossing in land.tracks.crossings:
-        middle = min(max(crossing.s + crossing.length / 2, 0.0), site.lengths[crossing.edge])
-        frame = site.frames(crossing.edge, middle)[0]
+        frame = crossing_frame(land, crossing)
         yield fixture(frame, partial(_crossing, land, frame, crossing))
 
 
@@ -145,6 +144,16 @@ def _bore(land: Land, edge: int, start: float, end: float) -> Shape:
     return Shape.join(shapes)
 
 
+@cache
+def _portal_trim() -> Shape:
+    """The right half of a ring of stones about the mouth, and a wing wall that holds the slope."""
+    inner = np.array(_BORE) + 0.01
+    outer = inner * (1.2, 1.0) + np.outer(inner[:, 1] > 0, (0, 0.75))
+    ring = prism([*inner, *outer[::-1]], 0.4, _CONCRETE).moved(z=_PORTAL_PROJECTS)
+    wing = prism([(0, -0.9), (_LONGEST_WING, -0.9), (_LONGEST_WING, 1.2), (0, 9.0)], 0.9, _MASONRY)
+    return ring + wing.turned((0, 1, 0), -50).moved(7.2, 0, _PORTAL_PROJECTS - 0.5)
+
+
 def _portal(land: Land, frame: Floats) -> Shape:
     """−Z points into the hill. It is deep and wide enough to hide where the ground is left out."""
     shapes = []
@@ -156,6 +165,8 @@ def _portal(land: Land, frame: Floats) -> Shape:
             (x + 0.02 * (x > 0), y + 0.02) for x, y in (_SHARED_BORE if is_shared else _BORE)
         ]
         wings = [] if is_shared else [(width, -0.9)]
+        if not is_shared:
+            shapes.append(_portal_trim().scaled(x=side))
         wall = prism([*opening, *wings, (width, 9.6), (0.0, 9.6)], 11.0, _MASONRY)
         coping = block(
             (0, 9.6, _PORTAL_PROJECTS - 11),
@@ -166,23 +177,27 @@ def _portal(land: Land, frame: Floats) -> Shape:
     return Shape.join(shapes)
 
 
+def crossing_frame(land: Land, crossing: Structure) -> Floats:
+    middle = min(max(crossing.s + crossing.length / 2, 0.0), land.site.lengths[crossing.edge])
+    return np.asarray(land.site.frames(crossing.edge, middle)[0])
+
+
+def road_width(crossing: Structure) -> float:
+    return min(crossing.length, 40.0)
+
+
+def outer_sides(land: Land, frame: Floats) -> list[int]:
+    """Those with no track alongside."""
+    return [side for side, is_shared in _sides(land, frame, *Course) if not is_shared]
+
+
 def _crossing(land: Land, frame: Floats, crossing: Structure) -> Shape:
-    width = min(crossing.length, 40.0)
-    shapes = []
+    """Panels between and beside the rails, and a ramp that a road of the line hides."""
+    width, shapes = road_width(crossing), []
     for side, is_shared in _sides(land, frame, *Course):
-        ramp = [(3.9, -0.02), (3.9, -0.9)] if is_shared else [(3.0, -0.02), (11.0, -0.9)]
-        half = prism([(0.0, -0.9), (0.0, -0.02), *ramp], width, _ASPHALT)
+        ramp = [(3.9, -0.08), (3.9, -0.9)] if is_shared else [(3.0, -0.08), (10.0, -0.9)]
+        half = prism([(0.0, -0.9), (0.0, -0.08), *ramp], width, _ASPHALT)
+        for inner, outer in ((0.0, 0.65), (0.8, 1.5)):
+            half += block((inner, -0.1, -width / 2 - 0.6), (outer, -0.008, width / 2 + 0.6), _PANEL)
         shapes.append(half.scaled(x=side))
-        if not is_shared:
-            post = _saltire().turned((0, 1, 0), 90 * side)
-            shapes.append(post.moved(side * 5.0, 0, -side * (width / 2 + 0.8)))
     return Shape.join(shapes)
-
-
-@cache
-def _saltire() -> Shape:
-    """The St Andrew's cross, facing +Z."""
-    tips = box((0.25, 0.14, 0.02), _RED, (0.55, 0, 0)).on_both_sides()
-    arm = box((0.85, 0.14, 0.02), WHITE) + tips
-    cross = arm.turned(Z, 58) + arm.turned(Z, -58).moved(z=0.02)
-    return cylinder((0, -1.2, -0.06), (0, 2.9, -0.06), 0.04, GALVANISED) + cross.moved(y=2.4)

@@ -12,7 +12,7 @@ from railsim.content import LineSpec
 from railsim.content.scenery import PlacedObject
 from railsim.content.terrain import TILE_SIZE, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key
-from railsim.track_model import TrackType
+from railsim.track_model import Supply, TrackType
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape
 from railsim.world_render.scene import (
@@ -189,9 +189,11 @@ class TileBuilder:
         for stretch in self._between_gaps(span, 0):
             frames = site.frames(span.edge, permanent_way.sleeper_places(stretch))
             work.sleepers[SleeperDesign(parts)].append(frames)
+        s, frames = permanent_way.stations(site, span)
+        frames[:, :3, 3] -= work.origin
+        if span.piece.supply == Supply.ThirdRail:
+            work.rails.append(permanent_way.third_rail(frames))
         if site.network.edges[span.edge].formation:
-            s, frames = permanent_way.stations(site, span)
-            frames[:, :3, 3] -= work.origin
             light = _TUNNEL_LIGHT if course == Course.Tunnel else 1.0
             work.beds[span.piece.track_type].append(permanent_way.bed(s, frames, span, light))
 

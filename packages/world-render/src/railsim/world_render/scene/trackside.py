@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from railsim.content.gltf import Material
 from railsim.content.terrain import Site, plumb
 from railsim.track_model import (
     Buffer,
@@ -46,6 +47,8 @@ _DARK_STEEL = paint("#3d4247", 0.5)
 BENCH_SETBACK = 0.72
 """From the back of a platform to where one sits on a shelter's bench."""
 _PLATFORM_EDGE = 1.68
+_RAMP = 7.0
+_LONGEST_HALT = 175.0
 _LONGEST_PLATFORM = 2000.0
 
 
@@ -151,7 +154,7 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
         return frames
 
     frames = frames_at(np.linspace(0, length, int(length / 5) + 2))
-    concrete, paving = patterned("#a19d94", Pattern.Plaster), patterned("#85817b", Pattern.Paving)
+    concrete, paving = patterned("#8f8b83", Pattern.Plaster), patterned("#77736e", Pattern.Paving)
     strips = [
         (
             [(inner + 0.15, -0.9), (inner + 0.15, top - 0.12)],
@@ -168,8 +171,11 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
         surface(swept(frames, (np.array(section) * (side, 1))[:: int(side)]), material)
         for section, material in strips
     )
-    end = block((side * (inner + 0.1), -0.9, -0.05), (side * outer, top - 0.002, 0.05), concrete)
-    shape += end.stamped(frames[[0, -1]])
+    ramp = prism(
+        [(0, -0.9), (_RAMP, -0.9), (_RAMP, -0.7), (0, top)], outer - inner - 0.15, concrete
+    )
+    for frame, turn in ((frames[:1], -90), (frames[-1:], 90)):
+        shape += ramp.turned(Y, turn).moved(side * (inner + outer + 0.15) / 2).stamped(frame)
 
     def along_the_back(item: Shape, distances: Floats) -> Shape:
         """`item` faces +Z, which is turned towards the track."""
@@ -182,6 +188,10 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
     shape += along_the_back(_lamp(), np.arange(8, length, 24.0))
     if payload.name:
         shape += along_the_back(_name_board(payload.name), np.arange(20, length, 56.0))
+    shape += along_the_back(_bench(), np.arange(26, length - 3, 48.0))
+    if length >= _LONGEST_HALT:
+        # Each roof fits between two lamps.
+        shape += along_the_back(_canopy(outer - inner - 0.5), np.array([92.0, 116.0]))
     return shape + along_the_back(_shelter(), shelters)
 
 
@@ -207,7 +217,7 @@ def _name_board(name: str) -> Shape:
 
 @cache
 def _shelter() -> Shape:
-    glass = paint("#6f8790", 0.1)
+    glass = Material("glass", (0.25, 0.33, 0.35, 0.25), 0.0, 0.08, alpha_mode="BLEND")
     shape = box((6.4, 0.12, 2.0), _DARK_STEEL, (0, 2.5, 0.95))
     shape += box((0.08, 2.5, 0.08), _DARK_STEEL).at_each(
         [(x, 1.25, 0.2) for x in (-3.0, -1.5, 0.0, 1.5, 3.0)] + [(-3, 1.25, 1.5), (3, 1.25, 1.5)]
@@ -215,3 +225,29 @@ def _shelter() -> Shape:
     shape += box((6.0, 2.0, 0.02), glass, (0, 1.25, 0.2))
     shape += box((0.02, 2.0, 1.3), glass, (3, 1.25, 0.85)).on_both_sides()
     return shape + box((3.0, 0.06, 0.45), paint("#8a6a43"), (0, 0.42, 0.5))
+
+
+@cache
+def _bench() -> Shape:
+    """With a litter bin and the case for the timetable."""
+    seat = box((1.8, 0.05, 0.45), _DARK_STEEL, (0, 0.43, 0.5))
+    seat += box((1.8, 0.35, 0.04), _DARK_STEEL, (0, 0.7, 0.27))
+    seat += box((0.05, 0.43, 0.4), GALVANISED, (0.75, 0.21, 0.48)).on_both_sides()
+    case = box((1.1, 1.2, 0.1), _DARK_STEEL) + plate(0.9, 1.0, _YELLOW).moved(z=0.055)
+    case += box((0.06, 1.0, 0.06), _DARK_STEEL, (0.52, -1.1, 0)).on_both_sides()
+    return (
+        seat
+        + case.moved(2.6, 1.6, 0.25)
+        + cylinder((-1.6, 0.1, 0.4), (-1.6, 0.9, 0.4), 0.2, GALVANISED)
+    )
+
+
+@cache
+def _canopy(depth: float) -> Shape:
+    """It rises towards the track."""
+    steel = paint("#3c4f5e", 0.5)
+    roof = prism(
+        [(-0.3, 3.5), (depth, 3.85), (depth, 4.0), (-0.3, 3.65)], 22.0, paint("#a9aaa6", 0.6)
+    )
+    frame = prism([(0.1, 0), (0.3, 0), (0.34, 3.2), (depth - 0.3, 3.8), (0.1, 3.54)], 0.16, steel)
+    return roof.turned(Y, -90) + frame.turned(Y, -90).at_each([(x, 0, 0) for x in (-9, -3, 3, 9)])

@@ -16,6 +16,7 @@ from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.car_parks import parked_cars
+from railsim.world_render.scene.crossings import Crossings
 from railsim.world_render.scene.crowd import Crowd
 from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.foreground import Foreground
@@ -66,6 +67,7 @@ class World:
         builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line), cars)
         self._scenery = Scenery(builder, quality.view_distance, self._library)
         self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
+        self._crossings = Crossings(self._land, simulation)
         self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
         self._outdoors, self._lamps = Outdoors(site, line), Lamps()
 
@@ -137,6 +139,7 @@ class World:
         self._scenery.stream(frame)
         self._scenery.draw(frame, aspect)
         self._turbines.draw(frame, aspect)
+        self._crossings.draw(frame, aspect)
         self._foreground.draw(frame, aspect, simulation.interlocking)
         self._lamps.shine(frame)
         self._signals.draw(frame, simulation.interlocking, aspect)

@@ -25,7 +25,8 @@ void main() {
     float side = abs(track.x);
     float blur = fwidth(track.y);
     float side_blur = fwidth(track.x) + 0.004;
-    if (side > 2.7 + 1.5 * patches.r + 0.7 * (stone.r - 0.4)) discard;
+    float duct = fading(0.16, 0.16 + side_blur, abs(track.x - 2.85));
+    if (duct == 0.0 && side > 2.7 + 1.5 * patches.r + 0.7 * (stone.r - 0.4)) discard;
 
     vec3 albedo = ballast * stone.r * (2.9 + 1.6 * patches.g) * mix(vec3(0.86, 1.0, 1.1), vec3(1.06, 1.0, 0.88), stone.a);
     vec2 slope = (stone.gb - 0.5) * mat2(2.0, 1.0, -1.0, 2.0);
@@ -39,8 +40,13 @@ void main() {
     slope = mix(slope * (1.0 - has_maps.x), (texture(ballast_normals, uv).xy - 0.5) * vec2(2.0, -2.0), has_maps.y);
 #endif
     float path = smoothstep(2.45, 2.8, side + 0.5 * (patches.b - 0.5));
-    vec3 earth = mix(vec3(0.17, 0.145, 0.105), vec3(0.10, 0.115, 0.045), smoothstep(2.8, 3.5, side));
+    vec3 earth = mix(vec3(0.125, 0.11, 0.085), vec3(0.085, 0.095, 0.04), smoothstep(2.8, 3.5, side));
     albedo = mix(albedo, earth * (0.65 + stone.r), 0.85 * path);
+
+    // A cable duct runs along the right, under lids a sleeper's spacing long.
+    float lid = mix(0.8 + 0.4 * fract(floor(track.y) * 0.618) - 0.6 * step(fract(track.y), 0.05), 1.0, smoothstep(0.03, 0.5, blur));
+    duct *= smoothstep(0.25, 0.45, patches.r + 0.3 * (stone.r - 0.4));
+    albedo = mix(albedo, vec3(2.3, 2.25, 2.1) * ballast.g * lid, duct);
 
     // From afar the sleepers hide most of the ballast between them.
     float gap = abs(fract(track.y) - 0.5) - 0.5 * track.w;
@@ -54,7 +60,7 @@ void main() {
     albedo = mix(albedo, sleeper * (0.85 + 0.2 * patches.g), on_sleeper);
     albedo *= 1.0 - 0.5 * fading(0.0, 0.16 + side_blur, to_rail);
 
-    slope *= (1.0 - on_sleeper) * (1.0 - 0.7 * path);
+    slope *= (1.0 - on_sleeper) * (1.0 - 0.7 * path) * (1.0 - duct);
     Surface surface = matte(albedo, normalize(normalize(normal) + vec3(slope.x, 0.0, slope.y)));
     // Trains sweep some of the snow from between the rails.
     surface.takes_snow = 1.0 - 0.45 * fading(0.1, 0.7, to_rail) - 0.25 * on_sleeper;

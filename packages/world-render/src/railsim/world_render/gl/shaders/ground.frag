@@ -35,27 +35,29 @@ void main() {
     vec3 up = normalize(normal), ray = normalize(position);
 #ifdef FAR
     vec3 blades = vec3(1.0);
-    float stone = 0.4;
+    float stone = 0.4, cracks = 0.4;
 #else
     vec3 blades = grazing(grass, place / 2.0 + 0.5 * patches.ba).rgb * 2.0;
-    float stone = texture(stones, place / 2.0).r;
+    float stone = texture(stones, place / 2.0).r, cracks = texture(stones, vec2(place.x + place.y, 2.0 * (position.y + wrapped_eye.y)) / 64.0).r;
 #endif
     vec3 albedo = rough_grass(broad, patches) * blades;
     float tilled = smoothstep(0.62, 0.86, use.r + 0.2 * (patches.b - 0.5)) * smoothstep(0.9, 0.94, up.y);
-    vec3 sown = field(crop_at(uv), blades, 0.3 + 0.7 * blades.g, fading(0.05, 0.4, abs(dot(ray, up))));
-    albedo = mix(albedo, sown * vigour(broad, patches), tilled);
+    Crop crop = crop_at(uv);
+    vec3 sown = field(crop, blades, 0.3 + 0.7 * blades.g, fading(0.05, 0.4, abs(dot(ray, up))));
+    // A sward is never as even as a sown crop.
+    albedo = mix(albedo, sown * vigour(broad, patches), tilled * (crop.rows > 0.0 ? 1.0 : 0.65));
     float wooded = smoothstep(0.35, 0.95, use.g + 0.3 * (patches.g - 0.5));
     vec3 litter = mix(vec3(0.036, 0.046, 0.018), vec3(0.085, 0.052, 0.026), clamp(patches.a - 0.45 + autumn + winter, 0.0, 1.0));
     albedo = mix(albedo, litter * blades, wooded);
 
     // Gravel lies on the formation, and rock shows where the slope is too steep for soil.
     float gravel = fading(2.5, 5.0, works.x + 2.0 * patches.b - 0.5);
-    albedo = mix(albedo, vec3(0.16, 0.14, 0.11) * (0.65 + stone), 0.8 * gravel);
+    albedo = mix(albedo, vec3(0.12, 0.108, 0.08) * (0.65 + stone), 0.7 * gravel);
     float paved = smoothstep(0.66, 0.76, use.a);
     albedo = mix(albedo, vec3(0.15, 0.145, 0.135) * (0.55 + 0.3 * stone + 0.6 * patches.g), paved);
     float strata = texture(noise, vec2((place.x + place.y) / 64.0, (position.y + wrapped_eye.y) / 8.0)).r;
     float rock = fading(0.70, 0.78, up.y + 0.25 * (patches.g - 0.5));
-    albedo = mix(albedo, vec3(0.20, 0.175, 0.14) * (0.35 + strata + 0.4 * stone), rock);
+    albedo = mix(albedo, vec3(0.2, 0.165, 0.12) * (0.1 + 0.9 * strata + 0.9 * cracks), rock);
 
     float shore = use.b + 0.25 * (patches.b - 0.5), water = smoothstep(0.46, 0.52, shore);
     albedo = mix(albedo, vec3(0.07, 0.06, 0.035) * (0.6 + stone), smoothstep(0.25, 0.45, shore));

@@ -54,7 +54,7 @@ void main() {
     if (is_sown) {
         herb = crop.herb;
         height = crop.height * (0.92 + 0.22 * luck.z) * step(0.5 * crop.tramlines, abs(to_tramline(across)));
-        leaves = crop.leaves * vigour(broad, patches);
+        leaves = mix(leaves, crop.leaves * vigour(broad, patches), crop.rows > 0.0 ? 1.0 : 0.65);
         tips = crop.tips * vigour(broad, patches);
     }
     leaves *= 0.9 + 0.2 * luck.w;

@@ -81,7 +81,7 @@ void main() {
     // Rain leaves streaks, and roofs grow moss in patches.
     vec4 streaks = texture(noise, place / vec2(9.0, abs(n.y) > 0.95 ? 9.0 : 26.0) + 0.137 * finish.y);
     float grain = texture(noise, place / 1.3).b;
-    albedo *= 1.0 + (0.25 + 0.5 * abs(n.y) + 0.5 * step(finish.y, -0.5)) * (streaks.g - 0.5) + 0.3 * relief.w * (grain - 0.5);
+    albedo *= 1.0 + (0.25 + 0.35 * abs(n.y) + 0.25 * step(finish.y, -0.5)) * (streaks.g - 0.5) + 0.3 * relief.w * (grain - 0.5);
     vec3 along = normalize(vec3(n.z + 1e-5, 0.0, -n.x));
     float wave = finish.x == CLAY_TILE ? sin(6.2832 * cell.x) * fading(0.15, 0.5, spread.x) : 0.0;
 

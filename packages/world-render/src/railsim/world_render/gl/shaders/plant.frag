@@ -19,12 +19,15 @@ void main() {
     vec4 leaf = texture(colour_map, uv);
     float coverage = cutout(leaf.a, cutoff, uv * vec2(textureSize(colour_map, 0)));
 #ifdef PORTRAIT
+    coverage = max(coverage, step(0.3, leaf.a));
     // Twigs are drawn by chance, which the smaller copies of the portrait even out.
     if (cutoff < 0.0) coverage = step(0.02 + 0.9 * chance(ivec2(gl_FragCoord.xy + 977.0 * uv)).x, leaf.a);
     if (coverage < 0.5 || above_ground < 0.0) discard;
     colour = vec4(sqrt(leaf.rgb * tint), 1.0);
     bent = vec4(0.5 + 0.5 * normalize(normal), 1.0);
 #else
+    // What the camera flies through dissolves, instead of filling the picture.
+    coverage *= smoothstep(2.0, 4.5, length(position));
     if (coverage < FAINTEST) discard;
     colour = vec4(lit_leaves(leaf.rgb * tint, normal, position, shadow_offset), coverage);
 #endif
