@@ -13,8 +13,9 @@ from textures import fractal, picture
 EARTH, AIR = 6360e3, 100e3
 # For the primaries of sRGB, rather than the paper's wavelengths, which make twilight purple.
 RAYLEIGH = np.array([6.6e-6, 12.3e-6, 29.4e-6])
-OZONE = np.array([2.3e-6, 1.6e-6, 0.1e-6])
-MIE, MIE_ABSORBED, MIE_FORWARD = 2.2e-5, 0.3e-5, 0.76
+OZONE = np.array([2.0e-6, 1.9e-6, 0.1e-6])
+MIE = np.array([2.6e-5, 3.1e-5, 3.9e-5])
+MIE_ABSORBED, MIE_FORWARD = 0.4e-5, 0.76
 GROUND_ALBEDO = 0.12
 EYE_HEIGHT, CLOUD_HEIGHT = 200.0, 2500.0
 SUN_ELEVATIONS = np.r_[-14:6:1.0, 6:20:2.0, 20:91:7.0]

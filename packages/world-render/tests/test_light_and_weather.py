@@ -12,10 +12,11 @@ import moderngl
 import numpy as np
 import pytest
 from PIL import Image
+from stage import line, staged
 from yard import PLAIN, placed, yard
 
 from railsim.content.gltf import Texture
-from railsim.sim_core.operations.weather import Precipitation
+from railsim.sim_core.operations.weather import PRESETS, Precipitation, WeatherPreset
 from railsim.world_render import AntiAliasing, Camera, Display, Level, Renderer, Upscaling
 from railsim.world_render.modelling import block, paint, plate
 from railsim.world_render.scene.almanac import Almanac, direction
@@ -127,6 +128,22 @@ def test_a_normal_map_tilts_a_wall_to_the_right_with_red_and_up_with_green(
 
     assert wall(bump, towards) > 1.1 * wall((128, 128, 255), towards)
     assert not away or wall(bump, away) < 0.8 * wall((128, 128, 255), away)
+
+
+def test_a_vault_keeps_falling_and_lying_snow_off(shot):
+    tunnel = "structures: [(kind: Tunnel, edge: 0, s: 1000.0, length: 200.0)]"
+    with staged(line(more=tunnel)) as stage:
+        views = [stage.camera(s, (0, 2.5, 0), (0, 0, -5)) for s in (960, 1006)]
+        outside, inside = (stage.frame(camera, wait=True) for camera in views)
+    snowing = replace(PRESETS[WeatherPreset.Snow], cloud_base=inside.weather.cloud_base)
+
+    def whitened(frame):
+        white = shot(replace(frame, weather=snowing, snow_cover=1.0), shadows=False)
+        return (white - shot(frame, shadows=False) > 40).any(axis=2).mean()
+
+    assert inside.underground == 0
+    assert whitened(outside) > 0.5
+    assert whitened(inside) < 0.002
 
 
 def finely(display, frame):

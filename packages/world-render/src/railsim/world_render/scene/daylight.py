@@ -16,11 +16,11 @@ _GREY = np.array([0.96, 1.0, 1.05])
 
 # The exposure: how bright the sky's light is shown, by the sun's elevation in degrees.
 _ELEVATIONS = (-14.0, -10.0, -6.0, -2.0, 2.0, 10.0, 30.0)
-_CLEAR_LEVELS = (0.0, 0.012, 0.06, 0.17, 0.27, 0.33, 0.36)
+_CLEAR_LEVELS = (0.0, 0.012, 0.06, 0.17, 0.27, 0.34, 0.38)
 _OVERCAST_LEVELS = (0.0, 0.008, 0.04, 0.14, 0.33, 0.68, 0.88)
 # A screen has less range than the eye, so the sun is shown weaker against the sky than it is.
-_SUN_SHARE = 0.52
-_BRIGHTEST_SKY = 1.6
+_SUN_SHARE = 0.55
+_BRIGHTEST_SKY = 1.45
 _NIGHT_ZENITH, _NIGHT_HORIZON = np.array([[0.0022, 0.0048, 0.014], [0.019, 0.026, 0.046]])
 _NIGHT_LIGHT = np.array([0.032, 0.044, 0.074])
 _MOONLIGHT = np.array([0.085, 0.115, 0.165])
@@ -75,7 +75,9 @@ class Daylight:
         skylight = _on_level_ground(sky) + _NIGHT_LIGHT * _ramp(elevation, 2, -6)
 
         # Sunlit clouds add white light, and so do the land and the trees all round.
-        skylight += (skylight @ _LUMINANCE) * (0.12 + 0.55 * cloud_cover)
+        skylight += (skylight @ _LUMINANCE) * (
+            0.12 + 0.55 * cloud_cover + 0.25 * _ramp(elevation, 20, 5)
+        )
         gloom = 1 - 0.55 * rain_mm_h / (rain_mm_h + 7)
         grey = _GREY * (np.interp(elevation, _ELEVATIONS, _OVERCAST_LEVELS) * gloom + 0.012)
         grey = grey * (1 + np.array([-0.25, 0.0, 0.4]) * _ramp(elevation, 6, -5))
@@ -143,7 +145,7 @@ def _clear_day(elevation: float) -> tuple[Floats, Floats, Floats]:
     exposure = level / float(_on_level_ground(sky) @ _LUMINANCE)
     sky *= exposure
     # The glare round a low sun is held back, or its colour would burn out.
-    sky /= 1 + (sky @ _LUMINANCE)[..., None] / _BRIGHTEST_SKY
+    sky /= 1 + np.maximum(sky.max(axis=2, keepdims=True) - 0.3, 0) / _BRIGHTEST_SKY
 
     def shown(name: str, most: float) -> Floats:
         light = between(name) * _SUN_BALANCE * exposure * _SUN_SHARE

@@ -27,7 +27,7 @@ vec3 sun_within(float optical_depth, float cosine) {
 }
 
 vec3 sky_within(vec3 direction, float height, float above) {
-    vec3 open = mix(skylight, zenith, 0.3) * (0.42 + 0.25 * height + 0.45 * exp(-2.5 * above)) + 0.02 * light_on_clouds * max(sun_direction.y, 0.0);
+    vec3 open = mix(skylight, zenith, 0.3) * vec3(0.93, 1.0, 0.97) * (0.42 + 0.25 * height + 0.45 * exp(-2.5 * above)) + 0.02 * light_on_clouds * max(sun_direction.y, 0.0);
     vec3 deck = skylight * (vec3(0.17, 0.19, 0.225) + 0.95 * exp(-2.3 * above));
     float towards_flash = pow(0.5 + 0.5 * dot(direction, flash_direction), 8.0);
     vec3 light = mix(open * (1.0 - 0.55 * darkness), deck * (1.0 - 0.5 * darkness), overcast);

@@ -33,7 +33,7 @@ void main() {
     vec3 along = normalize(streak + 1e-5 * camera_up);
     float near = mix(0.8, 2.4, indoors);
     float opacity = look.w * radius / drawn * smoothstep(near, near + 0.6, range) * fading(0.35 * box, 0.5 * box, range);
-    opacity *= open_above(position) * (1.0 - underground) * (0.5 + 0.5 * more.z);
+    opacity *= open_above(position - vec3(0.0, 0.4, 0.0)) * (1.0 - underground) * (0.5 + 0.5 * more.z);
     opacity *= inversesqrt(1.0 + look.z * length(streak) / drawn);
     tint = vec4(1.1 * skylight + 0.3 * sunlight + flash + 1.5 * lamplight(position, vec3(0.0, 1.0, 0.0)), opacity);
 

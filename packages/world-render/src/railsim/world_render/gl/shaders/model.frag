@@ -7,6 +7,7 @@ centroid in vec3 normal;
 centroid in vec4 base_colour;
 flat in vec3 surface;  // metallic, roughness, alpha cutoff
 flat in vec3 emissive;
+in vec4 on_model;
 out vec4 colour;
 #ifdef TEXTURED
 uniform sampler2D colour_map;
@@ -27,6 +28,20 @@ vec3 bumped(vec3 plain) {
     return normalize((tangent * bump.x - bitangent * bump.y) * scale + plain * max(bump.z, 0.05));
 }
 #endif
+
+// Plain paint looks like a toy's. This gives it rain streaks, and brake dust low down.
+Surface soiled(Surface material) {
+    vec2 along = vec2(on_model.x + on_model.z, on_model.y + 0.7 * on_model.x * abs(material.normal.y));
+    float streaks = texture(weather_map, along * vec2(1.0 / 7.0, 1.0 / 110.0)).a;
+    float blotches = texture(weather_map, along / 17.0).b;
+    float dust = on_model.w * fading(0.2, 1.5 + 1.6 * streaks, on_model.y) * (0.15 + 0.7 * blotches);
+    float dirt = 0.6 * smoothstep(0.35, 0.9, 0.55 * streaks + 0.45 * blotches + 0.15 * material.normal.y);
+    float outside = 1.0 - indoors * fading(2.6, 3.2, length(position));
+    material.albedo = mix(material.albedo, material.albedo * vec3(0.5, 0.5, 0.45) + 0.012, dirt * outside);
+    material.albedo = mix(material.albedo, vec3(0.085, 0.062, 0.044), 0.75 * dust * outside);
+    material.roughness = mix(material.roughness, 0.9, 0.6 * (dirt * material.roughness + dust) * outside);
+    return material;
+}
 
 void main() {
     vec4 base = base_colour;
@@ -50,6 +65,9 @@ void main() {
     material.takes_snow = 0.0;
 #else
     material.takes_snow = 1.0 - finish.x;
+#endif
+#if defined(SUN_SHADOWS) && !defined(TEXTURED) && !defined(SKINNED)
+    material = soiled(material);
 #endif
 #ifdef BLENDED
     colour = vec4(shaded(material, position), base.a);

@@ -15,6 +15,7 @@ centroid out vec3 normal;
 centroid out vec4 base_colour;
 flat out vec3 surface;
 flat out vec3 emissive;
+out vec4 on_model;  // and 1 if the model stands on the track or the ground, its Y from there
 #endif
 #ifdef TEXTURED
 in vec2 in_uv;
@@ -59,6 +60,7 @@ void main() {
     gl_Position = light_projection * vec4(placed, 1.0);
 #else
     position = placed;
+    on_model = vec4(in_position, slots.y > 1);
     normal = vec4(in_normal, 0.0) * pose;
     base_colour = in_colour;
     surface = in_surface;

@@ -1,6 +1,6 @@
 // The one place where linear light becomes a picture. Hues stay true, as signal colours must.
 // Alpha is the brightness that the smoothing of edges goes by.
-#include "frame.glsl"
+#include "cover.glsl"
 uniform sampler2D light;
 uniform sampler2D bloom;
 in vec2 screen;
@@ -13,9 +13,15 @@ void main() {
     value += textureLod(bloom, place, 0.0).rgb * mix(0.09, 0.22, darkness);
 #endif
     value *= (1.0 - 0.35 * snow_cover * (1.0 - darkness) * (1.0 - 0.9 * overcast)) * (1.0 - 0.085 * dot(screen, screen));
+#ifdef SUN_SHADOWS
+    // The eye opens in a cloud's shadow.
+    value *= 1.0 + 0.45 * (1.0 - cloud_shadow(vec3(0.0))) * smoothstep(0.0, 0.4, true_sun.y);
+#endif
     // In dim light the rods take over, which see no colour.
     float level = luminance(value);
     value = mix(value, level * vec3(0.72, 0.97, 1.5), 0.4 * darkness * fading(0.0, 0.035, level));
+
+    value = mix(value, vec3(level), 0.045);
 
     const float KNEE = 0.5;
     float peak = max(value.r, max(value.g, max(value.b, KNEE)));
