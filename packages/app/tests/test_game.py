@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import wave
 from contextlib import closing
 
 import numpy as np
@@ -138,6 +139,8 @@ def test_wrong_usage_exits_with_2(flags, capsys):
     [
         (["--screenshot", "shot.bmp"], "must end in .png or .jpg"),
         (["--screenshot", "file/shot.png"], "shot.png"),
+        (["--frames", "1", "--character", "people:nobody"], "unknown character `people:nobody`"),
+        (["--frames", "1", "--audio-out", "file/mix.wav"], "mix.wav"),
         (["--frames", "1", "--loco", "builtin:br111"], "builtin:br11"),
     ],
 )
@@ -189,3 +192,14 @@ def test_dgm_changes_the_ground_in_the_picture_and_a_missing_one_is_named(
     assert not has_blue_sky("--dgm", str(plateau), "--epsg", "4326")
     assert main(["--frames", "1", "--dgm", str(tmp_path / "nowhere")]) != 0
     assert "nowhere: there is no such file or folder" in capsys.readouterr().err
+
+
+@pytest.mark.usefixtures("open_gl")
+def test_the_mix_is_recorded_in_step_with_the_frames(tmp_path):
+    file = tmp_path / "new" / "mix.wav"
+    flags = ["--size", "64x64", "--frames", "90", "--line", "builtin:musterbahn", "--speed", "80"]
+    assert main([*flags, "--audio-out", str(file)]) == 0
+    with wave.open(str(file)) as recording:
+        assert recording.getparams()[:4] == (2, 2, 48_000, 72_000)
+        samples = np.frombuffer(recording.readframes(72_000), "<i2") / 32768
+    assert 0.01 < samples.std() < np.abs(samples).max() < 0.9

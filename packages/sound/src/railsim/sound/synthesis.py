@@ -83,7 +83,7 @@ def _diesel(chance: Chance) -> Floats:
 
 def _compressor(chance: Chance) -> Floats:
     body = _tone(chance, 80, (1.0, 0.5, 0.3, 0.15, 0.1)) + 0.35 * _noise(chance, 200, 1800)
-    return body * (0.3 + _beats(6, 1.5))
+    return np.asarray(body * (0.3 + _beats(6, 1.5)))
 
 
 def _horn(chance: Chance) -> Floats:
@@ -96,7 +96,7 @@ def _whistle(chance: Chance) -> Floats:
 
 def _rain(chance: Chance) -> Floats:
     drops = _noise(chance, 1200, 7000) * np.abs(_noise(chance, 30, 160)) ** 2
-    return _noise(chance, 500, 9000) + 0.4 * drops
+    return np.asarray(_noise(chance, 500, 9000) + 0.4 * drops)
 
 
 def _blow(seconds: float, attack: float, decay: float) -> Floats:

@@ -86,6 +86,7 @@ class Action(Enum):
     CameraCab = "camera-cab"
     CameraOutside = "camera-outside"
     CameraLineside = "camera-lineside"
+    CameraWalk = "camera-walk"
     CameraFly = "camera-fly"
     LookLeft = "look-left"
     LookRight = "look-right"
@@ -99,6 +100,7 @@ class Action(Enum):
     Console = "console"
     Mods = "mods"
     Map = "map"
+    TakeOver = "take-over"
     Autopilot = "autopilot"
     TimeFaster = "time-faster"
     TimeSlower = "time-slower"
@@ -205,6 +207,7 @@ GROUPS: dict[str, dict[Action, str]] = {
         Action.CameraCab: "F1",
         Action.CameraOutside: "F2",
         Action.CameraLineside: "F3",
+        Action.CameraWalk: "F4",
         Action.CameraFly: "Shift+KeyC",
         Action.LookLeft: "ArrowLeft",
         Action.LookRight: "ArrowRight",
@@ -224,6 +227,7 @@ GROUPS: dict[str, dict[Action, str]] = {
         Action.QuickSave: "F11",
         Action.QuickLoad: "F12",
         Action.Rewind: "Shift+Backspace",
+        Action.TakeOver: "Tab",
         Action.Autopilot: "Shift+KeyA",
         Action.TimeFaster: "Shift+Period",
         Action.TimeSlower: "Shift+Comma",
@@ -246,6 +250,7 @@ DEFAULT_BUTTONS = {
     Action.PzbExempt: "West",
     Action.CameraCab: "LeftThumb",
     Action.CameraOutside: "RightThumb",
+    Action.CameraWalk: "DPadRight",
     Action.Map: "Select",
     Action.Pause: "Start",
 }

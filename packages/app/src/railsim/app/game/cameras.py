@@ -8,8 +8,10 @@ import numpy as np
 
 from railsim.app.game.bindings import Action
 from railsim.app.game.hands import Hands
+from railsim.app.game.walking import EYE_HEIGHT, RUNNING, WALKING, Walker
 from railsim.content.terrain import plumb
 from railsim.mod_runtime import Run
+from railsim.sim_core import Train
 from railsim.world_coords import Floats
 from railsim.world_render import Camera, World
 from railsim.world_render.modelling import X, Y, rotation
@@ -41,6 +43,7 @@ class View(Enum):
     Cab = "cab"
     Outside = "outside"
     Lineside = "lineside"
+    Walk = "walk"
     Fly = "fly"
 
 
@@ -58,11 +61,16 @@ _AT_REST = {
     View.Cab: _Aim(0.0, -7.0, 54.0, (20.0, 80.0)),
     View.Outside: _Aim(155.0, -1.0, 23.0, (12.0, 400.0)),
     View.Lineside: _Aim(0.0, 0.0, 34.0, (8.0, 70.0)),
+    View.Walk: _Aim(0.0, 0.0, 62.0, (25.0, 85.0)),
     View.Fly: _Aim(0.0, 0.0, 1 / 20, (1 / 500, 1.0)),
 }
 
+_AROUND_THE_WALKER = _Aim(20.0, -12.0, 5.0, (2.0, 60.0))
+
 
 class Cameras:
+    """While there is a `walker`, the outside and lineside cameras look at it, not at the train."""
+
     def __init__(self, world: World, run: Run, view: View) -> None:
         self._world, self._run = world, run
         self.view, self._view_before_flying = View.Outside, View.Cab
@@ -71,7 +79,31 @@ class Cameras:
         self._spot: Floats | None = None
         self._floor: tuple[Floats, float] = np.full(3, np.inf), 0.0
         self._flying_at = np.zeros(3)
+        self.walker: Walker | None = None
+        self._around_the_walker = replace(_AROUND_THE_WALKER)
         self.choose(view)
+
+    @property
+    def is_walking(self) -> bool:
+        """Whether the keys move the walker."""
+        return self.walker is not None and self.view not in (View.Cab, View.Fly)
+
+    @property
+    def rides(self) -> Train | None:
+        """The train that the camera moves along with."""
+        if self.view in (View.Lineside, View.Fly):
+            return None
+        train = self.walker.train if self.walker and self.is_walking else self._run.player
+        return train if train and train.in_service else None
+
+    @property
+    def is_indoors(self) -> bool:
+        return self.view in (View.Cab, View.Walk) and self.rides is not None
+
+    @property
+    def _aim(self) -> _Aim:
+        is_around = self.view == View.Outside and self.walker
+        return self._around_the_walker if is_around else self._aims[self.view]
 
     def choose(self, view: View) -> None:
         """Choosing the same view again puts it back as it began, or ends a flight."""
@@ -81,6 +113,10 @@ class Cameras:
             self._take_off()
         elif view == self.view:
             self._aims[view] = replace(_AT_REST[view])
+        if view == View.Walk and not self.walker:
+            self._get_up()
+        elif view == View.Cab and self.walker and self.walker.train is self._run.player:
+            self.walker = None
         self.view, self._spot = view, None
 
     def nudge(self, action: Action) -> None:
@@ -91,13 +127,25 @@ class Cameras:
         self._follow_keys(hands.held, seconds)
         axis, turn = hands.axes.get, _STICK_TURN_RATE * self.look_speed * seconds
         self._turn(-axis("RightStickX", 0.0) * turn, axis("RightStickY", 0.0) * turn)
+        way = np.array([axis("LeftStickX", 0.0), 0.0, -axis("LeftStickY", 0.0)])
+        for key in hands.keys & FLYING_KEYS.keys():
+            way += FLYING_KEYS[key]
+        hurries = "Shift" in hands.modifiers or axis("RightTrigger2", 0.0) > 0.5
+        if self.walker:
+            speed = (RUNNING if hurries else WALKING) * self.is_walking
+            self.walker.walk(way[0], -way[2], speed, seconds)
         if self.view == View.Fly:
-            way = np.array([axis("LeftStickX", 0.0), 0.0, -axis("LeftStickY", 0.0)])
-            for key in hands.keys & FLYING_KEYS.keys():
-                way += FLYING_KEYS[key]
-            speed = (_HURRY if "Shift" in hands.modifiers else 1.0) / self._aims[View.Fly].reach
+            speed = (_HURRY if hurries else 1.0) / self._aims[View.Fly].reach
             way = self.camera().axes @ (way[0], 0.0, way[2]) + (0.0, way[1], 0.0)
             self._flying_at = self._above_ground(self._flying_at + way * speed * seconds)
+
+    def _get_up(self) -> None:
+        train = self._run.player
+        cab = self._world.cab_frame(train)
+        eye = (cab @ (*self._world.eye(train), 1.0))[:3]
+        vehicle = train.cab_vehicle if train.in_service else None
+        self.walker = Walker(self._world, self._run.simulation, vehicle, eye)
+        self.walker.yaw = 180.0 * ((train.cab_direction > 0) == train.cab_vehicle.reversed)
 
     def _take_off(self) -> None:
         camera, aim = self.camera(), self._aims[View.Fly]
@@ -118,15 +166,17 @@ class Cameras:
         self._turn(-right * degrees, up * degrees)
 
     def zoom(self, notches: float) -> None:
-        aim = self._aims[self.view]
+        aim = self._aim
         nearest, farthest = aim.reach_limits
         aim.reach = min(max(aim.reach / _ZOOM_PER_NOTCH**notches, nearest), farthest)
 
     def camera(self) -> Camera:
-        train, aim = self._run.player, self._aims[self.view]
+        train, aim = self._run.player, self._aim
         turn = rotation(Y, aim.yaw) @ rotation(X, aim.pitch)
         if self.view == View.Fly:
             return Camera(self._flying_at, turn[:3, :3])
+        if self.walker and self.is_walking:
+            return self._on_foot(self.walker.matrix, turn)
         cab = self._world.cab_frame(train)
         if self.view == View.Cab:
             x, y, z = self._world.eye(train)
@@ -139,9 +189,23 @@ class Cameras:
         position = target + (plumb(cab) @ turn)[:3, 2] * aim.reach
         return Camera.looking_at(self._above_ground(position), target, field_of_view=38.0)
 
+    def _on_foot(self, feet: Floats, turn: Floats) -> Camera:
+        eye, reach = feet[:3, 3] + feet[:3, 1] * EYE_HEIGHT, self._aim.reach
+        if self.view == View.Walk:
+            return Camera(eye, (feet @ turn)[:3, :3], reach)
+        if self.view == View.Outside:
+            position = eye + (plumb(feet) @ turn)[:3, 2] * reach
+            return Camera.looking_at(self._above_ground(position), eye, field_of_view=45.0)
+        if self._spot is None or math.dist(self._spot, eye) > 60:
+            self._spot = self._above_ground((plumb(feet) @ (0.0, 2.0, -14.0, 1.0))[:3])
+        return Camera.looking_at(self._spot, eye, field_of_view=reach)
+
     def _turn(self, left: float, up: float) -> None:
-        aim = self._aims[self.view]
-        aim.yaw += left
+        aim = self._aim
+        if self.walker and self.view == View.Walk:
+            self.walker.yaw += left
+        else:
+            aim.yaw += left
         aim.pitch = min(max(aim.pitch + up, -80.0), 4.0 if self.view == View.Outside else 70.0)
 
     def _above_ground(self, position: Floats) -> Floats:

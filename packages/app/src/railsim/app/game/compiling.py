@@ -7,6 +7,7 @@ import threading
 from railsim.ai_driver import compile_drivers, drivers_are_compiled
 from railsim.jit import compile_progress
 from railsim.sim_core import compile_core, core_is_compiled
+from railsim.sound import compile_mixer, mixer_is_compiled
 
 _CHILD = f"from {__name__} import report_and_compile; report_and_compile()"
 
@@ -15,6 +16,7 @@ def load_kernels() -> None:
     """From the cache if they are in it, or else by compiling them here and now."""
     compile_core()
     compile_drivers()
+    compile_mixer()
 
 
 def report_and_compile() -> None:
@@ -29,7 +31,7 @@ class Compiler:
         self.share = 0.0
         self._child: subprocess.Popen[bytes] | None = None
         self._listener = threading.Thread(target=self._listen, name="compiler")
-        if not (core_is_compiled() and drivers_are_compiled()):
+        if not (core_is_compiled() and drivers_are_compiled() and mixer_is_compiled()):
             # If the child fails, `load_kernels` meets the same error, and shows it.
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-c", _CHILD],

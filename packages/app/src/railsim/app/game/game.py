@@ -4,14 +4,17 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from railsim.app.game import boarding
 from railsim.app.game.bindings import Action
 from railsim.app.game.cameras import FLYING_KEYS, Cameras, View
 from railsim.app.game.driving import Driver
 from railsim.app.game.hands import Hands
+from railsim.app.game.hearing import Hearing
 from railsim.app.game.hud import Hud
 from railsim.app.game.keymap import Keymap
 from railsim.app.game.logbook import Logbook
 from railsim.app.game.settings import HudStep
+from railsim.content.catalogue import Role
 from railsim.content.elevation import Sheet
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
@@ -23,6 +26,7 @@ _VIEWS = {
     Action.CameraCab: View.Cab,
     Action.CameraOutside: View.Outside,
     Action.CameraLineside: View.Lineside,
+    Action.CameraWalk: View.Walk,
     Action.CameraFly: View.Fly,
 }
 
@@ -45,6 +49,7 @@ class Game:
         hud: str = "full",
         world: World | None = None,
         keymap: Keymap | None = None,
+        hearing: Hearing | None = None,
     ) -> None:
         self.run, self._display, self._quality = run, display, quality
         self.world = world or world_of(run, quality)
@@ -53,6 +58,9 @@ class Game:
         self.logbook = Logbook(run)
         self.cameras = Cameras(self.world, run, View(camera))
         self.hud = Hud(run, HudStep(hud.title()), keymap or Keymap())
+        self.hearing = hearing
+        bodies = (key for key, one in run.mods.characters.items() if Role.Player in one.roles)
+        self.character = next(bodies, None)
         self.rate = 1
         self.seconds_simulating = 0.0
         self._train = run.player
@@ -76,6 +84,10 @@ class Game:
                 self.hud.shows_diagnostics = not self.hud.shows_diagnostics
             case Action.Autopilot:
                 return self.switch_autopilot()
+            case Action.TakeOver:
+                self.driver.let_go()
+                if boarding.take_the_desk(self.run, self.world, self.cameras.walker):
+                    self._take_a_seat()
             case Action.Rewind:
                 return self.rewind(REWIND_SECONDS)
             case Action.TimeFaster | Action.TimeSlower:
@@ -86,15 +98,24 @@ class Game:
                 return self.choose_view(_VIEWS[action])
             case _:
                 self.cameras.nudge(action)
-                if not self.driver.press(action):
+                if not (self.cameras.walker or self.driver.press(action)):
                     key = self.hud.keymap.label(Action.Autopilot)
                     return translate("autopilot-has-it", key=key) if self.run.autopilot else ""
         return ""
 
     def choose_view(self, view: View) -> str:
         self.cameras.choose(view)
-        keys = " ".join(map(self.hud.keymap.name, FLYING_KEYS))
-        return translate("flying", keys=keys) if self.cameras.view == View.Fly else ""
+        keymap = self.hud.keymap
+        keys = [keymap.name(key) for key in FLYING_KEYS]
+        if self.cameras.view == View.Walk:
+            self.driver.let_go()
+            door, back = keymap.name("KeyE"), keymap.label(Action.CameraCab)
+            return translate("walking", keys=" ".join(keys[:4]), door=door, back=back)
+        return translate("flying", keys=" ".join(keys)) if self.cameras.view == View.Fly else ""
+
+    def use_the_door(self) -> str:
+        walker = self.cameras.walker
+        return boarding.use_the_door(self.run, walker) if walker else ""
 
     def switch_autopilot(self) -> str:
         self.driver.let_go()
@@ -116,6 +137,9 @@ class Game:
 
     def _take_a_seat(self) -> None:
         self._train = self.run.player
+        if self.cameras.walker:
+            self.cameras.walker = None
+            self.cameras.choose(View.Cab)
         self.driver.let_go()
         self.hud.start_afresh()
 
@@ -124,21 +148,32 @@ class Game:
         self.run.save(file)
 
     def advance(self, seconds: float, hands: Hands | None = None) -> None:
-        if hands:
-            self.cameras.move(hands, seconds)
-        self.driver.hold_levers(hands.levers if hands else {})
+        """`hands` is `None` while a page has the keys and sticks."""
+        self.driver.hold_levers(hands.levers if hands and not self.cameras.walker else {})
         incidents, began = len(self.logbook.incidents), time.perf_counter()
         self.driver.advance(seconds * self.rate)
         self.seconds_simulating += time.perf_counter() - began
         if len(self.logbook.incidents) > incidents:
             self.rate = 1
+        self.cameras.move(hands or Hands(self.hud.keymap), seconds)
+        if self.hearing:
+            self.hearing.advance(seconds, self.world, self.cameras)
 
     def compose(self, *, wait: bool) -> Frame:
         run, (width, height) = self.run, self._display.size
         camera, weather = self.cameras.camera(), run.weather
-        return self.world.frame(
-            camera, width / height, run.clock, weather, occupied=run.player, wait=wait
+        walker = self.cameras.walker
+        occupied = (walker and walker.train) or run.player
+        frame = self.world.frame(
+            camera, width / height, run.clock, weather, occupied=occupied, wait=wait
         )
+        frame.is_indoors |= self.cameras.is_indoors
+        if walker and self.character and self.cameras.view != View.Walk:
+            walked = walker.walked if walker.pace else None
+            self.world.draw_person(frame, self.character, walker.matrix, walked)
+        if self.hearing:
+            self.hearing.underground = frame.underground
+        return frame
 
     def draw_world(self, *, wait: bool = False) -> None:
         """With `wait`, all scenery is built first."""
@@ -148,7 +183,8 @@ class Game:
         self.hud.tiles = len(frame.tiles), self.world.tiles_missing
 
     def draw_hud(self, now: float | None = None) -> None:
-        self.hud.rate = self.rate
+        self.hud.rate, self.hud.has_a_crosshair = self.rate, self.cameras.view == View.Walk
+        self.hud.is_on_foot = self.cameras.walker is not None
         self.hud.work = self._display.device.work
         self.hud.draw(self._display.canvas, now)
 

@@ -36,10 +36,11 @@ from railsim.app.run.results import report_of, summary
 from railsim.content import atomic_writer
 from railsim.content.elevation.options import survey_sheets_of
 from railsim.i18n import language, translate
-from railsim.mod_runtime import Run
+from railsim.mod_runtime import Run, load_mods
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
 from railsim.sim_core import TICK, Input
+from railsim.sound import Output
 from railsim.world_render import Display, DisplayError, Quality, Window, has_display
 
 FRAME = 1 / 60
@@ -69,6 +70,10 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
     is_batch = bool(arguments.frames or arguments.screenshot or arguments.stats)
     is_blind = not is_batch and not has_display()
+    if is_blind and arguments.audio_out:
+        raise InputError(f"{arguments.audio_out}: with no display, --audio-out needs --frames")
+    if arguments.character:
+        load_mods(arguments.mods).characters.require(arguments.character)
     if is_blind:
         print("There is no display, so the AI drives the run without a window.", flush=True)
         arguments.menu = None
@@ -106,12 +111,26 @@ def _tell(run: Run | None, told: set[str]) -> set[str]:
     return set(warnings)
 
 
-def _new_shell(display: Display, quality: Quality, arguments: argparse.Namespace) -> Shell:
+def _open_sound(stack: ExitStack, file: Path | None, *, play: bool) -> Output | None:
+    if file:
+        _make_room_for(file)
+    output = stack.enter_context(closing(Output(file, play=play)))
+    if play and not output.has_a_card:
+        print(translate("no-sound-card"), file=sys.stderr)
+    return output if output.has_a_card or file else None
+
+
+def _new_shell(
+    display: Display, quality: Quality, arguments: argparse.Namespace, sound: Output | None = None
+) -> Shell:
     settings = Settings(arguments.settings or default_file(), Keymap(display.character), quality)
     if arguments.hud:
         settings.set_for_now("hud", HudStep(arguments.hud.title()))
     saves = Saves(default_folder())
-    shell = Shell(display, settings, saves, mod_folders=arguments.mods, sheets=arguments.sheets)
+    shell = Shell(
+        display, settings, saves, mod_folders=arguments.mods, sheets=arguments.sheets, sound=sound
+    )
+    shell.character = arguments.character
     for problem in settings.problems:
         print(f"warning: {problem}", file=sys.stderr)
     return shell
@@ -147,7 +166,8 @@ def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
     with ExitStack() as stack:
         window = stack.enter_context(closing(Window(arguments.size, "railsim")))
         quality = Quality.lowest() if window.is_software else Quality()
-        shell = stack.enter_context(closing(_new_shell(window, quality, arguments)))
+        sound = _open_sound(stack, arguments.audio_out, play=True)
+        shell = stack.enter_context(closing(_new_shell(window, quality, arguments, sound)))
         set_the_scene = partial(_set_the_scene, shell, arguments)
         if run:
             name, skip = run.scenario.translate(run.name, language()), arguments.skip
@@ -188,7 +208,8 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
         )
         display = stack.enter_context(closing(Display(arguments.size)))
         quality = Quality.lowest() if display.is_software and not picture else Quality()
-        shell = stack.enter_context(closing(_new_shell(display, quality, arguments)))
+        sound = _open_sound(stack, arguments.audio_out, play=False)
+        shell = stack.enter_context(closing(_new_shell(display, quality, arguments, sound)))
         shell.settings.set_for_now("autosave_minutes", 0)
         if run:
             _prepare_on_the_terminal(shell.compiler, run, arguments.skip)
@@ -198,7 +219,7 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
         for number in tqdm(range(1, count + 1), unit=" frames", disable=None, leave=False, delay=1):
             started = time.perf_counter()
             shell.advance(FRAME)
-            if picture and not stats and number < count:
+            if (picture or sound) and not stats and number < count:
                 # Nobody will see this frame, but the signal arms must move through it.
                 if shell.game:
                     shell.game.compose(wait=False)
@@ -249,9 +270,13 @@ def _ending(run: Run, otherwise: str) -> str:
     )
 
 
-def _output(path: Path) -> AbstractContextManager[BinaryIO]:
+def _make_room_for(path: Path) -> None:
     with suppress(OSError):  # `atomic_writer` says what is wrong
         path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _output(path: Path) -> AbstractContextManager[BinaryIO]:
+    _make_room_for(path)
     return atomic_writer(path)
 
 

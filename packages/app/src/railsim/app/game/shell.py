@@ -12,6 +12,7 @@ from railsim.app.game.compiling import Compiler
 from railsim.app.game.console import Console
 from railsim.app.game.game import Game, world_of
 from railsim.app.game.hands import Hands
+from railsim.app.game.hearing import Hearing
 from railsim.app.game.menu import look
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
@@ -26,6 +27,7 @@ from railsim.content.elevation import Sheet
 from railsim.i18n import language, set_language, translate
 from railsim.mod_runtime import Mods, Run, load_mods
 from railsim.schema import InputError
+from railsim.sound import Output
 from railsim.world_render import Display, Window, Work, World
 from railsim.world_render.window.events import (
     ButtonEvent,
@@ -42,6 +44,8 @@ _PAGES: dict[Action, Callable[["Shell"], Page]] = {
     Action.Mods: ModsPage,
     Action.Map: MapPage,
 }
+# Like walking itself, these are not levers of the desk, and cannot be rebound.
+_ON_FOOT = {"Space": "jump", "South": "jump", "KeyE": "door", "West": "door", "North": "desk"}
 _TOAST_SECONDS = 3.5
 _DEBRIEF_AFTER = 5.0
 
@@ -57,10 +61,14 @@ class Shell:
         *,
         mod_folders: Sequence[str] | None = None,
         sheets: Sequence[Sheet] = (),
+        sound: Output | None = None,
     ) -> None:
         self.display, self.settings, self.saves, self.sheets = display, settings, saves, sheets
         self.keymap, self.hands = settings.keymap, Hands(settings.keymap)
         self.console, self.compiler = Console(), Compiler()
+        self.sound = sound
+        """`None` if nobody would hear it."""
+        self.character: str | None = None
         self.mod_folders = mod_folders
         self._mods: Mods | None = None
         self.game: Game | None = None
@@ -140,14 +148,19 @@ class Shell:
     def load(self, file: Path, name: str) -> None:
         self.start(name, lambda: self.mods.load(file))
 
-    def play(self, run: Run, world: World | None = None) -> Game:
+    def play(self, run: Run, world: World | None = None, hearing: Hearing | None = None) -> Game:
         quality = self.settings.quality
         world = world or world_of(run, quality, self.sheets)
+        hearing = hearing or (Hearing(run) if self.sound else None)
         self._close_pages()
         with self.reporting():
             self.autosave()
         self._drop_game()
-        self.game = Game(run, self.display, quality, world=world, keymap=self.keymap)
+        self.game = Game(
+            run, self.display, quality, world=world, keymap=self.keymap, hearing=hearing
+        )
+        if self.character in run.mods.characters:
+            self.game.character = self.character
         self._unsaved_seconds, self._toast = 0.0, ("", 0.0)
         self._seconds_since_the_end = _DEBRIEF_AFTER * run.finished
         self.apply_settings()
@@ -196,17 +209,29 @@ class Shell:
         if self.pages:
             with self.reporting():
                 self.pages[-1].update(seconds)
-        if not self.game or any(page.holds_the_run for page in self.pages):
-            return
-        self.game.advance(seconds, self.hands if not self.pages else None)
+        game = self.game
+        is_running = not any(page.holds_the_run for page in self.pages)
+        if game and is_running:
+            self._run_on(game, seconds)
+        if isinstance(self.display, Window):
+            is_looking = bool(game and game.cameras.view == View.Walk and not self.pages)
+            self.display.capture_the_pointer(is_looking)
+        if self.sound:
+            self.sound.mixer = mixer = game.hearing.sounds.mixer if game and game.hearing else None
+            if mixer:
+                mixer.set_volume(self.settings["master"] * is_running)
+            self.sound.advance(seconds)
+
+    def _run_on(self, game: Game, seconds: float) -> None:
+        game.advance(seconds, self.hands if not self.pages else None)
         self._unsaved_seconds += seconds
         if self._unsaved_seconds >= 60 * self.settings["autosave_minutes"]:
             with self.reporting():
                 self.autosave()
         before = self._seconds_since_the_end
-        self._seconds_since_the_end = before + seconds if self.game.run.finished else 0.0
+        self._seconds_since_the_end = before + seconds if game.run.finished else 0.0
         if before < _DEBRIEF_AFTER <= self._seconds_since_the_end:
-            self.game.rate = 1
+            game.rate = 1
             self.open(DebriefPage(self))
 
     def draw(self, *, wait: bool = False, is_a_still: bool = False) -> Work:
@@ -239,12 +264,23 @@ class Shell:
         if not (game := self.game):
             return
         action = self.hands.meaning(event)
+        walker = game.cameras.walker if game.cameras.is_walking else None
         match event:
-            case PointerEvent(right=right, up=up, is_dragging=True):
-                game.cameras.drag(right, up)
+            case PointerEvent(right=right, up=up):
+                if event.is_dragging or game.cameras.view == View.Walk:
+                    game.cameras.drag(right, up)
             case WheelEvent(notches):
                 game.cameras.zoom(notches)
-            case KeyEvent(key) if key in FLYING_KEYS and game.cameras.view == View.Fly:
+            case KeyEvent(name, True, False) | ButtonEvent(name, True, False) if (
+                name in _ON_FOOT and walker
+            ):
+                if _ON_FOOT[name] == "jump":
+                    walker.jump()
+                elif _ON_FOOT[name] == "door":
+                    self.tell(game.use_the_door())
+                else:
+                    self.tell(game.press(Action.TakeOver))
+            case KeyEvent(key) if key in FLYING_KEYS and (walker or game.cameras.view == View.Fly):
                 pass
             # Whatever else is bound, the player can always get back to the menu.
             case KeyEvent("Escape", True, False) if action is None:

@@ -54,6 +54,7 @@ class Crowd:
         self._centres = np.array([haunt.centre for haunt in self._haunts]).reshape(-1, 2)
         self._radii = np.array([haunt.radius for haunt in self._haunts])
         self._near: dict[int, _Party] = {}
+        self._soloists: dict[str, Figure | None] = {}
         self._gathered_at = np.full(3, np.inf)
         self._people = self._legs = self._starts = self._offsets = np.zeros(0)
 
@@ -77,17 +78,32 @@ class Crowd:
             copies, shadow = poses[first:end], level < _SHADOW_LEVELS
             frame.models.append(ModelDraw(figure.mesh, copies, figure.levels[level], True, shadow))
 
+    def draw_one(self, frame: Frame, character: str, feet: Floats, walked: float | None) -> None:
+        if character not in self._soloists:
+            self._soloists[character] = self._figure(character)
+        if figure := self._soloists[character]:
+            rest, walk = ((clips or [Clip()])[0] for clips in (figure.standing, figure.walking))
+            moments = np.array([frame.time, (walked or 0.0) / walk.speed])
+            pose = feet.copy()
+            pose[:3, 3] -= frame.camera.position
+            pose[3] = 1.0, *_sample(np.array([rest, walk]), moments), walked is not None
+            copies = pose[None, None].astype(np.float32)
+            frame.models.append(ModelDraw(figure.mesh, copies, figure.levels[0]))
+
+    def _figure(self, key: str) -> Figure | None:
+        try:
+            return Figure(self._library.model(self._library.mods.characters[key].model))
+        except InputError as error:
+            self._library.warn(f"the character `{key}` is left out: {error}")
+            return None
+
     @cached_property
     def _cast(self) -> list[Figure]:
-        cast, characters = [], self._library.mods.characters
+        characters = self._library.mods.characters
         keys = [key for key, each in characters.items() if Role.Passenger in each.roles]
         # Spread over the ids, which often begin with the gender.
-        for key in keys[:: math.ceil(len(keys) / _LARGEST_CAST) or 1]:
-            try:
-                cast.append(Figure(self._library.model(characters[key].model)))
-            except InputError as error:
-                self._library.warn(f"the character `{key}` is left out: {error}")
-        return cast
+        chosen = keys[:: math.ceil(len(keys) / _LARGEST_CAST) or 1]
+        return list(filter(None, map(self._figure, chosen)))
 
     @cached_property
     def _sitters(self) -> Floats:

@@ -3,6 +3,8 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +21,16 @@ from railsim.world_render.stock.stand_in import stand_in
 
 _DEFAULT_EYE = (-0.6, 2.8, -8.0)
 _CRANK = re.compile(r"crank:(\d{1,2}(?:\.\d+)?):(-?\d{1,3})")
+_SEATED_EYE_HEIGHT, _USUAL_FLOOR = 1.5, 1.25
 _LAMP_FUNCTIONS = ("headlight:", "taillight:")
+
+
+class Interior(NamedTuple):
+    """In the model's frame: the floor's Y, Z of the driver's seat, and X and Z of the others."""
+
+    floor: float
+    desk: float | None
+    seats: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +42,18 @@ class Looks:
     pivot: float
     eye: tuple[float, float, float]
     seats: Floats
+
+    @cached_property
+    def interior(self) -> Interior:
+        seats = self.seats.reshape(-1, 4, 4)[:, :3, 3]
+        has_a_desk = self.spec.fitted_drives or (self.spec.model and self.spec.model.cab)
+        floor = self.eye[1] - _SEATED_EYE_HEIGHT if has_a_desk else _USUAL_FLOOR
+        floor = float(np.median(seats[:, 1])) if len(seats) and not has_a_desk else floor
+        half = self.spec.length / 2 - 0.8
+        return Interior(
+            floor, min(max(self.eye[2], -half), half) if has_a_desk else None, seats[:, ::2]
+        )
+
     cranks: dict[str, tuple[float, float]]
     """The wheel's radius and the phase in radians, by the name of the function."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from railsim.content import LineSpec
 from railsim.content.elevation import Sheet
 from railsim.content.terrain import Land, Site, line_elevation
-from railsim.sim_core import Simulation, Train
+from railsim.sim_core import Simulation, Train, Vehicle
 from railsim.sim_core.operations.weather import Conditions, Weather
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
@@ -19,11 +19,13 @@ from railsim.world_render.scene.car_parks import parked_cars
 from railsim.world_render.scene.crossings import Crossings
 from railsim.world_render.scene.crowd import Crowd
 from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.footing import Footing
 from railsim.world_render.scene.foreground import Foreground
 from railsim.world_render.scene.frame import Frame, Headlight
 from railsim.world_render.scene.haunts import haunts_of
 from railsim.world_render.scene.lamps import Lamps, shine_headlights
 from railsim.world_render.scene.library import Assets, Library
+from railsim.world_render.scene.looks import Interior
 from railsim.world_render.scene.outdoors import Outdoors
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.scenery import Scenery
@@ -69,6 +71,7 @@ class World:
         self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
         self._crossings = Crossings(self._land, simulation)
         self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
+        self.footing = Footing(self._scenery, self._library)
         self._outdoors, self._lamps = Outdoors(site, line), Lamps()
 
     def close(self) -> None:
@@ -103,6 +106,18 @@ class World:
         # A cab near the middle, as on a steam engine, is the only one: the driver turns round.
         is_only_cab = abs(z) < looks.spec.length / 4 and "cab_end" not in looks.rig.sources
         return x, y, -z if faces_own_rear and is_only_cab else z
+
+    def vehicle_frame(self, vehicle: Vehicle) -> Floats:
+        """From its model to the site."""
+        body = self._vehicles.body(self._simulation.tables.row_of[vehicle.index])
+        return body @ rotation(Y, 180) if vehicle.reversed else body
+
+    def interior(self, vehicle: Vehicle) -> Interior:
+        return self._vehicles.looks(self._simulation.tables.row_of[vehicle.index]).interior
+
+    def draw_person(self, frame: Frame, character: str, feet: Floats, walked: float | None) -> None:
+        """With −Z of `feet` ahead. It walks, having come so many metres, or else stands."""
+        self._crowd.draw_one(frame, character, feet, walked)
 
     def ground_height(self, position: Floats) -> float:
         return float(self._land.survey(position[None, ::2]).heights[0])

@@ -51,7 +51,7 @@ class Window(Display):
         self._mode = WindowMode.Windowed
         self._events: list[Event] = []
         self._held: list[str] = []
-        self._has_moved_the_caret = False
+        self._has_moved_the_caret = self._has_the_pointer = False
         self._keyboard = Keyboard(native, self._key)
         self._controllers, self._pads = Controllers(), Pads()
         native.push_handlers(
@@ -94,6 +94,12 @@ class Window(Display):
             video_mode = self._native.screen.get_mode() if mode == WindowMode.Fullscreen else None
             self._native.set_fullscreen(True, mode=video_mode)
         self._show_icon()
+
+    def capture_the_pointer(self, is_captured: bool) -> None:
+        """It is hidden, and reports its moves without ever reaching an edge."""
+        if is_captured != self._has_the_pointer:
+            self._has_the_pointer = is_captured
+            self._native.set_exclusive_mouse(is_captured)
 
     def character(self, key: str) -> str | None:
         return self._keyboard.character(key)

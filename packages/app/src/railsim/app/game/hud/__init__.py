@@ -34,6 +34,7 @@ class Hud:
         self._run, self.keymap = run, keymap
         self.step = step
         self.shows_keys = self.shows_diagnostics = False
+        self.is_on_foot = self.has_a_crosshair = False
         self.rate = 1
         self.work, self.tiles = Work(), (0, 0)
         self._clock = diagnostics.FrameClock()
@@ -67,18 +68,26 @@ class Hud:
             room = canvas.width - diagnostics.WIDTH * self.shows_diagnostics
             show("keys", dict(keymap.keys), lambda: key_sheet.draw(canvas, keymap, room))
         else:
-            dials, is_full = desk.dials(canvas, train), self.step == HudStep.Full
-            show("fixed", (self.step, dials), lambda: self._draw_what_is_fixed(canvas, dials))
+            is_full, is_on = self.step == HudStep.Full, self.step != HudStep.Off
+            has_a_desk = is_on and not self.is_on_foot and train.in_service
+            dials = desk.dials(canvas, train) if has_a_desk else None
+            fixed = (self.step, dials, self.has_a_crosshair)
+            show("fixed", fixed, lambda: self._draw_what_is_fixed(canvas, dials))
             if is_full:
                 show("journey", turn(0 / 7), lambda: self._journey.draw(canvas, self.rate))
-            if is_full and not self.shows_diagnostics:
+            if is_full and dials and not self.shows_diagnostics:
                 show("systems", turn(1 / 7), lambda: systems.draw(canvas, train))
                 show("ahead", turn(2 / 7), lambda: self._ahead.draw(canvas))
-            if self.step != HudStep.Off:
+            if is_on:
+                show(
+                    "notices",
+                    turn(5 / 7),
+                    lambda: notices.draw(canvas, run, keymap, is_seated=has_a_desk),
+                )
+            if dials:
                 time, limit = run.simulation.time, self._ahead.limit
                 show("levers", turn(3 / 7), lambda: desk.draw_levers(canvas, train))
                 show("lamps", turn(4 / 7), lambda: protection.draw(canvas, train, time))
-                show("notices", turn(5 / 7), lambda: notices.draw(canvas, run, keymap))
                 show(
                     "readings",
                     turn(6 / 7),
@@ -89,7 +98,7 @@ class Hud:
             figures = self._clock.milliseconds, self.work, self.tiles
             show("diagnostics", turn(0.5) // 4, lambda: diagnostics.draw(canvas, run, *figures))
 
-    def _draw_what_is_fixed(self, canvas: Canvas, dials: desk.Dials) -> None:
+    def _draw_what_is_fixed(self, canvas: Canvas, dials: desk.Dials | None) -> None:
         # Even with the display off: the licences of map data ask for it on every picture.
         if credit := " ".join(self._run.line.spec.credit.split()):
             text = canvas.shortened(credit, 9, canvas.width - 12)
@@ -97,5 +106,8 @@ class Hud:
         if self.step == HudStep.Full:
             canvas.gradient(0, 0, canvas.width, 140, WASH, faded(WASH, 0.62))
             canvas.gradient(0, 140, canvas.width, 130, faded(WASH, 0.62), CLEAR)
-        if self.step != HudStep.Off:
+        if dials:
             desk.draw_faces(canvas, dials)
+        if self.has_a_crosshair and self.step != HudStep.Off:
+            canvas.disc((canvas.width / 2, canvas.height / 2), 3, WASH)
+            canvas.disc((canvas.width / 2, canvas.height / 2), 2, MUTED)

@@ -60,7 +60,7 @@ def warning_of(train: Train, keymap: Keymap) -> str:
     return translate("warning-protection") if protection.alert == Alert.Warning else ""
 
 
-def draw(canvas: Canvas, run: Run, keymap: Keymap) -> None:
+def draw(canvas: Canvas, run: Run, keymap: Keymap, *, is_seated: bool = True) -> None:
     y, now, is_lesson = 14.0, run.simulation.time, run.scenario.lesson is not None
     if outcome := run.outcome:
         title = translate(
@@ -83,7 +83,7 @@ def draw(canvas: Canvas, run: Run, keymap: Keymap) -> None:
         text = run.worded(message.text, message.points) if left > 0 else ""
         if text and not (outcome and (is_lesson or text == outcome.reason)):
             y = _draw_message(canvas, y, keymap.fill_in(text), left)
-    if run.is_driving:
+    if run.is_driving and (is_seated or warning_of(run.player, keymap)):
         _draw_warning(canvas, run.player, keymap, canvas.height - theme.DESK_HEIGHT - 24)
 
 

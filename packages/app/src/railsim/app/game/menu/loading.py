@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.game import world_of
+from railsim.app.game.hearing import Hearing
 from railsim.app.game.menu import look
 from railsim.app.game.menu.page import WIDTH, Page, Press
 from railsim.app.game.theme import DIM, INK, MUTED, NIGHT, YELLOW, faded
@@ -92,7 +93,7 @@ class LoadingPage(Page):
         self._stage, self._share_of_the_stage = stage, share
         return not self._is_cancelled.is_set()
 
-    def _load(self, make_run: Callable[[], Run]) -> tuple[Run, World] | None:
+    def _load(self, make_run: Callable[[], Run]) -> tuple[Run, World, Hearing | None] | None:
         shell = self.shell
         run = make_run()
         while not shell.compiler.is_done(0.1):
@@ -112,9 +113,9 @@ class LoadingPage(Page):
         for number, reach in enumerate(_RINGS_OF_SCENERY):
             if self._reached(3, number / len(_RINGS_OF_SCENERY)):
                 world.load_around(place, reach)
-        return run, world
+        return run, world, Hearing(run) if shell.sound else None
 
 
-def _discard(result: "Future[tuple[Run, World] | None]") -> None:
+def _discard(result: "Future[tuple[Run, World, Hearing | None] | None]") -> None:
     if not result.exception() and (loaded := result.result()):
         loaded[1].close()

@@ -707,3 +707,13 @@ rule-LzbFailureNotAcknowledged = Fällt die Übertragung aus, blinkt der Melder 
 rule-LzbFailureSpeed = Fällt die Übertragung aus, ist über die Strecke voraus nichts bekannt, und die Sollgeschwindigkeit sinkt. Bremsen Sie sofort und folgen Sie ihr.
 rule-GntOverspeed = Die GNT lässt einen Neigezug schneller durch Bögen fahren und überwacht diese Geschwindigkeit ständig. Bleiben Sie unter ihrem Wert.
 rule-PowerLoss = Ohne Batterie ist die Zugbeeinflussung stromlos und bremst. Schalten Sie sie nur im Stand aus.
+action-camera-walk = Zu Fuß
+action-take-over = Zug übernehmen oder abgeben
+
+## On foot
+
+walking = Zu Fuß: { $keys } gehen, Umschalt rennt, Leertaste springt, { $door } Tür, { $back } Platz nehmen.
+door-none = Neben Ihnen steht kein Fahrzeug.
+door-moving = Der Zug muss stehen.
+door-shut = Die Türen sind zu. Nur die Führerraumtür öffnet sich von selbst.
+no-sound-card = Es gibt keine Soundkarte, deshalb bleibt das Spiel stumm.

@@ -707,3 +707,13 @@ rule-LzbFailureNotAcknowledged = When the transmission fails, the Ü lamp flashe
 rule-LzbFailureSpeed = When the transmission fails, nothing is known of the line ahead, so the permitted speed falls. Brake at once and follow it down.
 rule-GntOverspeed = The GNT lets a tilting train take curves faster, and supervises that speed all the time. Stay under its figure.
 rule-PowerLoss = Without the battery, the train protection has no power and applies the brakes. Switch it off only at a stand.
+action-camera-walk = On foot
+action-take-over = Take a train over, or leave it
+
+## On foot
+
+walking = On foot: { $keys } walk, Shift runs, Space jumps, { $door } is the door, { $back } sits down.
+door-none = No vehicle stands next to you.
+door-moving = The train must be standing.
+door-shut = The doors are shut. Only a cab's door opens by itself.
+no-sound-card = There is no sound card, so the game is silent.
