@@ -102,7 +102,7 @@ def modul_ost(sketch):
 
 
 def talbahn(sketch):
-    stations = (380, 6425, 12675, 18765, 24505)
+    stations = (380, 6425, 12675, 18825, 24675)
     for number, station in enumerate(stations):
         sketch.station(station, -15)
         start = station - 130

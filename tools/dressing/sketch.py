@@ -157,6 +157,26 @@ class Sketch:
             rain_gutters=True, entrance_canopy=True, seed=round(along),
         )  # fmt: skip
         self.building(along, right, 270 if right > 0 else 90, design)
+        self._forecourt(along, np.sign(right))
+
+    def _forecourt(self, along, side):
+        """Between a station and the street 44 m from the line, with its car park and its people."""
+
+        def places(*corners):
+            return self.places([(along + ahead, side * away) for ahead, away in corners])
+
+        def pave(width, *corners, **more):
+            road = scenery.Road(points=places(*corners), width=width, edge_lines=False, **more)
+            self.lists["roads"].append(road)
+
+        self._taken.append((np.array([along + 24, side * 26]), np.array([40, 14])))
+        pave(17.0, (24, 22), (60, 22), tags=("parked-cars",))
+        pave(5.0, (22, 22), (17, 23), (17, 43))
+        pave(9.0, (-11, 25.5), (12, 25.5), surface=scenery.RoadSurface.Concrete)
+        square = places((-11, 22), (11, 22), (11, 29), (-11, 29))
+        self.lists["walk_areas"].append(scenery.WalkArea(polygon=square, people=6, height=0.1))
+        way = places((0, 25), (16, 24), (22, 22), (58, 22))
+        self.lists["walk_paths"].append(scenery.WalkPath(points=way, people=2, height=0.13))
 
     def church(self, along, right):
         both = {"use_kind": BuildingUse.Commercial, "facade_color": (0.9, 0.86, 0.74)}
