@@ -170,7 +170,7 @@ class Sketch:
             self.lists["roads"].append(road)
 
         self._taken.append((np.array([along + 24, side * 26]), np.array([40, 14])))
-        pave(17.0, (24, 22), (60, 22), tags=("parked-cars",))
+        pave(17.0, (24, 22), (60, 22), tags=(scenery.PARKED_CARS,))
         pave(5.0, (22, 22), (17, 23), (17, 43))
         pave(9.0, (-11, 25.5), (12, 25.5), surface=scenery.RoadSurface.Concrete)
         square = places((-11, 22), (11, 22), (11, 29), (-11, 29))

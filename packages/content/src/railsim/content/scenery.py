@@ -1,7 +1,7 @@
 """The scenery lists of a line. None of them affects how trains run."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 from railsim.schema import About, Spec, TupleVariant
 
@@ -185,6 +185,10 @@ class FieldSource(Spec, frozen=True, kw_only=True):
     land: Annotated[str, About("code of the state")]
     year: Annotated[int | None, About("of the register", at_least=0)] = None
     fetched: Annotated[int, About("when it was read, in Unix time", "s", at_least=0)] = 0
+
+
+PARKED_CARS: Final = "parked-cars"
+"""The tag of a road that is drawn with cars parked along it."""
 
 
 class RoadSurface(IntEnum):

@@ -19,7 +19,7 @@ LatLon = tuple[float, float]
 
 CREDIT: Final = "© OpenStreetMap contributors, ODbL 1.0"
 _RAILWAY_KEYS: Final = ("railway", "public_transport")
-_AREA_KEYS: Final = ("building", "landuse", "natural", "waterway")
+_AREA_KEYS: Final = ("amenity", "building", "landuse", "natural", "waterway")
 _JSON_LIMIT: Final = 1024 * MEGABYTE
 _XML_REMARK: Final = re.compile(rb"<remark>([^<]*error[^<]*)</remark>")
 _GZIP, _BZIP2 = b"\x1f\x8b", b"BZh"

@@ -16,6 +16,7 @@ from shapely.ops import substring
 
 from railsim.content import scenery
 from railsim.content.importer.building_design import design_of
+from railsim.content.importer.car_parks import aisles_of, is_open_car_park
 from railsim.content.importer.layout import Layout
 from railsim.content.importer.osm import Area, LatLon, OsmData, Tags, Way
 from railsim.content.importer.plane import Plane
@@ -137,7 +138,9 @@ class Surroundings:
             for line in self._pieces(way, data)
         ]
         waters = list(self._waters(areas, data))
+        aisles = list(self._aisles(areas, houses))
         taken = [
+            *(line.buffer(width / 2 + 1) for line, width in aisles),
             *(shape.buffer(2) for _, shape in houses),
             *(line.buffer(_road_width(way.tags) / 2 + 2) for way, line in roads),
             *(shape for shape, _ in waters),
@@ -149,7 +152,10 @@ class Surroundings:
         fields = tuple(self._fields(areas))
         return {
             "buildings": buildings,
-            "roads": tuple(self._road(way.tags, line) for way, line in roads),
+            "roads": (
+                *(self._road(way.tags, line) for way, line in roads),
+                *(self._car_park(line, width) for line, width in aisles),
+            ),
             "waters": tuple(
                 scenery.Water(
                     polygon=self._ring(shape.exterior),
@@ -232,6 +238,21 @@ class Surroundings:
             edge_lines=marked,
             bridge=tags.get("bridge", "no") != "no",
             name=tags.get("name", ""),
+        )
+
+    def _aisles(
+        self, areas: list[tuple[Area, BaseGeometry]], houses: list[tuple[Area, BaseGeometry]]
+    ) -> Iterator[tuple[LineString, float]]:
+        built = shapely.STRtree([shape for _, shape in houses])
+        for area, shape in areas:
+            if is_open_car_park(area.tags):
+                in_the_way = [self._railway, *built.geometries[built.query(shape)]]
+                for park in self._within(shape - shapely.union_all(in_the_way)):
+                    yield from aisles_of(park, *_long_side(park))
+
+    def _car_park(self, aisle: LineString, width: float) -> scenery.Road:
+        return scenery.Road(
+            points=self._places(aisle), width=width, edge_lines=False, tags=(scenery.PARKED_CARS,)
         )
 
     def _waters(

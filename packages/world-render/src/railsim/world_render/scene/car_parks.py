@@ -2,18 +2,16 @@
 
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import Final
 
 import numpy as np
 
 from railsim.content import LineSpec, SceneryObject
-from railsim.content.scenery import PlacedObject
+from railsim.content.scenery import PARKED_CARS, PlacedObject
 from railsim.content.terrain import Land
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.scene.roads import lift_of, width_of
 
-TAG: Final = "parked-cars"
 _BAY_WIDTH, _BAY_DEPTH = 2.7, 5.4
 _WIDTH_FOR_TWO_ROWS = 15.0
 _MOST_BAYS_IN_A_ROW = 400
@@ -24,7 +22,8 @@ def parked_cars(
     land: Land, line: LineSpec | None, objects: Mapping[str, SceneryObject]
 ) -> Iterator[tuple[PlacedObject, Floats]]:
     """Each with its pose in the site's frame, leaning with the ground but not yet at its height."""
-    parks = [road for road in (line.roads if line else ()) if TAG in road.tags and road.points[1:]]
+    roads = line.roads if line else ()
+    parks = [road for road in roads if PARKED_CARS in road.tags and len(road.points) > 1]
     if not parks or not (cars := [key for key, each in objects.items() if "car" in each.tags]):
         return
     for road in parks:
