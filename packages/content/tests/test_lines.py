@@ -19,7 +19,12 @@ from railsim.schema import InputError
 from railsim.sim_core.operations import Scenario
 from railsim.track_model import Joint, Supply, TrackPosition, TrackType
 
-MUSTERBAHN = load_spec(BUILTIN_FOLDER / "lines" / "musterbahn.ron", LineSpec)
+# The railway alone; its scenery is checked with the rest of the built-in content.
+MUSTERBAHN = replace(
+    load_spec(BUILTIN_FOLDER / "lines" / "musterbahn.ron", LineSpec),
+    **dict.fromkeys(("terrain", "fields", "power_lines", "wind_turbines"), ()),
+    **dict.fromkeys(("woods", "walk_paths", "walk_areas"), ()),
+)
 TRACK_TYPES = {"builtin:hauptbahn": TrackType(name="a"), "m:lzb": TrackType(name="b", lzb=True)}
 STRAIGHT = "segments: [(len: 1000, k0: 0, dk: 0)]"
 HERE = "Geo(point: (lat: 52, lon: 10, height: 100), heading_deg: 90)"
