@@ -1,7 +1,8 @@
 """Flies along a line and times the streaming of its scenery: `python benchmarks/flight.py`.
 
 The default is 100 km of curves, bridges and tunnels through generated hills. A frame does all that
-streaming asks of the main thread, uploads included, but draws nothing. The camera flies as fast as
+streaming asks of the main thread, with the uploads and the choice of nearby plants and sleepers,
+but draws nothing. The camera flies as fast as
 the worker builds, so it is busy in every frame: far harder than any train makes it. Exits 1 if
 a target is missed.
 """
@@ -28,6 +29,7 @@ from railsim.world_render import Camera, Display, Frame, Quality
 from railsim.world_render.scene import trackside
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.foreground import Foreground
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.tile import Layer
@@ -94,7 +96,7 @@ def jitter(frame):
     return worst
 
 
-def fly(site, scenery, device, kilometres):
+def fly(site, scenery, foreground, device, kilometres):
     light = Daylight.of(180.0, 40.0, cloud_cover=0.0, sight=30_000.0)
     eyes = np.concatenate(
         [
@@ -103,12 +105,13 @@ def fly(site, scenery, device, kilometres):
         ]
     )[: int(1000 * kilometres / STEP)]
     scenery.load(eyes[0])
+    foreground.stream(Frame(Camera.looking_at(eyes[0], eyes[1]), light), 16 / 9)
     gc.freeze()  # as the game does
     costs, memory, worst_jitter, place = [], [], 0.0, 0
     while place < len(eyes) - 1:
         frame = Frame(Camera.looking_at(eyes[place], eyes[place + 1]), light)
         wall, processor = time.perf_counter(), time.thread_time()
-        scenery.stream(frame)
+        foreground.stream(frame, 16 / 9)
         for array, up_to in frame.uploads:
             device.uploads.send(array, up_to)
         device.context.gc()
@@ -149,5 +152,6 @@ if __name__ == "__main__":
         closing(Display((64, 64))) as display,
         closing(Scenery(builder, arguments.view_distance, Library(mods))) as scenery,
     ):
-        is_within_targets = fly(site, scenery, display.device, arguments.kilometres)
+        foreground = Foreground(scenery, builder.flora, Library(mods), line.network)
+        is_within_targets = fly(site, scenery, foreground, display.device, arguments.kilometres)
     sys.exit(not is_within_targets)

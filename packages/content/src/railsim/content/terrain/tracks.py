@@ -83,6 +83,12 @@ class Tracks:
         gaps = np.abs(self.starts[chords, :2] - corner - TILE_SIZE / 2) - TILE_SIZE / 2
         return float(np.hypot(*np.maximum(gaps, 0).T).min(initial=np.inf))
 
+    def heading_near(self, point: Floats) -> tuple[float, float]:
+        """The X and Z of the way that the track runs where it comes nearest, of any length."""
+        chord = np.abs(self.starts[:, :2] - point).sum(axis=1).argmin()
+        east, south, _ = (self._ends[chord] - self.starts[chord]).tolist()
+        return east, south
+
     def distance(
         self,
         points: Floats,

@@ -2,17 +2,22 @@
 
 import logging
 from bisect import bisect
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from railsim.content.gltf import Texture
+from railsim.content.terrain.grid import TILE_SIZE, square_grid
 from railsim.content.terrain.tiles import tile_triangles
 from railsim.world_render.gl.device import UNITS, Device
 from railsim.world_render.scene.crops import crop_table
 from railsim.world_render.scene.frame import Frame
-from railsim.world_render.scene.tile import Layer, Piece, PieceDraw, Tile, sleeper_reach
+from railsim.world_render.scene.quality import Level
+from railsim.world_render.scene.tile import Layer, Offset, Piece, PieceDraw, Tile, sleeper_reach
 
 _LAYOUTS = {
     Layer.Masonry: ("position 3", "normal 3", "uv 2", "colour 3", "finish 4", "windows 4"),
@@ -21,8 +26,12 @@ _LAYOUTS = {
 }
 _BALLAST_MAPS = ("colour_map", "ballast_normals", "ballast_depth", "ballast_occlusion")
 # From what distance every second and every fourth point of a fine grid is enough.
-_COARSER_FROM = (650.0, 1900.0)
-_FEWEST_CELLS = 32
+_COARSER_FROM = {
+    Level.Low: (130.0, 480.0),
+    Level.Medium: (500.0, 1500.0),
+    Level.High: (650.0, 1900.0),
+}
+_FEWEST_CELLS, _SQUARES = 32, 4
 
 
 def vertex_array(
@@ -78,12 +87,33 @@ class GroundPass:
         self._device.uploads.whole(crop_table(round(frame.season.day))).use(UNITS["crops"])
 
     def draw(self, frame: Frame) -> None:
+        quality = frame.quality.texture_quality
         for tile, offset, in_view, distance in frame.tiles:
             if in_view:
-                level = bisect(_COARSER_FROM, distance)
+                level = bisect(_COARSER_FROM[quality], distance)
                 if level not in (draws := self._draws.setdefault(tile, {})):
                     draws[level] = _GroundDraw(self._device, self._programs[level > 0], tile, level)
-                draws[level].draw(offset)
+                # A software renderer pays dearly for triangles behind the camera.
+                is_cut = quality == Level.Low and not level
+                draws[level].draw(offset, _squares_in_view(frame, offset) if is_cut else None)
+
+
+def _squares_in_view(frame: Frame, offset: Offset) -> list[bool]:
+    """Of a tile's `_SQUARES` each way: those that are not wholly behind the camera."""
+    side = TILE_SIZE / _SQUARES
+    middles = square_grid(np.array(offset[::2]), (np.arange(_SQUARES) + 0.5) * side - TILE_SIZE / 2)
+    back = frame.camera.axes[:, 2]
+    behind = middles @ back[::2] - abs(back[1]) * (abs(offset[1]) + TILE_SIZE)
+    return list((behind < 0.71 * side).tolist())
+
+
+@cache
+def _by_square(side: int, stride: int) -> tuple[NDArray[np.uint32], list[int]]:
+    """A tile's triangles in the order of its squares, and where those of each end."""
+    triangles = tile_triangles(side, stride)
+    i, j = (np.stack(np.divmod(triangles[:, 0], side)).astype(int) - 1).clip(0, side - 4)
+    squares = i * _SQUARES // (side - 3) * _SQUARES + j * _SQUARES // (side - 3)
+    return triangles[squares.argsort(kind="stable")], np.bincount(squares).cumsum().tolist()
 
 
 class _GroundDraw:
@@ -91,7 +121,7 @@ class _GroundDraw:
 
     def __init__(self, device: Device, program: Any, tile: Tile, level: int) -> None:
         side = len(tile.heights)
-        triangles = tile_triangles(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
+        triangles, self._ends = _by_square(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
         layout = ("position 3", "slope 2", "works 3")
         self._array = vertex_array(device, program, layout, tile.ground, triangles)
         self._device, self._count = device, len(triangles)
@@ -99,12 +129,17 @@ class _GroundDraw:
         self._centre = tile.origin[::2].astype("f").tobytes()
         self._set_centre, self._offset = program["tile_centre"].write, program["offset"]
 
-    def draw(self, offset: tuple[float, float, float]) -> None:
+    def draw(self, offset: Offset, squares: list[bool] | None) -> None:
         self._parcels.use(UNITS["parcels"])
         self._cover.use(UNITS["cover"])
         self._set_centre(self._centre)
         self._offset.value = offset
-        self._device.triangles(self._array, self._count)
+        if squares is None:
+            self._device.triangles(self._array, self._count)
+            return
+        for is_shown, first, end in zip(squares, [0, *self._ends], self._ends, strict=False):
+            if is_shown:
+                self._device.triangles(self._array, end - first, first=first)
 
 
 class PiecePass:

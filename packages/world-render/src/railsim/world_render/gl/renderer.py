@@ -13,7 +13,7 @@ from railsim.world_render.gl.uniforms import Uniforms
 from railsim.world_render.gl.upscaler import Upscaler
 from railsim.world_render.gl.weather import VolumePass, WeatherPass
 from railsim.world_render.scene.frame import Frame
-from railsim.world_render.scene.quality import Quality
+from railsim.world_render.scene.quality import Level, Quality
 
 
 class Renderer:
@@ -47,9 +47,10 @@ class Renderer:
 
         With shadows, all is compiled in at once, so that a graphics card never stalls for rain.
         """
+        detail = ("LOW_DETAIL",) if self.quality.texture_quality == Level.Low else ()
         if self.quality.shadows:
-            return "SUN_SHADOWS", "WEATHERED"
-        return ("WEATHERED",) if frame.wetness or frame.snow_cover else ()
+            return "SUN_SHADOWS", "WEATHERED", *detail
+        return ("WEATHERED", *detail) if frame.wetness or frame.snow_cover else detail
 
 
 class _Scene:
@@ -87,7 +88,9 @@ class _Screen:
     ) -> None:
         target, shadows, surfaces = self._target, self._shadows, scene.surfaces
         shadows.aim(frame)
-        scene.roofs.aim(frame, is_needed=bool(scene.features or frame.weather.precipitation))
+        scene.roofs.aim(
+            frame, is_needed="WEATHERED" in scene.features or bool(frame.weather.precipitation)
+        )
         jitter = self._upscaler.jitter if self._upscaler else (0.0, 0.0)
         scene.uniforms.send(frame, quality, target, (shadows, scene.roofs), jitter)
         scene.sky_maps.bind(frame.daylight)

@@ -138,8 +138,16 @@ class PlantPass:
         cards = self._programs_for(variant)[1]
         cards.program["gathered_at"].value = tuple(vegetation.eye - frame.camera.position)
         cards.program["columns"].value = self._columns
+        last_first, (east, _, south) = (
+            cards.program["last_first"],
+            (-frame.camera.axes[:, 2]).tolist(),
+        )
         for draw in frame.tiles[:: -1 if variant == "TWIGS" else 1]:
             if draw.in_view:
+                # From near to far, a wood's front hides the rest before that is shaded.
+                tile, (along_x, along_z) = draw.tile, draw.tile.plant_order
+                is_backwards = (along_x * east + along_z * south < 0) != (variant == "TWIGS")
+                last_first.value = max(tile.plant_count - 1, 0) * is_backwards
                 self._draw_cards(cards, draw.tile, draw.offset)
 
     def _draw_cards(self, cards: _Cards, tile: Tile, offset: tuple[float, ...]) -> None:

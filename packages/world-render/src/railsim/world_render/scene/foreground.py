@@ -29,6 +29,7 @@ _BLADE_REACH = 260.0
 # Track and turnouts belong to one tile and may stick out of it.
 _OVERHANG = 150.0
 _SHADOW_REACH = 50.0
+_MOST_PUT_OFF = 3
 
 
 class Foreground:
@@ -37,25 +38,32 @@ class Foreground:
         self._plants, self._catalogue = Plants(flora, library), Catalogue(library)
         self._sleepers: dict[SleeperDesign, Mesh] = {}
         self._gathered_for: object = None
-        self._camera: Camera | None = None
+        self._camera, self._chores_put_off = Camera(np.zeros(3), np.eye(3)), 0
         self._thrown: dict[int, float] = {}
         self._time = 0.0
 
-    def draw(self, frame: Frame, aspect: float, interlocking: Interlocking) -> None:
+    def stream(self, frame: Frame, aspect: float) -> None:
+        """Gather anew if that is due, or else let the scenery do a chore. Call it before `draw`."""
         camera, before = frame.camera, self._camera
         # Tiles compare by identity, and a list that has not changed compares at once.
         state = (aspect, camera.field_of_view, frame.quality, frame.season, frame.daylight.is_night)
-        if (
-            before is None
-            or self._gathered_for != (self._scenery.tiles, state)
+        is_due = (
+            self._gathered_for != (self._scenery.tiles, state)
             or math.dist(camera.position, before.position) > GATHER_STEP
-            or np.abs(camera.axes - before.axes).max() > GATHER_TURN / 2
-        ):
-            self._gathered_for, self._camera, before = (self._scenery.tiles, state), camera, camera
+            or bool(np.abs(camera.axes - before.axes).max() > GATHER_TURN / 2)
+        )
+        if is_due:
+            self._gathered_for, self._camera = (self._scenery.tiles, state), camera
             self._gather(frame, aspect)
+        # A camera that never rests must not stop the streaming.
+        self._chores_put_off = self._chores_put_off + 1 if is_due else 0
+        if not is_due or self._chores_put_off % _MOST_PUT_OFF == 0:
+            self._scenery.stream(frame)
+
+    def draw(self, frame: Frame, interlocking: Interlocking) -> None:
         frame.vegetation = self._vegetation
         self._draw_blades(frame, interlocking)
-        shift = (before.position - camera.position).astype(np.float32)
+        shift = (self._camera.position - frame.camera.position).astype(np.float32)
         for draw in self._draws:
             poses = draw.poses.copy()
             # The last number of a pose is 0 for a hidden part, which must stay all zero.

@@ -102,8 +102,11 @@ class Scenery:
         distances = np.sqrt(np.einsum("ij,ij->i", gaps, gaps)) - radii
         distances[:count] = self.distances(eye)
         in_view = frame.camera.sees(centres, radii, aspect)
+        detail = frame.quality.texture_quality.pick(0.4, 0.8, 1.0)
         is_drawn = in_view | (distances < _SHADOW_REACH * frame.quality.shadows)
-        rows = np.flatnonzero(is_drawn & (distances < np.minimum(reaches, self._view_distance)))
+        rows = np.flatnonzero(
+            is_drawn & (distances < np.minimum(detail * reaches, self._view_distance))
+        )
         offsets = map(tuple, gaps[self._owners[rows]].tolist())
         draws = zip(offsets, in_view[rows].tolist(), distances[rows].tolist(), strict=True)
         for row, draw in zip(rows.tolist(), draws, strict=True):

@@ -104,6 +104,7 @@ class Tile:
       same grid as a picture, for what grows on it.
     - `parcels` and `cover` are the maps of land_use.glsl.
     - `plants` holds `plant_count` records of position and scale, then kind, yaw, tint and nothing.
+      They are sorted along `plant_order`, the X and Z of the way that they are mostly seen.
     - A row of `wires` is both ends and the radius.
     - `sleepers` and `objects` give matrices, the latter in the site's frame and by the object's id.
     """
@@ -116,6 +117,7 @@ class Tile:
     cover: NDArray[np.uint8]
     plants: Table
     plant_count: int
+    plant_order: tuple[float, float]
     pieces: list[Piece] = field(default_factory=list)
     wires: Table | None = None
     sleepers: dict[SleeperDesign, Table] = field(default_factory=dict)

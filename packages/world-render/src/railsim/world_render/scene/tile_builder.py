@@ -138,6 +138,8 @@ class TileBuilder:
         work.add_shapes(work.shapes, _FIXTURES)
         use = LandUse(heights, plot, trees, around.reach)
         plants = Planting(heights, plot, use, self.flora).records()
+        order = self._land.tracks.heading_near(origin[::2])
+        plants = plants[(plants[:, :3:2] @ order).argsort()]
         vertices, wires = ground.vertices(heights), np.concatenate(work.wires)
         radius = max(
             np.linalg.norm(vertices[:, :3], axis=1).max() + _TALLEST_PLANT,
@@ -154,6 +156,7 @@ class TileBuilder:
             *use.maps(trees[trees[:, 2] > 0.5]),
             as_picture(plants),
             len(plants),
+            order,
             work.pieces,
             wires.astype(np.float32) if len(wires) else None,
             {design: frames.astype(np.float32) for design, frames in sleepers.items()},

@@ -151,11 +151,11 @@ class World:
         frame.quality = self._quality
         if wait:
             self._scenery.load(camera.position)
-        self._scenery.stream(frame)
+        self._foreground.stream(frame, aspect)
         self._scenery.draw(frame, aspect)
         self._turbines.draw(frame, aspect)
         self._crossings.draw(frame, aspect)
-        self._foreground.draw(frame, aspect, simulation.interlocking)
+        self._foreground.draw(frame, simulation.interlocking)
         self._lamps.shine(frame)
         self._signals.draw(frame, simulation.interlocking, aspect)
         seats = self._vehicles.draw(frame, aspect, self._quality.view_distance, occupied)

@@ -35,10 +35,17 @@ void main() {
     vec3 up = normalize(normal), ray = normalize(position);
 #ifdef FAR
     vec3 blades = vec3(1.0);
-    float stone = 0.4, cracks = 0.4;
 #else
     vec3 blades = grazing(grass, place / 2.0 + 0.5 * patches.ba).rgb * 2.0;
-    float stone = texture(stones, place / 2.0).r, cracks = texture(stones, vec2(place.x + place.y, 2.0 * (position.y + wrapped_eye.y)) / 64.0).r;
+#endif
+#if defined(FAR) || defined(LOW_DETAIL)
+    float stone = 0.4 * blades.g, cracks = stone, strata = patches.b;
+    vec2 waves = patches.gb - 0.5;
+#else
+    float stone = texture(stones, place / 2.0).r;
+    vec2 on_face = vec2(place.x + place.y, position.y + wrapped_eye.y) / 64.0;
+    float cracks = texture(stones, on_face * vec2(1.0, 2.0)).r, strata = texture(noise, on_face * vec2(1.0, 8.0)).r;
+    vec2 waves = texture(noise, place / vec2(4.0, 8.0) + time * vec2(0.012, 0.005) + 0.6 * patches.ra).gb - 0.5;
 #endif
     vec3 albedo = rough_grass(broad, patches) * blades;
     float tilled = smoothstep(0.62, 0.86, use.r + 0.2 * (patches.b - 0.5)) * smoothstep(0.9, 0.94, up.y);
@@ -55,22 +62,19 @@ void main() {
     albedo = mix(albedo, vec3(0.12, 0.108, 0.08) * (0.65 + stone), 0.7 * gravel);
     float paved = smoothstep(0.66, 0.76, use.a);
     albedo = mix(albedo, vec3(0.15, 0.145, 0.135) * (0.55 + 0.3 * stone + 0.6 * patches.g), paved);
-    float strata = texture(noise, vec2((place.x + place.y) / 64.0, (position.y + wrapped_eye.y) / 8.0)).r;
     float rock = fading(0.70, 0.78, up.y + 0.25 * (patches.g - 0.5));
     albedo = mix(albedo, vec3(0.2, 0.165, 0.12) * (0.1 + 0.9 * strata + 0.9 * cracks), rock);
 
     float shore = use.b + 0.25 * (patches.b - 0.5), water = smoothstep(0.46, 0.52, shore);
     albedo = mix(albedo, vec3(0.07, 0.06, 0.035) * (0.6 + stone), smoothstep(0.25, 0.45, shore));
     albedo = mix(albedo, mix(vec3(0.04, 0.042, 0.022), vec3(0.008, 0.018, 0.018), smoothstep(0.5, 0.95, use.b)), water);
-    vec2 drift = time * vec2(0.012, 0.005);
-    vec2 ripples = texture(noise, place / vec2(4.0, 8.0) + drift + 0.6 * patches.ra).gb - 0.5;
-    ripples *= (0.1 + 0.02 * length(wind)) * (0.2 + 1.6 * broad.b * patches.a + 0.4);
+    waves *= (0.1 + 0.02 * length(wind)) * (0.6 + 1.6 * broad.b * patches.a);
 
 #ifndef FAR
     // The mouth of a tunnel; its portal hides the rim.
     if (works.y < 4.6 && works.z > 0.3 && works.z < 8.8) discard;
 #endif
-    Surface surface = matte(albedo, normalize(mix(up, vec3(ripples.x, 1.0, ripples.y), water)));
+    Surface surface = matte(albedo, normalize(mix(up, vec3(waves.x, 1.0, waves.y), water)));
     surface.roughness = mix(1.0, 0.14, water);
     surface.occlusion = 1.0 - 0.45 * wooded;
     surface.takes_snow = (1.0 - water) * (1.0 - 0.3 * wooded) * (0.9 + 0.1 * blades.g);

@@ -5,6 +5,23 @@ flat in float cutoff;
 void main() {
     if (texture(plant_colours, uv).a < 0.45) discard;
 }
+#elif defined(LOW_DETAIL) && !defined(WEATHERED)
+in vec3 light;
+in vec3 airlight;
+out vec4 colour;
+
+void main() {
+    vec4 leaf = texture(plant_colours, uv);
+#ifdef TWIGS
+    if (leaf.a < 0.02) discard;
+    float coverage = leaf.a;
+#else
+    if (leaf.a < (cutoff < 0.0 ? 0.75 : cutoff)) discard;
+    float coverage = 1.0;
+#endif
+    vec3 albedo = leaf.rgb / max(leaf.a, 0.01);
+    colour = vec4(albedo * albedo * light + airlight, coverage);
+}
 #else
 #include "cutout.glsl"
 #include "leaves.glsl"

@@ -2,6 +2,7 @@
 #include "plants.glsl"
 uniform sampler2D plant_kinds;  // height, radius, and from and up to where the impostor shows
 uniform int first_card;
+uniform int last_first;  // 0, or the number of the last plant to draw them backwards
 uniform int columns;
 out vec2 uv;
 flat out float cutoff;
@@ -13,10 +14,15 @@ out vec3 position;
 out vec3 shadow_offset;
 flat out vec3 towards;
 flat out vec4 tint;  // and -1 if mirrored
+#if defined(LOW_DETAIL) && !defined(WEATHERED)
+#include "light.glsl"
+out vec3 light;
+out vec3 airlight;
+#endif
 #endif
 
 void main() {
-    int number = 2 * (first_card + (gl_VertexID >> 2));
+    int number = 2 * abs(first_card + (gl_VertexID >> 2) - last_first);
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2.0 - 1.0;
     vec4 plant = record(plants, number), looks = record(plants, number + 1);
     int number_of_kind = int(looks.x);
@@ -43,6 +49,12 @@ void main() {
     shadow_offset = past_own_shadow(from_middle, size.y);
     towards = facing;
     tint = vec4(tint_of(looks.z), mirror);
+#if defined(LOW_DETAIL) && !defined(WEATHERED)
+    // Lit at its corners only, which in software is half the cost of a wood.
+    vec3 normal = normalize(facing + 0.8 * right * corner.x + up * (0.3 + 0.7 * corner.y));
+    airlight = hazed(vec3(0.0), position);
+    light = hazed(tint.rgb * (diffuse_light(position, normal, 0.8) + 0.13 * sunlight), position) - airlight;
+#endif
     float range = distance(foot, gathered_at);
     bool shows = range >= kind.z && range < kind.w;
 #ifdef TWIGS
