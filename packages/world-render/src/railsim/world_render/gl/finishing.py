@@ -22,6 +22,7 @@ class Finishing:
             self._smoothing = _Smaa(device, size, quality)
         self._jagged = Picture(device, size, "f1") if self._smoothing else None
         defines = ["BLOOM"] * quality.bloom + ["BRIGHTNESS_IN_ALPHA"] * bool(self._smoothing)
+        defines += ["SHARPENED"] * (quality.drawn_share < 1)
         self._last = self._tone = ScreenPass(device, "tone", *defines)
         if self._smoothing:
             self._last = self._smoothing.last

@@ -12,6 +12,7 @@ from railsim.world_render.scene.almanac import Almanac, direction
 
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _SKY_BALANCE, _SUN_BALANCE = np.array([[0.9, 1.01, 1.03], [1.0, 1.0, 1.04]])
+_WARM = np.array([1.1, 1.0, 0.82])
 _GREY = np.array([0.96, 1.0, 1.05])
 
 # The exposure: how bright the sky's light is shown, by the sun's elevation in degrees.
@@ -74,18 +75,22 @@ class Daylight:
         sky = sky + night + _MOONLIT_SKY * moonshine * (0.7 + 1.3 * low)
         skylight = _on_level_ground(sky) + _NIGHT_LIGHT * _ramp(elevation, 2, -6)
 
-        # Sunlit clouds add white light, and so do the land and the trees all round.
-        skylight += (skylight @ _LUMINANCE) * (
-            0.12 + 0.55 * cloud_cover + 0.25 * _ramp(elevation, 20, 5)
-        )
+        # Sunlit clouds add warm light, and so do the land and the trees all round.
+        bounced = 0.2 + 0.5 * cloud_cover + 0.5 * _ramp(elevation, 45, 10) * _ramp(elevation, -8, 0)
+        skylight += (skylight @ _LUMINANCE) * bounced * _WARM
         gloom = 1 - 0.55 * rain_mm_h / (rain_mm_h + 7)
         grey = _GREY * (np.interp(elevation, _ELEVATIONS, _OVERCAST_LEVELS) * gloom + 0.012)
         grey = grey * (1 + np.array([-0.25, 0.0, 0.4]) * _ramp(elevation, 6, -5))
-        sunward = np.linspace(1.08, 0.94, sky.shape[1])[:, None]
-        sky += (grey * sunward * (0.56 + 0.26 * murk + 0.1 * heights) - sky) * overcast
-        skylight += (grey + 0.6 * _NIGHT_LIGHT - skylight) * overcast
         # Fog is a thin layer: unlike a deck of cloud, it lets a pale sun through.
         through = (1 - 0.97 * _ramp(cloud_cover, 0.55, 0.88)) * (1 - 0.72 * murk)
+        sunward = np.linspace(1.08, 0.94, sky.shape[1])[:, None]
+        sunward = (
+            sunward + np.linspace(1, 0, sky.shape[1])[:, None] ** 4 * sunlight * through * 0.45
+        )
+        sky += (grey * sunward * (0.56 + 0.36 * murk + 0.1 * heights) - sky) * overcast
+        skylight += (grey + 0.6 * _NIGHT_LIGHT - skylight) * overcast
+
+        on_deck = 1 - overcast * (1 - 0.07 * _ramp(elevation, 4, 20))
 
         sun, moon = direction(*almanac.sun), direction(*almanac.moon)
         by_moon = elevation < -4
@@ -96,7 +101,7 @@ class Daylight:
             sunlight * through,
             moon if by_moon else sun,
             (_MOONLIGHT * moonshine if by_moon else sunlight) * through,
-            (0.45 * _MOONLIGHT * moonshine if by_moon else on_clouds) * (1 - 0.93 * overcast),
+            (0.45 * _MOONLIGHT * moonshine if by_moon else on_clouds) * on_deck,
             skylight,
             sky,
             _ramp(elevation, 2 + 3 * overcast, -8 + 2 * overcast),

@@ -27,7 +27,7 @@ vec3 sun_within(float optical_depth, float cosine) {
 }
 
 vec3 sky_within(vec3 direction, float height, float above) {
-    vec3 open = mix(skylight, zenith, 0.3) * vec3(0.93, 1.0, 0.97) * (0.42 + 0.25 * height + 0.45 * exp(-2.5 * above)) + 0.02 * light_on_clouds * max(sun_direction.y, 0.0);
+    vec3 open = mix(skylight, zenith, 0.5) * vec3(0.93, 1.0, 0.97) * (0.42 + 0.25 * height + 0.45 * exp(-2.5 * above)) + 0.02 * light_on_clouds * max(sun_direction.y, 0.0);
     vec3 deck = skylight * (vec3(0.17, 0.19, 0.225) + 0.95 * exp(-2.3 * above));
     float towards_flash = pow(0.5 + 0.5 * dot(direction, flash_direction), 8.0);
     vec3 light = mix(open * (1.0 - 0.55 * darkness), deck * (1.0 - 0.5 * darkness), overcast);
@@ -58,8 +58,7 @@ vec4 clouds(vec3 direction, out float range) {
         float height = (along * (direction.y + along / (2.0 * EARTH)) - cloud_base) / THICKNESS;
         vec3 place = vec3(direction.xz * along, height);
         float body = cloud_at(place.xy, height);
-        // A loop that mostly runs no times, where `if` would do: software renderers skip only loops.
-        for (; body > 0.0; body = 0.0) {
+        if (body > 0.0) {
             vec3 within = vec3(place.xy + eye_in_clouds.xz, height * THICKNESS).xzy;
             float wisp = textureLod(billows, within / 819.2, 0.0).r;
             wisp += 0.6 * (textureLod(billows, within / 256.0, 0.0).r - 0.5) * fading(3000.0, 14000.0, along);
@@ -107,7 +106,7 @@ void main() {
     float rise = smoothstep(0.004, 0.07, direction.y);
     direction.y = max(direction.y, 0.0);
     float cosine = dot(direction, sun_direction);
-    behind += sunlight * 0.012 * scattered(cosine, 0.9) * (0.25 + 0.5 * overcast) * rise;
+    behind += sunlight * (0.012 * scattered(cosine, 0.9) * (0.25 + 0.5 * overcast) + 0.0007 * scattered(cosine, 0.975)) * rise;
 #ifdef VOLUMETRIC
     float starlit = fading(0.009, 0.016, luminance(zenith)) * (1.0 - overcast);
     behind += milky_way(direction) * starlit * smoothstep(0.03, 0.4, direction.y);
@@ -117,7 +116,7 @@ void main() {
 #endif
     float range = 0.0;
     vec4 cloud = vec4(0.0);
-    for (bool is_due = rise > 0.0; is_due; is_due = false) cloud = clouds(direction, range);
+    if (rise > 0.0) cloud = clouds(direction, range);
     // Haze thins out upward, so clouds show from farther away than the land does.
     float seen = exp(-range * (0.16 * haze_density + 1.2e-5)) * rise;
     float slant = exp(-haze_density * 45.0 / (direction.y + 0.02));

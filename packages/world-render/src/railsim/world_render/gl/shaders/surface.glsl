@@ -59,8 +59,8 @@ Surface weathered(Surface surface, vec3 position, float open) {
     // Thin snow lies in patches, and first on what is level.
     float lying = snow_cover * open * surface.takes_snow * smoothstep(0.15, 0.75, surface.normal.y);
     float snow = smoothstep(-0.14, 0.14, 1.1 * lying - 0.12 - 0.45 * grain.x - 0.45 * grain.y) * min(6.0 * lying, 1.0);
-    surface.albedo = mix(surface.albedo, vec3(0.80, 0.82, 0.86) * (0.92 + 0.16 * grain.y), snow);
-    surface.normal = normalize(surface.normal + snow * vec3(0.5 * (grain.x - 0.5), 0.4, 0.5 * (grain.y - 0.5)));
+    surface.albedo = mix(surface.albedo, vec3(0.80, 0.82, 0.86) * (0.68 + 0.3 * grain.x + 0.26 * grain.y), snow);
+    surface.normal = normalize(surface.normal + snow * vec3(0.7 * (grain.x - 0.5), 0.25, 0.7 * (grain.y - 0.5)));
     surface.roughness = mix(surface.roughness, 0.85, snow);
     surface.metallic *= 1.0 - snow;
     surface.translucency *= 1.0 - snow;
