@@ -106,7 +106,7 @@ void main() {
     float rise = smoothstep(0.004, 0.07, direction.y);
     direction.y = max(direction.y, 0.0);
     float cosine = dot(direction, sun_direction);
-    behind += sunlight * (0.012 * scattered(cosine, 0.9) * (0.25 + 0.5 * overcast) + 0.0007 * scattered(cosine, 0.975)) * rise;
+    behind += sunlight * (0.012 * scattered(cosine, 0.9) * (0.25 + 0.5 * overcast) + 0.0007 * (1.0 - darkness) * scattered(cosine, 0.975)) * rise;
 #ifdef VOLUMETRIC
     float starlit = fading(0.009, 0.016, luminance(zenith)) * (1.0 - overcast);
     behind += milky_way(direction) * starlit * smoothstep(0.03, 0.4, direction.y);
