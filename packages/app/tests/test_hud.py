@@ -14,6 +14,7 @@ from railsim.app.game.hud.glyphs import GLYPHS
 from railsim.app.game.hud.journey import Journey
 from railsim.app.game.keymap import WORDED, Keymap
 from railsim.app.game.menu.drive import Step
+from railsim.app.game.pointing import NAMED
 from railsim.app.game.saves import SaveKind
 from railsim.app.game.settings import OPTIONS
 from railsim.i18n import LANGUAGES, message_ids
@@ -75,6 +76,7 @@ def after(texts, label):
         ("group", GROUPS),
         ("rule", [cause.name for cause in Cause if cause]),
         ("key", WORDED),
+        ("control", [control.name for control in NAMED]),
         ("command", COMMANDS),
         ("step", [step.value for step in Step]),
         ("saved", [kind.value for kind in SaveKind]),

@@ -32,6 +32,20 @@ class Text(NamedTuple):
     colour: Colour
 
 
+class Line(NamedTuple):
+    """No page has any, but a picture from another source may."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    width: float
+    colour: Colour
+
+
+Shape = Rectangle | Text | Line
+
+
 class Picture(NamedTuple):
     background: Colour
-    shapes: tuple[Rectangle | Text, ...]
+    shapes: tuple[Shape, ...]

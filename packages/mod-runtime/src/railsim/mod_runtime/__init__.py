@@ -10,6 +10,7 @@ from railsim.mod_runtime.plots import plot_paths, plot_speed
 from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.saves.files import SaveSummary, summary_of_save
 from railsim.mod_runtime.scaffold import new_mod
+from railsim.mod_runtime.screens.screens import Screens
 
 __all__ = [
     "AlreadyInstalledError",
@@ -18,6 +19,7 @@ __all__ = [
     "PathLog",
     "Run",
     "SaveSummary",
+    "Screens",
     "TrainLog",
     "check_mods",
     "install_mod",

@@ -108,7 +108,7 @@ class PathLog(_Recorder):
         self.interval = self._steps * STEP
         self.numbers: list[str] = []
         self._working: dict[str, int] = {}
-        self._origins = _edge_origins(run.line.network)
+        self._origins = edge_origins(run.line.network)
         self._begin()
 
     def chainage(self, position: TrackPosition) -> float:
@@ -127,7 +127,8 @@ class PathLog(_Recorder):
                 self._values.extend(row)
 
 
-def _edge_origins(network: Network) -> dict[int, tuple[float, int]]:
+def edge_origins(network: Network) -> dict[int, tuple[float, int]]:
+    """For each edge the chainage of its start, and +1 or −1 for how that goes with `s`."""
     origins: dict[int, tuple[float, int]] = {}
     for root in range(len(network.edges)):
         origins.setdefault(root, (0.0, 1))

@@ -4,6 +4,7 @@ from railsim.world_render.display import Display, DisplayError, has_display
 from railsim.world_render.gl.canvas import Canvas, Font, Layer, colour
 from railsim.world_render.gl.device import Work
 from railsim.world_render.gl.renderer import Renderer
+from railsim.world_render.gl.screens import ScreenPainter
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
@@ -22,6 +23,7 @@ __all__ = [
     "Level",
     "Quality",
     "Renderer",
+    "ScreenPainter",
     "Upscaling",
     "Window",
     "WindowMode",

@@ -7,3 +7,8 @@ from pathlib import Path
 def font_file(weight: str) -> Path:
     """Fira Sans in a weight such as `Regular` or `SemiBold`."""
     return Path(str(files("fontpkg_fira_sans") / "files" / f"FiraSans-{weight}.ttf"))
+
+
+def monospaced_font_file() -> Path:
+    """IBM Plex Mono, whose characters are 0.6 em wide as those of a cab's screen must be."""
+    return Path(str(files("fontpkg_ibm_plex_mono") / "files" / "IBMPlexMono-Medium.ttf"))

@@ -126,7 +126,7 @@ class Driver:
         """False if it is for a control that is not in the player's hands now."""
         row = SWITCHES.get(action) or POSITIONS.get(action) or LEVERS.get(action)
         control = row[0] if row else BUTTONS.get(action)
-        if control is not None and not self._may_work(control):
+        if control is not None and not self.may_work(control):
             return False
         if control in self._on_axes:
             self._press_beside_an_axis(action, control)
@@ -143,6 +143,13 @@ class Driver:
             self._repeat_at[action] = self._run.simulation.time + _REPEAT_DELAY
             self._notch(action)
         return True
+
+    def put(self, control: Input, position: float) -> None:
+        """Move a control by hand, unless a pad holds it."""
+        if control == Input.Cutoff:
+            self._set(Input.AutoCutoff, 0.0)
+        if control not in self._on_axes:
+            self._set(control, position)
 
     def let_go(self) -> None:
         """Of all that is held, also in the moment that a load or a rewind has brought back."""
@@ -224,10 +231,10 @@ class Driver:
         return min(beyond) if way > 0 else max(beyond)
 
     def _set(self, control: Input, position: float) -> None:
-        if self._may_work(control):
+        if self.may_work(control):
             self._run.player.set_control(control, position)
 
-    def _may_work(self, control: Input) -> bool:
+    def may_work(self, control: Input) -> bool:
         return control in _COMFORTS or (self._run.is_driving and not self._run.autopilot)
 
 

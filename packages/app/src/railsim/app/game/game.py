@@ -11,14 +11,17 @@ from railsim.app.game.driving import Driver
 from railsim.app.game.hands import Hands
 from railsim.app.game.hearing import Hearing
 from railsim.app.game.hud import Hud
+from railsim.app.game.hud.tooltip import draw_tooltip
 from railsim.app.game.keymap import Keymap
 from railsim.app.game.logbook import Logbook
+from railsim.app.game.pointing import Pointer
 from railsim.app.game.settings import HudStep
 from railsim.content.catalogue import Role
 from railsim.content.elevation import Sheet
 from railsim.i18n import translate
-from railsim.mod_runtime import Run
-from railsim.world_render import Display, Frame, Quality, Renderer, Work, World
+from railsim.mod_runtime import Run, Screens
+from railsim.sim_core import Train
+from railsim.world_render import Display, Frame, Quality, Renderer, ScreenPainter, Work, World
 
 RATES = (1, 2, 4, 8, 16, 32)
 REWIND_SECONDS = 30.0
@@ -55,6 +58,8 @@ class Game:
         self.world = world or world_of(run, quality)
         self._renderer = Renderer(display.device, quality)
         self.driver = Driver(run)
+        self.pointer = Pointer(run, self.world, self.driver)
+        self._screens, self._painter = Screens(run), ScreenPainter(display.device, display.canvas)
         self.logbook = Logbook(run)
         self.cameras = Cameras(self.world, run, View(camera))
         self.hud = Hud(run, HudStep(hud.title()), keymap or Keymap())
@@ -99,12 +104,35 @@ class Game:
             case _:
                 self.cameras.nudge(action)
                 if not (self.cameras.walker or self.driver.press(action)):
-                    key = self.hud.keymap.label(Action.Autopilot)
-                    return translate("autopilot-has-it", key=key) if self.run.autopilot else ""
+                    return self._why_not()
         return ""
+
+    def point(self, across: float, down: float) -> None:
+        """At shares of the picture from its top left; on foot, always at the crosshair."""
+        cameras, (width, height) = self.cameras, self._display.size
+        is_in_the_cab = cameras.is_indoors and cameras.rides is self.run.player
+        place = ((across - 0.5) * width / height, 0.5 - down)
+        camera = cameras.camera() if is_in_the_cab and not self.hud.shows_keys else None
+        self.pointer.point(camera, (0.0, 0.0) if cameras.view == View.Walk else place)
+
+    def click(self) -> str:
+        return "" if self.pointer.press() else self._why_not()
+
+    def drag(self, right: float, up: float) -> None:
+        """By so many pixels: the control that is held, or else the view."""
+        if self.pointer.is_holding:
+            self.pointer.drag(right / self._display.size[1], up / self._display.size[1])
+        else:
+            self.cameras.drag(right, up)
+
+    def _why_not(self) -> str:
+        if self.run.is_driving:
+            return translate("autopilot-has-it", key=self.hud.keymap.label(Action.Autopilot))
+        return translate("not-your-train", key=self.hud.keymap.label(Action.TakeOver))
 
     def choose_view(self, view: View) -> str:
         self.cameras.choose(view)
+        self.pointer.point(None, self.pointer.place)
         keymap = self.hud.keymap
         keys = [keymap.name(key) for key in FLYING_KEYS]
         if self.cameras.view == View.Walk:
@@ -159,11 +187,22 @@ class Game:
         if self.hearing:
             self.hearing.advance(seconds, self.world, self.cameras)
 
+    @property
+    def _occupied(self) -> Train:
+        walker = self.cameras.walker
+        return (walker and walker.train) or self.run.player
+
+    def paint_the_screens(self) -> None:
+        train, pictures = self._occupied, {}
+        if train.in_service and self.cameras.view != View.Lineside:
+            screens = self.world.screens(train)
+            pictures = dict(zip(screens, self._screens.pictures(train), strict=True))
+        self._painter.show(pictures)
+
     def compose(self, *, wait: bool) -> Frame:
         run, (width, height) = self.run, self._display.size
         camera, weather = self.cameras.camera(), run.weather
-        walker = self.cameras.walker
-        occupied = (walker and walker.train) or run.player
+        walker, occupied = self.cameras.walker, self._occupied
         frame = self.world.frame(
             camera, width / height, run.clock, weather, occupied=occupied, wait=wait
         )
@@ -179,6 +218,7 @@ class Game:
         """With `wait`, all scenery is built first."""
         display = self._display
         frame = self.compose(wait=wait)
+        self.paint_the_screens()
         self._renderer.draw(frame, display.output, display.size)
         self.hud.tiles = len(frame.tiles), self.world.tiles_missing
 
@@ -187,6 +227,8 @@ class Game:
         self.hud.is_on_foot = self.cameras.walker is not None
         self.hud.work = self._display.device.work
         self.hud.draw(self._display.canvas, now)
+        if tooltip := self.pointer.tooltip(self.hud.keymap):
+            draw_tooltip(self._display.canvas, self.pointer.place, *tooltip)
 
     def draw(self, *, wait: bool = False) -> Work:
         """A whole frame with no menus."""

@@ -31,10 +31,12 @@ from railsim.sound import Output
 from railsim.world_render import Display, Window, Work, World
 from railsim.world_render.window.events import (
     ButtonEvent,
+    ClickEvent,
     DropEvent,
     Event,
     KeyEvent,
     PointerEvent,
+    ReleaseEvent,
     WheelEvent,
 )
 
@@ -76,6 +78,7 @@ class Shell:
         self.now = 0.0
         """Seconds since the program began, by the frames."""
         self._toast, self._has_garbage = ("", 0.0), False
+        self._pointed_at: tuple[float, float] | None = None
         self._unsaved_seconds = self._seconds_since_the_end = 0.0
         self._backdrop = display.canvas.load_picture(
             (files("railsim.app.game.menu") / "backdrop.jpg").read_bytes()
@@ -195,6 +198,8 @@ class Shell:
         self.hands.notice(event)
         if (ended := self.hands.end(event)) and self.game:
             self.game.driver.release(ended)
+        if isinstance(event, ReleaseEvent) and self.game:
+            self.game.pointer.release()
         page = self.pages[-1] if self.pages else None
         with self.reporting():
             if isinstance(event, DropEvent) and not isinstance(page, LoadingPage):
@@ -224,6 +229,7 @@ class Shell:
 
     def _run_on(self, game: Game, seconds: float) -> None:
         game.advance(seconds, self.hands if not self.pages else None)
+        self._catch_up_with_the_pointer(game)
         self._unsaved_seconds += seconds
         if self._unsaved_seconds >= 60 * self.settings["autosave_minutes"]:
             with self.reporting():
@@ -260,17 +266,29 @@ class Shell:
             canvas.end()
         return display.device.work
 
+    def _catch_up_with_the_pointer(self, game: Game) -> None:
+        """Once for all its moves since the last time, of which a frame may have dozens."""
+        if self._pointed_at:
+            game.point(*self._pointed_at)
+            self._pointed_at = None
+
     def _drive(self, event: Event) -> None:
         if not (game := self.game):
             return
         action = self.hands.meaning(event)
         walker = game.cameras.walker if game.cameras.is_walking else None
         match event:
-            case PointerEvent(right=right, up=up):
-                if event.is_dragging or game.cameras.view == View.Walk:
-                    game.cameras.drag(right, up)
+            case PointerEvent(across, down, right, up, is_dragging):
+                if is_dragging or game.cameras.view == View.Walk:
+                    game.drag(right, up)
+                self._pointed_at = across, down
+            case ClickEvent(across, down, False):
+                game.point(across, down)
+                self.tell(game.click())
             case WheelEvent(notches):
-                game.cameras.zoom(notches)
+                self._catch_up_with_the_pointer(game)
+                if not game.pointer.wheel(notches):
+                    game.cameras.zoom(notches)
             case KeyEvent(name, True, False) | ButtonEvent(name, True, False) if (
                 name in _ON_FOOT and walker
             ):

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec.structs import replace
 
 from railsim.mod_runtime.lua.script import Script, from_lua, to_lua
+from railsim.mod_runtime.screens.readings import desk_readings, screen_readings
 from railsim.sim_core.controls import Input
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.signalling import DistantAspect, MainAspect
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.units import KMH, TICK
+from railsim.sim_core.vehicle.model import Display
 from railsim.sim_core.views.train import Train
 from railsim.track_model import SwitchPosition
 
@@ -46,6 +48,22 @@ def scripts_named(run: "Run") -> list[str]:
     return sorted(key for key in named if key and key in run.mods.scripts)
 
 
+def script_of(train: Train) -> str:
+    """The id of its script, or nothing."""
+    return next(filter(None, (vehicle.spec.script for vehicle in train.vehicles)), "")
+
+
+def drawing_of(script: Script, display: Display, readings: dict[str, Any]) -> bytes | None:
+    """The commands that `display` answers with, packed."""
+    screen = {"display": to_lua(display.name), "width": display.width, "height": display.height}
+    if not (answer := script.call("display", readings | screen, nested=True)):
+        return None
+    commands, has_strays = answer
+    if has_strays:
+        script.complain("`display` gave a command that is no `clear`, `rect`, `line` or `text`")
+    return bytes(commands, "latin-1")
+
+
 def _signal_scripts(simulation: Simulation) -> Iterator[tuple[int, str]]:
     for signal in range(len(simulation.railway.signals)):
         if (signal_type := simulation.railway.type_of(signal)) and signal_type.script:
@@ -70,6 +88,8 @@ class Hooks:
             for signal, key in _signal_scripts(run.simulation)
             if key in self._scripts
         ]
+        self.drawings: dict[str, bytes | None] = {}
+        """The latest answers of `display` for the player's screens, by their names."""
         self._find_trains()
         self._renew_budgets()
         for script in self._directors:
@@ -85,6 +105,7 @@ class Hooks:
             self._signal(script, signal)
         for script, train in self._trains:
             self._drive(script, train)
+        self._draw()
 
     def snapshot(self) -> dict[str, Any]:
         return {key: script.snapshot() for key, script in self._scripts.items()}
@@ -97,7 +118,7 @@ class Hooks:
     def _find_trains(self) -> None:
         self._trains = []
         for train in self._simulation.trains:
-            key = next(filter(None, (vehicle.spec.script for vehicle in train.vehicles)), "")
+            key = script_of(train)
             if train.in_service and key in self._scripts:
                 self._trains.append((self._scripts[key], train))
         users = [*self._directors, *(script for script, _ in (*self._signals, *self._trains))]
@@ -169,27 +190,27 @@ class Hooks:
         )
         interlocking.override_aspect(signal, shown, [*map(from_lua, lamps)] if has_lamps else None)
 
+    def _draw(self) -> None:
+        """As part of the tick, seen or not, since `display` may change what `update` reads."""
+        player, self.drawings = self._scoring.player, {}
+        script = next((script for script, train in self._trains if train is player), None)
+        if script and script.has_hook("display") and (model := player.cab_vehicle.spec.model):
+            readings = screen_readings(player) | {"time": self._simulation.time}
+            for display in model.displays:
+                if not display.html:
+                    self.drawings[display.name] = drawing_of(script, display, readings)
+
     def _drive(self, script: Script, train: Train) -> None:
         if not script.is_on:
             return
-        cab, first = train.cab, train.vehicles[0]
-        context = {
+        context = desk_readings(train) | {
             "time": self._simulation.time,
             "dt": TICK,
             "train": train.index,
-            "v_kmh": train.speed / KMH,
-            "speed_limit_kmh": round(first.line_speed / KMH, 9),
             "mass_t": train.mass / 1000,
-            "throttle": cab.throttle,
             "notch": train.handle,
-            "reverser": int(cab.reverser),
-            "afb": bool(cab.afb),
-            "afb_target": cab.afb_target * train.cab_vehicle.spec.dial_speed_kmh,
-            "direct_brake": cab.direct_brake,
-            "sanding": bool(cab.sanding),
-            "brake_pipe": first.pipe_pressure,
-            "line_voltage": first.line_voltage,
-            "tractive_effort": first.tractive_effort,
+            "direct_brake": train.cab.direct_brake,
+            "sanding": bool(train.cab.sanding),
         }
         if (guided := train.protection.record.guided_speed) < math.inf:
             context["guided_kmh"] = guided / KMH

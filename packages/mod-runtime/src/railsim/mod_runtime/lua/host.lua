@@ -48,6 +48,47 @@ function readers.on_frame(answer)
   return text(answer, "message"), not not rawget(answer, "announcement"),
     has_switch, number(switch, "node"), text(switch, "position"), texts(rawget(answer, "fire"))
 end
+local MOST_COMMANDS, LONGEST_LABEL = 512, 128
+local NEEDS = {
+  clear = {}, rect = { "x", "y", "w", "h" }, line = { "x1", "y1", "x2", "y2" }, text = { "x", "y" },
+}
+local ALIGNMENTS = { center = 0.5, right = 1 }
+
+-- As screens/drawings.py unpacks it; nil if it lacks something.
+local function packed(command, kind)
+  local values, label = { 0, 0, 0, 0, 0 }, ""
+  for index, key in ipairs(NEEDS[kind]) do
+    values[index] = number(command, key)
+    if not values[index] then return nil end
+  end
+  if kind == "rect" then values[5] = rawget(command, "filled") == false and 0 or 1 end
+  if kind == "line" then values[5] = number(command, "width") or 1 end
+  if kind == "text" then
+    label = text(command, "text")
+    if not label then return nil end
+    values[3], values[4] = number(command, "size") or 16, ALIGNMENTS[rawget(command, "align")] or 0
+  end
+  local colour = rawget(command, "color")
+  local default = kind == "clear" and type(colour) ~= "table" and 0 or 1
+  for index = 1, 4 do
+    local given = type(colour) == "table" and number(colour, index)
+    values[5 + index] = given or (index == 4 and 1 or default)
+  end
+  values[10] = string.sub(label, 1, LONGEST_LABEL)
+  return string.pack("<c1ddddddddds1", string.sub(kind, 1, 1), table.unpack(values))
+end
+
+function readers.display(answer)
+  local commands, has_strays = {}, false
+  for index = 1, MOST_COMMANDS do
+    local command = rawget(answer, index)
+    if command == nil then break end
+    local kind = type(command) == "table" and rawget(command, "kind")
+    if NEEDS[kind] then commands[#commands + 1] = packed(command, kind) else has_strays = true end
+  end
+  return table.concat(commands), has_strays
+end
+
 readers.on_load = readers.on_frame
 
 -- Gives true, or false and perhaps a reason that the guard does not know of.

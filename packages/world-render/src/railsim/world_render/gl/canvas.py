@@ -9,11 +9,13 @@ from typing import Any
 import moderngl
 from imgui_bundle import imgui
 
-from railsim.world_render.fonts import font_file
+from railsim.world_render.fonts import font_file, monospaced_font_file
 from railsim.world_render.gl.device import UNITS, Device
 
 Point = tuple[float, float]
 _DESIGN_SIZE = (1280, 720)
+# ImGui measures a typeface from its ascent to its descent.
+_MONOSPACED_EMS = 1.3
 
 
 class Font(StrEnum):
@@ -77,13 +79,14 @@ class Canvas:
         self._fonts = {
             font: io.fonts.add_font_from_file_ttf(str(font_file(font.value)), 16.0) for font in Font
         }
+        self._monospaced = io.fonts.add_font_from_file_ttf(str(monospaced_font_file()), 16.0)
         self._program = device.program("canvas", "canvas")
         self._top = self.new_layer()
         self._shown: list[Layer] = []
         self._recorded: list[tuple[Layer, Any]] = []
         self._spare_lists: list[Any] = []
         self._textures: dict[int, moderngl.Texture] = {}
-        self._widths: dict[tuple[str, float, Font], float] = {}
+        self._widths: dict[tuple[str, float, Font, float], float] = {}
         self._list: Any = None
         self._scale = 0.0
         self.width, self.height = map(float, _DESIGN_SIZE)
@@ -93,9 +96,10 @@ class Canvas:
         self._recorded.clear()
         imgui.destroy_context(self._imgui)
 
-    def begin(self, size: tuple[int, int]) -> None:
-        scale = min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
-        if scale != self._scale or len(self._widths) > 4096:
+    def begin(self, size: tuple[int, int], scale: float | None = None) -> None:
+        """With a `scale`, a unit is that many pixels."""
+        scale = scale or min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
+        if len(self._widths) > 4096:
             self._widths.clear()
         self._scale = scale
         self.width, self.height = size[0] / scale, size[1] / scale
@@ -114,12 +118,12 @@ class Canvas:
     @contextmanager
     def shrunk(self, factor: float) -> Iterator[None]:
         """Meanwhile everything is drawn that much smaller, towards the top left."""
-        scale, widths = self._scale, self._widths
-        self._scale, self._widths = scale * factor, {}
+        scale = self._scale
+        self._scale *= factor
         try:
             yield
         finally:
-            self._scale, self._widths = scale, widths
+            self._scale = scale
 
     def new_layer(self) -> Layer:
         return Layer(self._device, self._program)
@@ -186,8 +190,9 @@ class Canvas:
     def rectangle(
         self, x: float, y: float, width: float, height: float, fill: int, radius: float = 0.0
     ) -> None:
-        start, end = self._pixels([(x, y), (x + width, y + height)])
-        self._list.add_rect_filled(start, end, fill, radius * self._scale)
+        scale = self._scale
+        start, end = (x * scale, y * scale), ((x + width) * scale, (y + height) * scale)
+        self._list.add_rect_filled(start, end, fill, radius * scale)
 
     def gradient(
         self, x: float, y: float, width: float, height: float, top: int, bottom: int
@@ -229,8 +234,16 @@ class Canvas:
         self._list.add_text(self._fonts[font], pixels, corner, fill, text)
         return width
 
+    def typewrite(self, x: float, y: float, text: str, size: float, fill: int) -> None:
+        """As `text`, with every character 0.6 times `size` wide."""
+        scale = self._scale
+        pixels = size * scale * _MONOSPACED_EMS
+        self._list.add_text(
+            self._monospaced, pixels, (x * scale, y * scale - pixels / 2), fill, text
+        )
+
     def text_width(self, text: str, size: float, *, font: Font = Font.Text) -> float:
-        key = (text, size, font)
+        key = (text, size, font, self._scale)
         if (width := self._widths.get(key)) is None:
             imgui.push_font(self._fonts[font], round(size * self._scale) or 1)
             width = self._widths[key] = imgui.calc_text_size(text).x / self._scale

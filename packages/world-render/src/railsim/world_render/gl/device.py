@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, TypeVar
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 import moderngl
 from PIL import Image
@@ -60,6 +60,8 @@ class Device:
         # moderngl binds a texture there while it writes to it.
         context.default_texture_unit = _SCRATCH_UNIT
         self.work = Work()
+        self.screens: WeakKeyDictionary[object, moderngl.Texture] = WeakKeyDictionary()
+        """The textures of the cab screens that have been painted."""
         self.uploads = Uploads(context)
         self._ground_textures: WeakSet[Any] = WeakSet()
         self._ground_size = 512

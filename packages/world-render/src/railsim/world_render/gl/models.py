@@ -11,6 +11,7 @@ import numpy as np
 
 from railsim.content.gltf import Texture
 from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.scene.cab import Screen
 from railsim.world_render.scene.figures import SkinnedMesh
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.mesh import Batch, Mesh
@@ -39,6 +40,7 @@ class ModelPass:
         self._meshes: WeakKeyDictionary[Mesh, _Uploaded] = WeakKeyDictionary()
         self._maps: WeakKeyDictionary[Texture, moderngl.Texture] = WeakKeyDictionary()
         self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
+        self._black = device.context.texture((1, 1), 4, bytes(4))
         self._poses: moderngl.Texture | None = None
         self._batches: list[tuple[ModelDraw, Batch, tuple[int, int]]] = []
 
@@ -121,6 +123,8 @@ class ModelPass:
     def _map(self, source: Texture | None, *, is_colour: bool) -> moderngl.Texture:
         if source is None:
             return self._white
+        if isinstance(source, Screen):
+            return self._device.screens.get(source, self._black)
         if source not in self._maps:
             try:
                 texture = self._device.texture(source.data, is_colour=is_colour)

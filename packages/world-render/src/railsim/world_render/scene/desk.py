@@ -8,12 +8,12 @@ from railsim.sim_core.vehicle.model import CabControl
 _DEFAULT_DIAL_KMH = 160.0
 # Share of a cycle in which the wiper moves, and the cycle in seconds: interval, slow, fast.
 _WIPING = ((1 / 3, 5.0), (1.0, 1 / 0.45), (1.0, 1 / 0.8))
-_CONTROL = "control:"
+CONTROL = "control:"
 
 
 def control_source(control: CabControl) -> str:
     moved = control.input if isinstance(control.input, Input) else control.input.input
-    return f"{_CONTROL}{moved.name}"
+    return f"{CONTROL}{moved.name}"
 
 
 def wiper_sweep(mode: int, time: float) -> float:
@@ -64,8 +64,8 @@ class Desk:
         """NaN for a function that means nothing here."""
         if (value := self._values.get(source)) is not None:
             return value
-        if source.startswith(_CONTROL):
-            name = source.removeprefix(_CONTROL)
+        if source.startswith(CONTROL):
+            name = source.removeprefix(CONTROL)
             return self._train.control(Input[name]) if name in Input.__members__ else math.nan
         if source.startswith("digit:"):
             indicator, _, rest = source.removeprefix("digit:").partition(":")

@@ -14,6 +14,7 @@ from railsim.sim_core import Vehicle, VehicleSpec
 from railsim.sim_core.vehicle.model import VehicleModel
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation, translation
+from railsim.world_render.scene.cab import Handle, Screen, handles_of, with_screens
 from railsim.world_render.scene.desk import control_source
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.rig import Binding, Rig
@@ -42,6 +43,10 @@ class Looks:
     pivot: float
     eye: tuple[float, float, float]
     seats: Floats
+    cranks: dict[str, tuple[float, float]]
+    """The wheel's radius and the phase in radians, by the name of the function."""
+    handles: tuple[Handle, ...]
+    screens: tuple[Screen, ...]
 
     @cached_property
     def interior(self) -> Interior:
@@ -53,9 +58,6 @@ class Looks:
         return Interior(
             floor, min(max(self.eye[2], -half), half) if has_a_desk else None, seats[:, ::2]
         )
-
-    cranks: dict[str, tuple[float, float]]
-    """The wheel's radius and the phase in radians, by the name of the function."""
 
 
 def looks_of(vehicle: Vehicle, library: Library) -> Looks:
@@ -100,4 +102,7 @@ def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
         for part in entry.parts
         if (match := _CRANK.fullmatch(part.function)) and float(match[1]) > 0
     }
-    return Looks(spec, Rig(model, bindings, entry.lods), max(pivot, 0.1), eye, seats, cranks)
+    handles = tuple(handles_of(model, entry.cab.controls if entry.cab else ()))
+    model, screens = with_screens(model, spec.model.displays if spec.model else ())
+    rig = Rig(model, bindings, entry.lods)
+    return Looks(spec, rig, max(pivot, 0.1), eye, seats, cranks, handles, screens)

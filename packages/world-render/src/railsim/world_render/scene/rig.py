@@ -59,7 +59,7 @@ class Rig:
         self._reaches = np.maximum.accumulate([level.distance for level in levels] or [np.inf])
         self._has_levels = bool(levels)
 
-        slot_of = {binding.node: slot for slot, binding in enumerate(bound, start=1)}
+        self.slots = slot_of = {binding.node: slot for slot, binding in enumerate(bound, start=1)}
         parents, rests, placed = _bake(model, slot_of)
         self.mesh = Mesh.of(placed)
         lamps = {slot_of[binding.node] for binding in bound if binding.is_lamp}

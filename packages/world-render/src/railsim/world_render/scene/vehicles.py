@@ -12,8 +12,9 @@ from railsim.sim_core import STEP, Simulation, Train, Vehicle
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import Y, Z, rotation, unit
+from railsim.world_render.scene.cab import Grip
 from railsim.world_render.scene.crowd import Seats
-from railsim.world_render.scene.desk import Desk
+from railsim.world_render.scene.desk import CONTROL, Desk
 from railsim.world_render.scene.frame import Bodies, Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.looks import Looks, looks_of
@@ -22,6 +23,7 @@ from railsim.world_render.scene.rig import NIGHT
 Rows = NDArray[Any]
 _ALWAYS_DRAWN = 120.0
 _CAB_ONLY = ("lamp:", "digit:")
+_NUDGE = 0.02
 _HALF_TURN = rotation(Y, 180)
 
 
@@ -75,12 +77,37 @@ class Vehicles:
             alike = np.flatnonzero(kinds == kind)
             frame.bodies.lengths[alike] = self._looks[kind].spec.length
             rig = self._looks[kind].rig
-            values = self._values(frame, indices[alike], owners[alike], swivels[:, alike], occupied)
+            values = self._values(
+                frame.daylight.is_night, indices[alike], owners[alike], swivels[:, alike], occupied
+            )
             rig.draw(frame, bodies[alike], values)
             if len(own := self._looks[kind].seats):
                 numbers = np.add.outer(vehicles["identity"][indices[alike]] * 1009, range(len(own)))
                 seats.append(Seats((bodies[alike, None] @ own).reshape(-1, 4, 4), numbers.ravel()))
         return seats
+
+    def grips(self, train: Train) -> list[Grip]:
+        """The controls of its occupied cab that show, in the site's frame."""
+        row = train.record.cab_vehicle
+        looks, body = self.looks(row), self.body(row)
+        body = body @ _HALF_TURN if train.cab_vehicle.reversed else body
+        values = self._values(
+            False, np.array([row]), np.array([train.index]), np.zeros((2, 1)), train
+        )
+        nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in looks.rig.sources])
+        poses = looks.rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
+        poses[:, :, 3] = 0.0, 0.0, 0.0, 1.0
+        slots = [looks.rig.slots[handle.node] for handle in looks.handles]
+        rests = np.array([handle.box for handle in looks.handles]).reshape(-1, 4, 4)
+        now, later = body @ poses[:, slots] @ rests
+        grips = []
+        for handle, slot, box, moved in zip(looks.handles, slots, now, later, strict=True):
+            if poses[0, slot, :3].any():
+                grips.append(Grip(handle.control, box, (moved - box)[:3, 3] / _NUDGE))
+            elif not handle.moves:
+                # It shows only while it is on, and must be found to be switched on.
+                grips.append(Grip(handle.control, body @ handle.box, np.zeros(3)))
+        return grips
 
     def _vehicle(self, row: int) -> Vehicle:
         tables = self._simulation.tables
@@ -92,7 +119,7 @@ class Vehicles:
         return np.asarray(tables.vehicles.table), trains
 
     def _values(
-        self, frame: Frame, indices: Rows, owners: Rows, swivels: Floats, occupied: Train | None
+        self, is_night: bool, indices: Rows, owners: Rows, swivels: Floats, occupied: Train | None
     ) -> Floats:
         """What the parts of vehicles of one kind follow, a column for each source of their rig."""
         looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
@@ -105,12 +132,12 @@ class Vehicles:
             functions[source] = partial(np.sin, rolled / radius + phase)
         functions["bogie:front"] = lambda: swivels[0]
         functions["bogie:rear"] = lambda: swivels[1]
-        functions[NIGHT] = lambda: frame.daylight.is_night
+        functions[NIGHT] = lambda: is_night
         sources = looks.rig.sources
         values = np.empty((len(rows), len(sources)))
         values[:] = [0.0 if one.startswith(_CAB_ONLY) else np.nan for one in sources]
         if occupied and (is_occupied := indices == occupied.record.cab_vehicle).any():
-            desk = Desk(occupied, frame.time)
+            desk = Desk(occupied, self._simulation.time + self._simulation.time_owed)
             values[is_occupied] = [desk.value(source) for source in sources]
         for column, source in enumerate(sources):
             if source in functions:

@@ -14,6 +14,7 @@ from railsim.sim_core.operations.weather import Conditions, Weather
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import trackside
+from railsim.world_render.scene.cab import Grip, Screen
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.car_parks import parked_cars
 from railsim.world_render.scene.crossings import Crossings
@@ -106,6 +107,14 @@ class World:
         # A cab near the middle, as on a steam engine, is the only one: the driver turns round.
         is_only_cab = abs(z) < looks.spec.length / 4 and "cab_end" not in looks.rig.sources
         return x, y, -z if faces_own_rear and is_only_cab else z
+
+    def grips(self, train: Train) -> list[Grip]:
+        """The controls of its occupied cab."""
+        return self._vehicles.grips(train)
+
+    def screens(self, train: Train) -> tuple[Screen, ...]:
+        """One for each of the `displays` of the vehicle that it is driven from."""
+        return self._vehicles.looks(train.record.cab_vehicle).screens
 
     def vehicle_frame(self, vehicle: Vehicle) -> Floats:
         """From its model to the site."""

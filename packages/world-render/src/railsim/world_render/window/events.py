@@ -37,6 +37,11 @@ class ClickEvent:
 
 
 @dataclass(frozen=True)
+class ReleaseEvent:
+    """The left button has gone up."""
+
+
+@dataclass(frozen=True)
 class WheelEvent:
     """Positive away from the user."""
 
@@ -72,6 +77,7 @@ Event = (
     | TextEvent
     | PointerEvent
     | ClickEvent
+    | ReleaseEvent
     | WheelEvent
     | ButtonEvent
     | AxisEvent

@@ -11,6 +11,7 @@ from railsim.world_render.window.events import (
     Event,
     KeyEvent,
     PointerEvent,
+    ReleaseEvent,
     TextEvent,
     WheelEvent,
 )
@@ -61,6 +62,7 @@ class Window(Display):
             on_mouse_drag=lambda *move: self._move(*move[:4], is_dragging=True),
             on_mouse_scroll=lambda x, y, across, up: self._events.append(WheelEvent(up)),
             on_mouse_press=lambda x, y, button, _: self._click(x, y, button),
+            on_mouse_release=lambda x, y, button, _: self._release(button),
             on_file_drop=lambda x, y, paths: self._events.extend(map(DropEvent, map(Path, paths))),
             on_activate=self._keyboard.forget_layout,
             on_deactivate=self._let_go,
@@ -144,7 +146,12 @@ class Window(Display):
     def _click(self, x: float, y: float, button: int) -> None:
         self._events.append(ClickEvent(*self._shares(x, y), is_secondary=button != _LEFT_BUTTON))
 
+    def _release(self, button: int) -> None:
+        if button == _LEFT_BUTTON:
+            self._events.append(ReleaseEvent())
+
     def _let_go(self) -> None:
         """A key released while another window has the focus would stay down for ever."""
         self._events += [KeyEvent(key, False) for key in self._held]
+        self._release(_LEFT_BUTTON)
         self._held.clear()

@@ -132,13 +132,10 @@ def draw_levers(canvas: Canvas, train: Train) -> None:
     x, y = left + 350, top + 17
     cab, spec = train.cab, train.cab_vehicle.spec
     heading = math.copysign(1, train.speed or cab.reverser * train.cab_direction)
-    valve = (cab.brake_valve - controls.VALVE_FIRST_SERVICE) / (
-        controls.VALVE_FULL_SERVICE - controls.VALVE_FIRST_SERVICE
-    )
     effort = translate("kilonewtons", value=round(heading * train.tractive_effort / 1000))
     rows: list[tuple[str, str, float | None]] = [
         (translate("desk-throttle"), percent(cab.throttle), cab.throttle),
-        (translate("desk-valve"), _valve_text(cab, valve), -min(max(valve, 0.0), 1.0)),
+        (translate("desk-valve"), valve_text(cab), -_service_share(cab)),
     ]
     if cab.direct_brake:
         rows.append((translate("desk-direct"), percent(cab.direct_brake), -cab.direct_brake))
@@ -166,7 +163,12 @@ def percent(share: float) -> str:
     return translate("percent", value=round(100 * share))
 
 
-def _valve_text(cab: Cab, service_share: float) -> str:
+def _service_share(cab: Cab) -> float:
+    travel = controls.VALVE_FULL_SERVICE - controls.VALVE_FIRST_SERVICE
+    return min(max((cab.brake_valve - controls.VALVE_FIRST_SERVICE) / travel, 0.0), 1.0)
+
+
+def valve_text(cab: Cab) -> str:
     position = cab.brake_valve
     if position < (controls.VALVE_FILL + controls.VALVE_RELEASE) / 2:
         return translate("valve-fill")
@@ -176,5 +178,5 @@ def _valve_text(cab: Cab, service_share: float) -> str:
         return translate("valve-lap")
     if position > (controls.VALVE_FULL_SERVICE + controls.VALVE_EMERGENCY) / 2:
         return translate("valve-emergency")
-    drop = min(max(service_share, 0.0), 1.0) * controls.FULL_SERVICE_DROP_BAR
+    drop = _service_share(cab) * controls.FULL_SERVICE_DROP_BAR
     return translate("valve-service", value=round(drop, 1))

@@ -717,3 +717,23 @@ door-none = Neben Ihnen steht kein Fahrzeug.
 door-moving = Der Zug muss stehen.
 door-shut = Die Türen sind zu. Nur die Führerraumtür öffnet sich von selbst.
 no-sound-card = Es gibt keine Soundkarte, deshalb bleibt das Spiel stumm.
+
+## The cab's controls, under the mouse
+
+not-your-train = Das ist nicht Ihr Zug. Mit { $key } übernehmen Sie ihn.
+control-Throttle = Fahrschalter
+control-Throttle1 = Fahrhebel 1
+control-Throttle2 = Fahrhebel 2
+control-Throttle3 = Fahrhebel 3
+control-BrakeValve = Führerbremsventil
+control-DirectBrake = Zusatzbremse
+control-InstrumentLight = Instrumentenbeleuchtung
+control-AfbTarget = AFB-Sollgeschwindigkeit
+control-Reverser = Richtungsschalter
+control-Cutoff = Steuerung
+wipers = { $position ->
+    [0] Aus
+    [1] Intervall
+    [2] Langsam
+   *[3] Schnell
+    }

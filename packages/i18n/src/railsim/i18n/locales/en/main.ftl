@@ -717,3 +717,23 @@ door-none = No vehicle stands next to you.
 door-moving = The train must be standing.
 door-shut = The doors are shut. Only a cab's door opens by itself.
 no-sound-card = There is no sound card, so the game is silent.
+
+## The cab's controls, under the mouse
+
+not-your-train = This is not your train. { $key } takes it over.
+control-Throttle = Power controller
+control-Throttle1 = Handle 1
+control-Throttle2 = Handle 2
+control-Throttle3 = Handle 3
+control-BrakeValve = Driver's brake valve
+control-DirectBrake = Direct brake
+control-InstrumentLight = Instrument lighting
+control-AfbTarget = AFB speed
+control-Reverser = Reverser
+control-Cutoff = Cutoff
+wipers = { $position ->
+    [0] Off
+    [1] Interval
+    [2] Slow
+   *[3] Fast
+    }

@@ -1,0 +1,1 @@
+"""What the screens in a cab show."""
