@@ -35,12 +35,12 @@ class Shot(NamedTuple):
 
 SHOTS = {
     "noon": Shot(MUSTERBAHN, (1, 200), EXPRESS, "07-08 12:30 Cloudy", (9, 2.5, -21), (0, 3.6, 0)),
-    "sunset": Shot(MUSTERBAHN, (0, 1900), EXPRESS, "10-10 18:16 Cloudy", (9, 2, -23), (2, 4, 0)),
+    "sunset": Shot(MUSTERBAHN, (0, 1900), EXPRESS, "10-01 18:38 Cloudy", (9, 2, -25), (2, 4, 0)),
     "night": Shot(TALBAHN, (9, 345), LOCAL, "08-12 23:40 Clear", (-11, 4.5, -32), (0, 8, 0)),
-    "rain": Shot(TALBAHN, (4, 360), RAILCAR, "09-03 20:05 Rain", (3.6, 2.6, -32), (0, 2.8, 0)),
+    "rain": Shot(TALBAHN, (4, 360), RAILCAR, "09-03 20:12 Rain", (-6.5, 2.3, -31), (-2, 2.8, 0)),
     "fog": Shot(MUSTERBAHN, (0, 2332), FREIGHT, "10-12 17:10 Fog", (5, 2.2, -24), (0, 3.5, 0)),
     "snow": Shot(TALBAHN, (14, 320), LOCAL, "01-20 14:00 Snow", (-6, 3.6, -24), (0, 3.5, 0)),
-    "autumn": Shot(TALBAHN, (7, 3770), LOCAL, "10-15 10:40 Clear", (48, 5, -32), (0, 0, 18)),
+    "autumn": Shot(TALBAHN, (7, 3770), LOCAL, "10-15 10:40 Clear", (36, 3, -28), (0, 2, 16)),
     "station": Shot(MUSTERBAHN, (2, 2560), EXPRESS, "06-10 09:30 Clear", (-4, 4, -28), (-2, 3, 0)),
     "wood": Shot(MUSTERBAHN, (1, 760), FREIGHT, "06-05 09:10 Clear", (6, 2.2, -27), (0, 5.5, 0)),
     "bayreuth": Shot(BAYREUTH, (5, 900), RAILCAR, "06-20 17:40 Cloudy", (50, 30, -75), (0, 16, 10)),

@@ -18,7 +18,7 @@ from yard import PLAIN, placed, yard
 from railsim.content.gltf import Texture
 from railsim.sim_core.operations.weather import PRESETS, Precipitation, WeatherPreset
 from railsim.world_render import AntiAliasing, Camera, Display, Level, Renderer, Upscaling
-from railsim.world_render.modelling import block, paint, plate
+from railsim.world_render.modelling import block, glowing, paint, plate
 from railsim.world_render.scene.almanac import Almanac, direction
 from railsim.world_render.scene.daylight import Daylight
 from railsim.world_render.scene.frame import Bodies, Headlight
@@ -144,6 +144,19 @@ def test_a_vault_keeps_falling_and_lying_snow_off(shot):
     assert inside.underground == 0
     assert whitened(outside) > 0.5
     assert whitened(inside) < 0.002
+
+
+def test_a_wet_road_mirrors_a_wall_and_a_dry_one_does_not(shot):
+    ends = "(lat: 52.005, lon: 10.0005), (lat: 52.012, lon: 10.0005)"
+    with staged(line(more=f"roads: [(points: [{ends}], width: 12.0)]")) as stage:
+        eye = stage.camera(1000, (34.3, 0, 0), (0, 0, 0)).position
+        eye[1] = stage.world.ground_height(eye) + 1.7
+        frame = stage.frame(Camera.looking_at(eye, np.add(eye, (0, 0, -1))), wait=True)
+    wall = block((-4, -3, -21), (4, 4, -20), glowing("#ff0000"))
+    frame.models.append(placed(Mesh.of_shape(wall), (0, 0, 0)))
+    wet, dry = (shot(replace(frame, wetness=each), FULL)[84:92, 90:102] for each in (1.0, 0.0))
+    assert wet[..., 0].mean() > 1.4 * wet[..., 1].mean()
+    assert dry[..., 0].mean() < 1.15 * dry[..., 1].mean()
 
 
 def finely(display, frame):

@@ -19,6 +19,7 @@ _TEXTURE_PERIOD = 16384.0
 _CLOUD_PERIOD = 262_144.0
 # Contrast falls to 2 % at the meteorological visibility (Koschmieder).
 _EXTINCTION = 3.912
+_MIST_DENSITY = 0.004
 _HEADLIGHT_POWER = 3.2
 _NOWHERE = (0.0, 0.0, 0.0)
 
@@ -46,6 +47,9 @@ class Uniforms:
         bearing = math.radians(light.almanac.sun[0])
         # Clean air scatters blue most. Drops of water scatter all colours alike.
         blueness = min(light.sight / 30_000, 1.0)
+        haze = _EXTINCTION / light.sight
+        # In fog, the mist takes its share of the sight away, and does not add to it.
+        haze -= min(_MIST_DENSITY * frame.mist * quality.mist, 0.4 * haze) * min(sky.fog_depth, 1)
         ground = frame.ground_level - eye[1]
         wrapped = [(at + _TEXTURE_PERIOD / 2) % _TEXTURE_PERIOD - _TEXTURE_PERIOD / 2 for at in eye]
         gloom = max(light.darkness, frame.underground)
@@ -63,7 +67,7 @@ class Uniforms:
             (*light.skylight.tolist(), light.cloud_cover),
             (*light.sky[22, 22].tolist(), light.overcast),
             (*light.sky[6, 18].tolist(), quality.view_distance),
-            (1 - 0.3 * blueness, 1.0, 1 + 0.5 * blueness, _EXTINCTION / light.sight),
+            (1 - 0.3 * blueness, 1.0, 1 + 0.5 * blueness, haze),
             (*sun, frame.cab_light),
             (*light.light_on_clouds.tolist(), max(sky.cloud_base + ground, 150.0)),
             (*(beam.position if beam else (0, -1e4, 0)), _HEADLIGHT_POWER * gloom * bool(beam)),

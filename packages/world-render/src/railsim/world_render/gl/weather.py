@@ -64,7 +64,7 @@ class WeatherPass:
 
 
 class VolumePass:
-    """Mist with its shafts, and the soft shade in corners that comes with the better shadows."""
+    """Mist with its shafts; with the better shadows, also shade in corners and mirror images."""
 
     def __init__(self, device: Device, size: Size, quality: Quality) -> None:
         self._device, self._steps = device, quality.mist_steps
@@ -80,6 +80,7 @@ class VolumePass:
         context = self._device.context
         self._picture.draw_into()
         context.enable_only(moderngl.NOTHING)
+        target.light.read_as("light")
         self._march.draw(steps=steps)
         self._picture.read_as("source")
         target.light.draw_into()

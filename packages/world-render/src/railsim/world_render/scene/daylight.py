@@ -90,7 +90,7 @@ class Daylight:
         sky += (grey * sunward * (0.56 + 0.36 * murk + 0.1 * heights) - sky) * overcast
         skylight += (grey + 0.6 * _NIGHT_LIGHT - skylight) * overcast
 
-        on_deck = 1 - overcast * (1 - 0.07 * _ramp(elevation, 4, 20))
+        on_deck = 1 - _ramp(overcast, 0, 0.9) * (1 - 0.07 * _ramp(elevation, 4, 20))
 
         sun, moon = direction(*almanac.sun), direction(*almanac.moon)
         by_moon = elevation < -4

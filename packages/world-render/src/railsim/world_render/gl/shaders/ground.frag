@@ -80,5 +80,5 @@ void main() {
     surface.takes_snow = (1.0 - water) * (1.0 - 0.3 * wooded) * (0.9 + 0.1 * blades.g);
     surface.takes_water = (0.3 + 0.7 * max(paved, gravel)) * (1.0 - water);
     surface.puddles = paved;
-    colour = vec4(shaded(surface, position), 1.0);
+    colour = mirroring(surface, position);
 }

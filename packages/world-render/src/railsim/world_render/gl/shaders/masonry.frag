@@ -89,6 +89,6 @@ void main() {
     surface.roughness = relief.w;
     surface.puddles = step(0.99, n.y);
     glaze(surface, blur, along);
-    colour = vec4(shaded(surface, position), 1.0);
+    colour = mirroring(surface, position);
 }
 #endif

@@ -41,5 +41,5 @@ void main() {
     surface.roughness = mix(0.85, 1.0, is_loose);
     surface.puddles = 1.0;
     surface.takes_snow = 1.0 - rut * mix(0.75, 0.3, is_loose) - 0.2 * (1.0 - is_loose);
-    colour = vec4(shaded(surface, position), 1.0);
+    colour = mirroring(surface, position);
 }

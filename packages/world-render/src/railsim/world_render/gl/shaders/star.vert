@@ -25,9 +25,9 @@ void main() {
     towards_sun = true_sun * mat3(right, up, -direction);
 #else
     vec3 direction = from_equator * in_direction, right = camera_right, up = camera_up;
-    float radius = max(pixel_angle * 1.7, 0.0011) * (1.0 + 0.16 * max(2.5 - in_look.x, 0.0));
+    float radius = max(pixel_angle * 1.7, 0.0016) * (1.0 + 0.16 * max(2.5 - in_look.x, 0.0));
     // Each magnitude is 2.5 times fainter than the last; on a screen that would leave too few.
-    float brightness = 2.6 * pow(1.85, -in_look.x) * exp(-0.12 / max(direction.y, 0.001));
+    float brightness = 3.0 * pow(1.8, -in_look.x) * exp(-0.09 / max(direction.y, 0.001));
     brightness *= 1.0 + 0.25 * sin(time * 9.0 + in_direction.x * 900.0) * (1.0 - direction.y);
     brightness = max(brightness - 2.5 * luminance(zenith), 0.0) * fading(0.03, 0.09, luminance(zenith));
     light = brightness * mix(vec3(0.72, 0.85, 1.2), vec3(1.25, 0.9, 0.6), clamp(in_look.y / 1.5, 0.0, 1.0));

@@ -7,7 +7,8 @@
 // The result has sun, moon, sky, lamps, shadows, wetness, snow and haze in it, in linear light.
 // `position` is relative to the camera. Do not paint snow or wetness into the albedo; do paint the
 // season, from `day_of_year`, `autumn` and `winter` of frame.glsl, which also has `wind`, `time`
-// and `darkness`. Make a Surface only with `matte`, so that new fields get their defaults.
+// and `darkness`. Water and paving use `colour = mirroring(surface, position)` instead.
+// Make a Surface only with `matte`, so that new fields get their defaults.
 #include "light.glsl"
 #include "roofs.glsl"
 
@@ -22,7 +23,7 @@ struct Surface {
     float takes_snow;    // 1 for ground and roofs; 0 for water and the running face of a rail
     float takes_water;   // 1 for what darkens and shines in rain; 0.3 for grass and leaves
     float puddles;       // 1 where rain may stand, as on roads and platforms
-    float patchiness;    // of snow and puddles; 0 for what moves, or the patches would slide over it
+    float patchiness;    // of snow and puddles; 0 for upright cards, and for what moves
     vec3 shadow_offset;  // from `position` to where shadows are looked up, for flat cards
 };
 
@@ -47,7 +48,7 @@ Surface weathered(Surface surface, vec3 position, float open) {
     float wet = wetness * open * surface.takes_water;
     float pool = surface.puddles * smoothstep(0.95, 0.99, surface.normal.y) * smoothstep(0.0, 0.05, grain.x + 0.48 * wet - 1.0);
     // Water fills the pores of what is rough, and so darkens it.
-    surface.albedo *= 1.0 - wet * (0.42 * surface.roughness + 0.2 * pool) * (1.0 - surface.metallic);
+    surface.albedo *= 1.0 - wet * ((0.42 + 0.2 * surface.puddles) * surface.roughness + 0.2 * pool) * (1.0 - surface.metallic);
     float film = wet * (0.5 + 0.36 * surface.puddles) * (0.75 + 0.25 * surface.normal.y);
     surface.roughness *= (1.0 - film) * (1.0 - 0.9 * pool);
     vec2 slope = vec2(0.0);
@@ -73,14 +74,16 @@ vec3 surroundings(vec3 direction, float roughness) {
     vec3 sky = mix(0.5 * (horizon + zenith), zenith, clamp(2.5 * direction.y - 0.6, -1.0, 1.0));
     float trees = 0.03;
 #ifdef SUN_SHADOWS
-    float cloud = smoothstep(0.1, 0.5, cloudiness(direction.xz * cloud_base / (abs(direction.y) + 0.12)));
-    sky = mix(sky_colour(direction), 0.6 * horizon + 0.22 * light_on_clouds, cloud * (1.0 - overcast));
+    float cloud = smoothstep(0.0, 0.8, cloudiness(direction.xz * cloud_base / (abs(direction.y) + 0.12), 2.5));
+    sky = mix(sky_colour(direction), 0.8 * horizon + 0.12 * light_on_clouds, cloud * (1.0 - overcast));
     trees += 0.025 * sin(23.0 * direction.x + 2.0 * sin(17.0 * direction.z));
 #endif
     return mix(0.6 * ground_bounce(), mix(sky, skylight, roughness), smoothstep(-blur, blur, direction.y - trees));
 }
 
-vec3 shaded(Surface surface, vec3 position) {
+// For what is solid and may be level and wet. A negative alpha tells volume.frag how much of the
+// things round about it is to mirror.
+vec4 mirroring(Surface surface, vec3 position) {
     float range = length(position);
     vec3 view = -position / range;
     float in_cab = indoors * fading(2.6, 3.2, range);
@@ -88,11 +91,14 @@ vec3 shaded(Surface surface, vec3 position) {
 #ifdef WEATHERED
     vec3 probe = position + surface.shadow_offset + 0.45 * surface.normal + vec3(0.0, 0.25, 0.0);
     open = open_above(probe);
-    surface = weathered(surface, position, open * (1.0 - in_cab));
-#endif
+    float exposed = open;
 #ifdef SUN_SHADOWS
     open = 0.2 * (open + open_above(probe + vec3(1.1, 1.2, 0.5)) + open_above(probe + vec3(-0.5, 1.2, 1.1))
         + open_above(probe + vec3(-1.1, 1.2, -0.5)) + open_above(probe + vec3(0.5, 1.2, -1.1)));
+    // A railing is no roof.
+    exposed = max(exposed, smoothstep(0.4, 0.6, open));
+#endif
+    surface = weathered(surface, position, exposed * (1.0 - in_cab));
 #endif
     // With the camera in a tunnel, all is dark but what is known to lie outside, or is far off.
     float is_known = fading(60.0, 100.0, range) * step(1e-6, roofs_scale) * (1.0 - in_cab);
@@ -117,5 +123,11 @@ vec3 shaded(Surface surface, vec3 position) {
     vec3 fresnel = mix(reflectance, vec3(1.0), glancing * glancing * (1.0 - to_view) * smoothness * smoothness);
     vec3 mirrored = fresnel * surroundings(reflect(-view, n), roughness) * sky_share
         + reflectance * (highlight(n, view, sun_direction, roughness) * sun + glints);
-    return hazed(surface.albedo * (1.0 - 0.85 * surface.metallic) * light + mirrored + surface.emission, position);
+    vec3 lit = surface.albedo * (1.0 - 0.85 * surface.metallic) * light + mirrored + surface.emission;
+    float mirror = fresnel.g * fading(0.2, 0.45, roughness) * smoothstep(0.9, 0.97, n.y);
+    return vec4(hazed(lit, position), -8.0 * mirror);
+}
+
+vec3 shaded(Surface surface, vec3 position) {
+    return mirroring(surface, position).rgb;
 }

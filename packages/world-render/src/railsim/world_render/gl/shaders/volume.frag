@@ -1,8 +1,10 @@
 // What the depth of the finished picture tells, at half its size: the mist in front of each
-// point, and how much its neighbours shade it. The picture is to be times alpha, plus the colour.
+// point, how much its neighbours shade it, and what it mirrors.
+// The picture is to be times alpha, plus the colour.
 #include "light.glsl"
 #include "screen.glsl"
 uniform sampler2D depth_map;
+uniform sampler2D light;
 uniform sampler3D billows;
 uniform int steps;
 out vec4 colour;
@@ -35,6 +37,26 @@ float unoccluded(vec3 point, ivec2 pixel, float start) {
     return 1.0 - min(1.9 * hidden / float(TAPS), 0.6) * exp(-2.0 * range * haze_density) * fading(300.0, 900.0, range);
 }
 
+// What level water or wet paving shows of the picture, less the sky that it already mirrors.
+vec3 mirror_image(vec3 point, vec4 own, float start) {
+    vec3 ray = normalize(point), way = ray * vec3(1.0, -1.0 - 0.2 * (fract(5.0 * start) - 0.5), 1.0);
+    float along = 0.012 * length(point) * (1.0 + 0.28 * start);
+    for (int step = 0; step < 28; step++, along *= 1.28) {
+        vec4 clip = view_projection * vec4(point + way * along, 1.0);
+        vec2 place = clip.xy / clip.w;
+        float margin = 1.0 - max(abs(place.x), abs(place.y));
+        if (clip.w < 0.2 || margin < 0.0) break;
+        ivec2 pixel = ivec2((place * 0.5 + 0.5) * vec2(textureSize(depth_map, 0)));
+        float behind = clip.w - distance_of(texelFetch(depth_map, pixel, 0).r);
+        if (behind > 0.0 && behind < 0.35 * along + 0.1) {
+            float share = own.a / -8.0, sky = min(share * luminance(sky_colour(way)) / (luminance(own.rgb) + 1e-5), 0.85);
+            vec3 change = share * min(texelFetch(light, pixel, 0).rgb, 4.0) - sky * own.rgb;
+            return change * smoothstep(0.0, 0.1, margin) * exp(-length(point) * haze_density);
+        }
+    }
+    return vec3(0.0);
+}
+
 float mist_at(vec3 position) {
     vec3 place = vec3(position.xz + eye_in_clouds.xz, 3.0 * (position.y - ground_level)).xzy;
     float bank = textureLod(billows, place / 512.0, 0.0).r;
@@ -44,7 +66,7 @@ float mist_at(vec3 position) {
 
 void main() {
     ivec2 pixel = 2 * ivec2(gl_FragCoord.xy);
-    vec3 point = point_at(pixel), direction = normalize(point), light = vec3(0.0);
+    vec3 point = point_at(pixel), direction = normalize(point), added = vec3(0.0);
     float start = dither(gl_FragCoord.xy), clear = 1.0, reached = 0.0;
     float reach = min(length(point), MIST_REACH);
     float spread = 1.36 - 1.2 * dot(direction, sun_direction);
@@ -61,12 +83,14 @@ void main() {
 #endif
         float stopped = clear * (1.0 - exp(-mist_at(position) * (end - reached) * (1.0 - underground)));
         vec3 own = ambient + sun * lit + 0.3 * headlight_beam(position);
-        light += stopped * mix(sky_colour(direction), own, exp(-0.6 * along * haze_density));
+        added += stopped * mix(sky_colour(direction), own, exp(-0.6 * along * haze_density));
         clear -= stopped;
         reached = end;
     }
 #ifdef OCCLUSION
     clear *= unoccluded(point, pixel, start);
+    vec4 own = texelFetch(light, pixel, 0);
+    if (own.a < -0.1) added += clear * mirror_image(point, own, start);
 #endif
-    colour = vec4(light, clear);
+    colour = vec4(added, clear);
 }
