@@ -6,9 +6,11 @@ from sketches import MAP, Sketch, east, equipped, network_of, piece_at
 
 from railsim.content import compile_line
 from railsim.content.importer import import_line
+from railsim.content.importer.stopping_train import stopping_train
 from railsim.content.rule_check import check_line
 from railsim.content.scenery import StructureKind
 from railsim.mod_runtime import load_mods
+from railsim.schema import InputError
 from railsim.track_model import Frequency, MagnetPayload, Supply
 
 
@@ -101,3 +103,26 @@ def test_a_module_puts_the_scenery_where_the_map_has_it(tmp_path):
     assert [water.name for water in spec.waters] == ["Weiher"]
     (road,) = spec.roads
     assert [round(MAP(p.lon, p.lat)[1]) for p in road.points] == [-600, 600]
+
+
+def test_far_woods_power_lines_and_large_farmland_are_carried_over(tmp_path):
+    sketch = Sketch().way(east(0, 3000))
+    wood = [500 + 200j, 900 + 200j, 900 + 500j, 500 + 500j, 500 + 200j]
+    sketch.way(wood, {"landuse": "forest", "leaf_type": "needleleaved"})
+    sketch.way([point + 1000 for point in wood], {"landuse": "farmland"})
+    sketch.way([100 - 900j, 100 - 500j, 100 - 100j, 400 + 200j], {"power": "line"})
+    spec = import_line(sketch.write(tmp_path / "a"), from_node=1, scenery=True).spec
+    assert ([each.stand for each in spec.woods], spec.trees) == (["nadelwald"], ())
+    assert len(spec.fields) == 2
+    (wires,) = spec.power_lines
+    assert [mast.tension for mast in wires.points] == [True, False, True, True]
+
+
+def test_the_generated_train_can_depart_from_a_station(tmp_path):
+    imported = import_line(equipped().write(tmp_path / "a"), from_node=1)
+    first, *onward = stopping_train(imported, "m:a")[0].stops
+    timetable, scenario = stopping_train(imported, "m:a", depart="Mühlbach")
+    assert [stop.name for stop in timetable.stops] == [stop.name for stop in onward]
+    assert (scenario.consists[0].at.edge, scenario.consists[0].at.s) == (first.edge, first.s)
+    with pytest.raises(InputError, match="it can from: Mühlbach"):
+        stopping_train(imported, "m:a", depart="Nirgendwo")

@@ -151,7 +151,11 @@ class Plant:
         sides = [8 if is_fine else 4] + [4 if is_fine else 3] * 8 + [3] * len(limbs)
         wood = [_limb(*limb, n, self.height) for limb, n in zip(limbs, sides, strict=False)]
         stride, growth = (1, 1.0) if is_fine else (3, 1.5)
-        root, way, aside, clump = np.array(self.sprays[::-stride]).transpose(1, 0, 2)[:, :, None]
+        kept = self.sprays[::-stride]
+        if self.species.has_whorls and not is_fine:
+            # The sprays that hang, and the upright ones of the top, make its outline.
+            kept, growth = self.sprays[1:-6:2] + self.sprays[-6:], 1.25
+        root, way, aside, clump = np.array(kept).transpose(1, 0, 2)[:, :, None]
         if not self.species.has_whorls:
             root, way = root - way * (growth - 1) * 0.6, way * growth
         corners = np.array([(-1, 0), (1, 0), (1, 1), (-1, 1)])

@@ -215,3 +215,33 @@ def test_a_power_line_has_its_masts_across_the_line_and_wires_that_sag():
     ground = (first[1, 3] + second[1, 3]) / 2
     assert sorted(midway[:, 2]) == pytest.approx([94, 100, 106], abs=0.1)
     assert midway[:, 1].min() == pytest.approx(ground + 20 - 0.02 * 300, abs=0.05)
+
+
+@pytest.mark.filterwarnings("error")
+def test_scenery_with_no_size_or_absurd_figures_still_builds():
+    spot, seed = (100, -100), 2**62
+    point, stroke = outline(spot, spot, spot), outline(spot, (200, -100), (300, -100))
+    bow_tie = outline((50, -50), (250, -250), (250, -50), (50, -250))
+    shapes = ["[]", outline(spot), point, stroke, bow_tie]
+    roofs = (f"roof_style: {roof.name}, roof_height: 0.0, width: 0.0" for roof in RoofStyle)
+    items = {
+        "waters": [f"polygon: {each}, holes: [{each}]" for each in shapes],
+        "woods": [f'polygon: {each}, stand: "none"' for each in shapes],
+        "fields": [f'polygon: {each}, crop: "orchard", seed: {seed}' for each in shapes],
+        "roads": [
+            f"points: {each}, width: {width}, bridge: {bridge}"
+            for each in [*shapes, outline(spot, (100.5, -100)), outline(spot, (130, -100), spot)]
+            for width, bridge in ((0.0, "false"), (1e9, "true"))
+        ],
+        "power_lines": [f"points: {each}, height: 0.0" for each in shapes],
+        "trees": [f"{place(*spot)}, scale: {scale}" for scale in (0.0, 1e6)],
+        "buildings": [
+            f"edge: 0, s: 900.0, lateral_offset: 50.0, spec: ({roof}, skylights: 99, seed: {seed})"
+            for roof in roofs
+        ],
+        "objects": ['object: "", edge: 7, s: -5.0'],
+    }
+    lists = (f"{key}: [{', '.join(f'({item})' for item in each)}]" for key, each in items.items())
+    more = ", ".join(lists)
+    tile = south_east_tile(more, Flora({}, land_with(more)[1]))
+    assert all(np.isfinite(array).all() for array in tile.arrays)

@@ -1,6 +1,8 @@
 """The overhead line: masts with their cantilevers, the contact wire, the messenger and droppers."""
 
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -61,6 +63,9 @@ def bays(site: Site, land: Land) -> Iterator[Bay]:
         for start, end, course in land.tracks.stretches[index]:
             if course == Course.Tunnel:
                 sides[(s > start - 4) & (s < end + 4)] = 0
+        # The legs of a switch share the mast at its toe.
+        if site.network.nodes[edge.start_node].ends[2:] == (EdgeEnd(index, at_end=False),):
+            sides[0] = 0
         # Every edge starts and ends with the wire over the middle, so that neighbours meet.
         staggers = [0, *((-1) ** number for number in range(len(s) - 2)), 0]
         has_wire = [edge.piece_at(sum(ends) / 2).supply not in _UNWIRED for ends in pairwise(s)]
@@ -83,16 +88,18 @@ def _quiet_side(site: Site, edge: int) -> int:
     return 1 if to_the_left > 0 else -1
 
 
-def masts(frames: Floats, bay: Bay) -> Shape:
-    """`frames` are the track's at both ends of the bay."""
-    shapes = []
-    ends = zip(plumb(frames), _contact_points(frames, bay), bay.offsets, strict=True)
-    for upright, contact, offset in ends:
-        if side := np.sign(offset):
-            wire = round(float(np.linalg.solve(upright, contact)[0] * side), 1)
-            support = _support(wire, abs(offset))
-            shapes.append(support.transformed(upright @ np.diag([side, 1.0, 1.0, 1.0])))
-    return Shape.join(shapes)
+def masts(frames: Floats, bays: Sequence[Bay]) -> Shape:
+    """`frames` are the track's at both ends of each bay."""
+    alike: defaultdict[tuple[float, float], list[Floats]] = defaultdict(list)
+    for pair, uprights, bay in zip(frames, plumb(frames), bays, strict=True):
+        ends = zip(uprights, _contact_points(pair, bay), bay.offsets, strict=True)
+        for upright, contact, offset in ends:
+            if offset:
+                side = math.copysign(1.0, offset)
+                wire = round(float((contact - upright[:, 3]) @ upright[:, 0]) * side, 1)
+                # On the left it is turned round, which looks like its mirror image.
+                alike[wire, abs(offset)].append(upright * (side, 1.0, side, 1.0))
+    return Shape.join(_support(*key).stamped(np.array(poses)) for key, poses in alike.items())
 
 
 def wires(frames: Floats, bay: Bay) -> Floats:

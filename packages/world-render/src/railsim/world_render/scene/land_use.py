@@ -1,6 +1,7 @@
 """Paints a tile's maps: what is sown where, and where there is water, paving or shade."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ _FULL = 255
 _GARDEN, _YARD, _DOORSTEP = 15.0, 7.0, 1.0
 _SMALLEST_HALL = 150.0
 _CROWN = 6.0
+_WIDEST_UNJOINED = 20
 
 
 class Sheet:
@@ -41,7 +43,9 @@ class Sheet:
 
     def stroke(self, points: Floats, width: float, value: int = _FULL) -> None:
         pixels = max(round(width / self._metres), 1)
-        self._pen.line(self._pixels(points), value, pixels, "curve" if pixels > 8 else None)
+        self._pen.line(self._pixels(points), value, pixels)
+        if pixels > _WIDEST_UNJOINED:
+            self.dots(points, np.full(len(points), width / 2), value)
 
     def border(self, outline: Floats, texels: float) -> None:
         self.stroke(np.concatenate([outline, outline[:1]]), 2 * texels * self._metres, 0)
@@ -52,8 +56,13 @@ class Sheet:
             self._pen.ellipse(box, value)
 
     def at(self, points: Floats) -> NDArray[np.int64]:
+        """Only once it is painted: it keeps what it first saw."""
         x, z = ((points - self._corner) / self._metres).astype(np.intp).clip(0, self.side - 1).T
-        return np.asarray(np.asarray(self.image)[z, x], np.int64)
+        return np.asarray(self._finished[z, x], np.int64)
+
+    @cached_property
+    def _finished(self) -> NDArray[np.integer]:
+        return np.asarray(self.image)
 
     @property
     def side(self) -> int:

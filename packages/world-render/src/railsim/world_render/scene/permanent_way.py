@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from railsim.content.gltf import Material, Texture
 from railsim.content.terrain import FORMATION_DEPTH, Site, plumb
@@ -73,11 +74,18 @@ def swept(frames: Floats, section: Floats) -> Floats:
 
 def skin(frames: Floats, section: Floats, material: Material) -> Shape:
     """A `swept` cross-section as a surface. A point given twice makes a sharp edge."""
-    normals = unit(np.gradient(section, axis=0))[:, ::-1] * (-1, 1)
-    quads = grid_triangles(len(frames), len(section)).reshape(len(frames) - 1, -1, 6)
-    has_width = np.diff(section, axis=0).any(axis=1)
+    normals, triangles = _skin_parts(section.astype(np.float64).tobytes(), len(frames))
     turned = normals @ frames[:, :3, :2].transpose(0, 2, 1)
-    return Shape.of(swept(frames, section), turned, quads[:, has_width], material)
+    return Shape.of(swept(frames, section), turned, triangles, material)
+
+
+@lru_cache(1024)
+def _skin_parts(section_bytes: bytes, count: int) -> tuple[Floats, NDArray[np.int64]]:
+    """A yard has thousands of rails, and only a few sections."""
+    section = np.frombuffer(section_bytes).reshape(-1, 2)
+    normals = unit(np.gradient(section, axis=0))[:, ::-1] * (-1, 1)
+    quads = grid_triangles(count, len(section)).reshape(count - 1, -1, 6)
+    return normals, quads[:, np.diff(section, axis=0).any(axis=1)]
 
 
 def rail_centre(parts: Superstructure) -> float:

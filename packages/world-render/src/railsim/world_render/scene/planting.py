@@ -20,7 +20,7 @@ _Plants = tuple[Floats, NDArray[np.int64], Floats]
 _TREES_FROM, _SMALL_TREES_FROM, _SHRUBS_FROM = 17.0, 12.0, 9.5
 # A tree of the line that names no object is a shrub below this scale.
 _TALLEST_SHRUB = 0.4
-_ORCHARD_SPACING = 8.0
+_ORCHARD_SPACING, _SIGHT_AT_CROSSINGS = 8.0, 28.0
 
 
 class Planting:
@@ -106,6 +106,10 @@ class Planting:
             thicket = 2.6 * noise(points, 110.0) - 0.85
             grows = ((distance < 13) | is_slope) & (chance.random(len(points)) < thicket)
             grows &= (use.gardens.at(points) == 0) | (distance < 14)
+            for _, lane in self._plot.lanes:
+                # At a level crossing, drivers must see along the line.
+                for place in lane[self._to_track(lane) < 4][::3]:
+                    grows &= np.abs(points - place).max(axis=1) > _SIGHT_AT_CROSSINGS
             is_tree = (distance > _SMALL_TREES_FROM) & (chance.random(len(points)) < 0.35)
             yield self._planted(points[grows & is_tree], "feldgehoelz", _SMALL_TREES_FROM, 0.62)
             yield self._planted(points[grows & ~is_tree], "bahndamm", _SHRUBS_FROM)

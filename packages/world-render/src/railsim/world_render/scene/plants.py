@@ -67,7 +67,7 @@ def plant_model(model: Model) -> PlantModel:
         shown.append(tuple(PlantPart(Geometry.join(each), key) for key, each in groups.items()))
     points = np.concatenate([part.geometry.vertices[:, :3] for part in shown[0]])
     height, radius = float(points[:, 1].max()), float(np.abs(points[:, 0]).max())
-    cutoff = -1.0 if any(part.is_blended for part in shown[0]) else 0.42
+    cutoff = -1.0 if any(part.is_blended for part in shown[0]) else 0.48
     return PlantModel(tuple(shown[:_MOST_LEVELS]), max(height, 0.1), max(radius, 0.1), cutoff)
 
 

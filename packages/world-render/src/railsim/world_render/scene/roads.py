@@ -1,17 +1,18 @@
 """Roads as strips on the ground. road.frag paints their surface and markings."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
-from railsim.content.scenery import Road
+from railsim.content.scenery import Road, RoadSurface
 from railsim.content.terrain import FORMATION_DEPTH, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key, by_tile, smoothstep
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import Shape, box, paint
+from railsim.world_render.modelling import Shape, X, box, glowing, paint, plate, tube
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.modelling.solids import grid_triangles
 from railsim.world_render.scene.masonry import Pattern, patterned
@@ -23,6 +24,7 @@ _SHOULDER = 0.7
 _HEADROOM = 8.0
 _FARTHEST = 50_000.0
 _RAMP = 12.0
+_STEPS_A_LAMP = 13
 _CONCRETE, _RAILING = patterned("#9d998f", Pattern.Concrete), paint("#7b8486", 0.5)
 
 
@@ -49,7 +51,8 @@ def lift_of(road: Road) -> float:
 
 
 def _rights(points: Floats) -> Floats:
-    return unit(np.gradient(points, axis=0))[:, ::-1] * (-1, 1)
+    # The nudge gives a direction to a road that turns straight back.
+    return unit(np.gradient(points, axis=0) + 1e-9)[:, ::-1] * (-1, 1)
 
 
 def parts(roads: Sequence[Road], lines: Sequence[Floats]) -> Iterator[tuple[Key, RoadPart]]:
@@ -136,3 +139,26 @@ def _bridge(centres: Floats, right: Floats, half: float) -> Shape:
         for section, material in sections
         for side in (-1, 1)
     )
+
+
+def street_lamps(part: RoadPart, tile: HeightTile, is_built_up: Callable[[Floats], Any]) -> Shape:
+    """On the right of a paved road, wherever `is_built_up` says so of their places."""
+    steps = part.steps[:-1][part.steps[:-1] % _STEPS_A_LAMP == _STEPS_A_LAMP // 2]
+    if part.road.surface == RoadSurface.Gravel or part.road.width < 4.5 or not len(steps):
+        return Shape()
+    right = _rights(part.points)[steps]
+    places = part.points[steps] + right * (width_of(part.road) / 2 + 0.9)
+    is_clear = tile.interpolated(tile.survey.distances.min(axis=0), places) > _RAMP
+    frames = np.tile(np.eye(4), (len(steps), 1, 1))
+    frames[:, ::2, 0], frames[:, ::2, 2] = right, right[:, ::-1] * (-1, 1)
+    frames[:, :3, 3] = np.insert(places, 1, tile.heights_at(places), axis=1) - tile.origin
+    return _lamp().stamped(
+        frames[(is_built_up(places) > 0) & is_clear & ~part.open_sides[steps, 1]]
+    )
+
+
+@cache
+def _lamp() -> Shape:
+    pole = tube([(0, -0.5, 0), (0, 6.2, 0), (-0.9, 6.5, 0)], 0.05, _RAILING)
+    light = plate(0.45, 0.2, glowing("#ffc880", 4.0, unlit="#c8c8c0")).turned(X, 90)
+    return pole + box((0.7, 0.12, 0.26), _RAILING, (-1.2, 6.5, 0)) + light.moved(-1.25, 6.43)

@@ -20,6 +20,8 @@ UPLOAD_BUDGET = 512 * 1024
 """Bytes that a frame sends to the graphics card for tiles that are not shown yet."""
 
 _SHADOW_REACH = 450.0
+# Rails and masts are thin, and cast shadows for only this share of their reach.
+_SHADOW_SHARE = 0.12
 _REPLAN_AFTER = 64.0
 # Few tiles are ordered at a time, so that the nearest is always next however the camera moves.
 _MOST_ORDERED = 6
@@ -103,7 +105,9 @@ class Scenery:
         distances[:count] = self.distances(eye)
         in_view = frame.camera.sees(centres, radii, aspect)
         detail = frame.quality.texture_quality.pick(0.4, 0.8, 1.0)
-        is_drawn = in_view | (distances < _SHADOW_REACH * frame.quality.shadows)
+        is_drawn = in_view | (
+            distances < np.minimum(_SHADOW_REACH, _SHADOW_SHARE * reaches) * frame.quality.shadows
+        )
         rows = np.flatnonzero(
             is_drawn & (distances < np.minimum(detail * reaches, self._view_distance))
         )
@@ -119,7 +123,7 @@ class Scenery:
         if mesh := draw.piece.mesh:
             (x, y, z), glow = draw.offset, frame.daylight.darkness
             pose = np.array([1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z, glow, 0, 0, 1], np.float32)
-            is_near = draw.distance < _SHADOW_REACH
+            is_near = draw.distance < _SHADOW_SHARE * draw.piece.reach
             frame.models.append(
                 ModelDraw(mesh, pose.reshape(1, 1, 4, 4), None, draw.in_view, is_near)
             )

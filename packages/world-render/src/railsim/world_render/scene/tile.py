@@ -59,18 +59,25 @@ class Piece:
 def parts_of(geometry: Geometry) -> Iterator[tuple[Geometry, Table, float]]:
     """Halves it until each part is small enough to upload. With each part's centre and radius."""
     vertices, triangles = geometry.vertices, geometry.triangles
-    if not len(triangles):
-        return
-    low, high = vertices[:, :3].min(axis=0), vertices[:, :3].max(axis=0)
-    if vertices.nbytes <= LARGEST_ARRAY:
-        yield geometry, (low + high) / 2, float(np.linalg.norm(high - low)) / 2
-        return
-    order = vertices[triangles[:, 0], (high - low).argmax()].argsort(kind="stable")
-    for half in np.array_split(order, 2):
-        is_used = np.zeros(len(vertices), bool)
-        is_used[triangles[half]] = True
-        numbers = (is_used.cumsum() - 1).astype(np.uint32)
-        yield from parts_of(Geometry(vertices[is_used], numbers[triangles[half]]))
+    places = np.ascontiguousarray(vertices[triangles[:, 0], :3].T)
+    most = 1.3 * LARGEST_ARRAY * len(triangles) / max(vertices.nbytes, 1)
+    numbers = np.empty(len(vertices), np.uint32)
+    waiting = [np.arange(len(triangles))] if len(triangles) else []
+    while waiting:
+        rows = waiting.pop()
+        if len(rows) <= max(most, 1):
+            corners = triangles[rows]
+            used = np.unique(corners)
+            if len(used) * vertices[0].nbytes <= LARGEST_ARRAY:
+                numbers[used] = np.arange(len(used))
+                part = Geometry(vertices[used], numbers[corners])
+                points = np.ascontiguousarray(part.vertices[:, :3].T)
+                low, high = points.min(axis=1), points.max(axis=1)
+                yield part, (low + high) / 2, float(np.linalg.norm(high - low)) / 2
+                continue
+        here = places[:, rows]
+        order = here[np.ptp(here, axis=1).argmax()].argpartition(len(rows) // 2)
+        waiting += np.array_split(rows[order], 2)
 
 
 class SleeperPart(IntEnum):

@@ -134,9 +134,13 @@ class TileBuilder:
         origin, work = heights.origin, _Work(heights.origin)
         self._lay_railway(work, contents)
         self._build_beside_it(work, plot, heights)
+        use = LandUse(heights, plot, trees, around.reach)
+        if plot.footprints:
+            work.shapes += [
+                roads.street_lamps(part, heights, use.gardens.at) for part in plot.roads
+            ]
         work.add_shapes(work.rails, _RAILS)
         work.add_shapes(work.shapes, _FIXTURES)
-        use = LandUse(heights, plot, trees, around.reach)
         plants = Planting(heights, plot, use, self.flora).records()
         order = self._land.tracks.heading_near(origin[::2])
         plants = plants[(plants[:, :3:2] @ order).argsort()]
@@ -175,11 +179,12 @@ class TileBuilder:
             work.rails.append(turnout.fixed_parts().moved(*(turnout.toe[:3, 3] - origin)))
             for design, frames in turnout.sleepers():
                 work.sleepers[design].append(frames)
-        for bay in contents.bays:
-            frames = site.frames(bay.edge, [bay.start, bay.end])
-            frames[:, :3, 3] -= origin
-            work.shapes.append(catenary.masts(frames, bay))
-            work.wires.append(catenary.wires(frames, bay))
+        if bays := contents.bays:
+            edges, ends = [bay.edge for bay in bays], [(bay.start, bay.end) for bay in bays]
+            frames = site.frames(np.repeat(edges, 2), np.ravel(ends)).reshape(-1, 2, 4, 4)
+            frames[..., :3, 3] -= origin
+            work.shapes.append(catenary.masts(frames, bays))
+            work.wires += map(catenary.wires, frames, bays)
 
     def _lay_track(self, work: _Work, span: Span, course: Course) -> None:
         site, parts = self._site, span.parts

@@ -4,6 +4,7 @@ The legs are ordinary edges. A turnout takes some rails and sleepers out of them
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,13 +105,9 @@ class Turnout:
         """About the toe's position, along the site's axes."""
         parts, (throat, nose) = self.parts, self._frog()
         centre, clear = rail_centre(parts), parts.rail.dimensions[1] + _FLANGEWAY
-        top, turn = permanent_way.sleeper_top(parts), self.toe.copy()
+        turn = self.toe.copy()
         turn[:3, 3] = 0.0
-        machine = box((0.85, 0.26, 0.5), _MACHINE, (2.0, top + 0.1, -0.6))
-        machine += box((1.0, 0.1, 1.0), RUST, (1.75, top - 0.05, -0.6))
-        for z in (-0.5, -0.7):
-            machine += cylinder((-0.7, top + 0.02, z), (1.6, top + 0.02, z), 0.018, GALVANISED, 5)
-        shape = machine.scaled(x=-self.side).transformed(turn)
+        shape = _machine(permanent_way.sleeper_top(parts), self.side).transformed(turn)
         if nose < self._distances[-1] - 3:
             for leg in (0, 1):
                 inner = self._inner(leg)
@@ -144,6 +141,16 @@ class Turnout:
             blade = rail(frames, self.parts, 0.0).merged()
             placed += [Placed(part, slot=leg) for part in blade.primitives]
         return Blades(self.node, self.toe, self.side, self._heel, Mesh.of(placed))
+
+
+@cache
+def _machine(top: float, side: int) -> Shape:
+    """With its rods, on the side away from the diverging leg. `top` is that of the sleepers."""
+    machine = box((0.85, 0.26, 0.5), _MACHINE, (2.0, top + 0.1, -0.6))
+    machine += box((1.0, 0.1, 1.0), RUST, (1.75, top - 0.05, -0.6))
+    for z in (-0.5, -0.7):
+        machine += cylinder((-0.7, top + 0.02, z), (1.6, top + 0.02, z), 0.018, GALVANISED, 5)
+    return machine.scaled(x=-side)
 
 
 def turnouts(site: Site) -> Iterator[Turnout]:

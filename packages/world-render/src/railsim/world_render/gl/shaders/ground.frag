@@ -70,10 +70,8 @@ void main() {
     albedo = mix(albedo, mix(vec3(0.04, 0.042, 0.022), vec3(0.008, 0.018, 0.018), smoothstep(0.5, 0.95, use.b)), water);
     waves *= (0.1 + 0.02 * length(wind)) * (0.6 + 1.6 * broad.b * patches.a);
 
-#ifndef FAR
     // The mouth of a tunnel; its portal hides the rim.
     if (works.y < 4.6 && works.z > 0.3 && works.z < 8.8) discard;
-#endif
     Surface surface = matte(albedo, normalize(mix(up, vec3(waves.x, 1.0, waves.y), water)));
     surface.roughness = mix(1.0, 0.14, water);
     surface.occlusion = 1.0 - 0.45 * wooded;

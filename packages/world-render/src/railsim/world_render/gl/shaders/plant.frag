@@ -19,7 +19,7 @@ void main() {
     vec4 leaf = texture(colour_map, uv);
     float coverage = cutout(leaf.a, cutoff, uv * vec2(textureSize(colour_map, 0)));
 #ifdef PORTRAIT
-    coverage = max(coverage, step(0.3, leaf.a));
+    coverage = max(coverage, step(0.4, leaf.a));
     // Twigs are drawn by chance, which the smaller copies of the portrait even out.
     if (cutoff < 0.0) coverage = step(0.02 + 0.9 * chance(ivec2(gl_FragCoord.xy + 977.0 * uv)).x, leaf.a);
     if (coverage < 0.5 || above_ground < 0.0) discard;
@@ -28,6 +28,9 @@ void main() {
 #else
     // What the camera flies through dissolves, instead of filling the picture.
     coverage *= smoothstep(2.0, 4.5, length(position));
+    // So does a card seen edge on, which would be a streak.
+    vec3 face = normalize(cross(dFdx(position), dFdy(position)));
+    if (cutoff > 0.0) coverage *= smoothstep(0.06, 0.24, abs(dot(face, normalize(position))));
     if (coverage < FAINTEST) discard;
     colour = vec4(lit_leaves(leaf.rgb * tint, normal, position, shadow_offset), coverage);
 #endif
