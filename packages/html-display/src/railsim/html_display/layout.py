@@ -47,12 +47,11 @@ class Tree:
         self._words: dict[int, list[int]] = {}
         self._boxes: dict[int, Box] = {}
         self._answer = taffylib.PyLayout()
-        # Not a block, or the margins of the page would collapse right through `html`.
-        column = {"display": Display.FLEX, "flex_direction": FlexDirection.COLUMN}
-        self._screen = taffylib.node_create(self._taffy, _block() | column | {"size": self._room})
+        column = {"flex_direction": FlexDirection.COLUMN}
+        self._screen = taffylib.node_create(self._taffy, _plain() | column | {"size": self._room})
 
     def add(self, parent: int | None) -> int:
-        node: int = taffylib.node_create(self._taffy, _block())
+        node: int = taffylib.node_create(self._taffy, _plain())
         taffylib.node_add_child(self._taffy, self._screen if parent is None else parent, node)
         self._boxes.clear()
         return node
@@ -64,13 +63,16 @@ class Tree:
         self._shapes.pop(node, None)
         self._boxes.clear()
 
-    def set_style(self, node: int, style: Style) -> None:
-        if self._takes(node, (*style[:_LAID_OUT], style.border[0])):
-            taffylib.node_set_style(self._taffy, node, _element(style))
+    def set_style(self, node: int, style: Style, *, shrinks: bool) -> None:
+        if self._takes(node, (*style[:_LAID_OUT], style.border[0], shrinks)):
+            own = _element(style) | {"flex_shrink": float(shrinks)}
+            taffylib.node_set_style(self._taffy, node, own)
 
-    def set_text(self, node: int, text: str, size: float) -> None:
+    def set_text(
+        self, node: int, text: str, size: float, margins: tuple[float, float], *, shrinks: bool
+    ) -> None:
         lengths = [len(word) for word in text.split()]
-        if not self._takes(node, (lengths, size)):
+        if not self._takes(node, (lengths, size, margins, shrinks)):
             return
         words, wanted = self._words.setdefault(node, []), lengths if len(lengths) > 1 else []
         while len(words) > len(wanted):
@@ -78,8 +80,9 @@ class Tree:
         words += [self.add(node) for _ in wanted[len(words) :]]
         for word, length in zip(words, wanted, strict=True):
             taffylib.node_set_style(self._taffy, word, _word(length, size))
+        place = {"margin": _around(margins[0], 0.0, margins[1], 0.0), "flex_shrink": float(shrinks)}
         own = _row(size) if wanted else _word(lengths[0], size) if lengths else _NOTHING
-        taffylib.node_set_style(self._taffy, node, _block() | own)
+        taffylib.node_set_style(self._taffy, node, _plain() | own | place)
 
     def box(self, node: int) -> Box:
         if node not in self._boxes:
@@ -115,19 +118,20 @@ def _around(*lengths: Length | float | None) -> dict[str, Any]:
 
 
 @cache
-def _block() -> dict[str, Any]:
+def _plain() -> dict[str, Any]:
     no_grid = ("grid_template_rows", "grid_template_columns", "grid_auto_rows", "grid_auto_columns")
-    return {**TaffyStyle(display=Display.BLOCK).to_dict(), **{key: [] for key in no_grid}}
+    return {**TaffyStyle().to_dict(), **{key: [] for key in no_grid}}
 
 
 @lru_cache(maxsize=256)
 def _word(length: int, size: float) -> dict[str, Any]:
-    return _block() | {"min_size": _size(text_width(length, size), size * LINE_HEIGHT)}
+    box = _size(text_width(length, size), size * LINE_HEIGHT)
+    return _plain() | {"min_size": box, "flex_shrink": 0.0}
 
 
 def _row(size: float) -> dict[str, Any]:
     gap = _size(text_width(1, size), 0.0)
-    return {"display": Display.FLEX, "flex_wrap": FlexWrap.WRAP, "gap": gap}
+    return {"flex_wrap": FlexWrap.WRAP, "gap": gap}
 
 
 def _member(keyword: str) -> str:
@@ -135,7 +139,7 @@ def _member(keyword: str) -> str:
 
 
 def _element(style: Style) -> dict[str, Any]:
-    return _block() | {
+    return _plain() | {
         "display": Display[_member(style.display)],
         "flex_direction": FlexDirection[_member(style.flex_direction)],
         "justify_content": JustifyContent[_member(style.justify_content)],

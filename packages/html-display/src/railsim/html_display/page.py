@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from railsim.html_display.css import Style, StyleSheet
+from railsim.html_display.css import StyleSheet
 from railsim.html_display.errors import PageError
+from railsim.html_display.flow import DEFAULT_FONT_SIZE, Block, Run, collapse_margins, flow_of
 from railsim.html_display.layout import Box, Tree, text_width
 from railsim.html_display.markup import Element, parse, tidy
 from railsim.html_display.picture import (
@@ -28,31 +28,9 @@ _BLACK = (0.0, 0.0, 0.0, 1.0)
 
 class _Inherited(NamedTuple):
     colour: Colour = (1.0, 1.0, 1.0, 1.0)
-    size: float = 14.0
+    size: float = DEFAULT_FONT_SIZE
     alignment: str = "left"
     opacity: float = 1.0
-
-
-@dataclass(eq=False)
-class _Run:
-    node: int
-    text: str
-
-
-@dataclass(eq=False)
-class _Block:
-    element: Element
-    node: int
-    parent: "_Block | None"
-    style: Style
-    is_hidden: bool
-    children: list["_Block | _Run"] = field(default_factory=list)
-
-    @property
-    def font_size(self) -> float:
-        if self.style.font_size is not None:
-            return self.style.font_size
-        return self.parent.font_size if self.parent else _Inherited().size
 
 
 class Page:
@@ -67,8 +45,9 @@ class Page:
             raise PageError(f"it has more than {_MOST_WORDS} words")
         self.warnings: list[str] = []
         self._sheet, self._tree = StyleSheet(document.css), Tree(width, height)
-        self._blocks: dict[int, _Block] = {}
+        self._blocks: dict[int, Block] = {}
         self._root = self._add(document.elements[0], None)
+        self._arrange_all()
         self._script = Script(document)
         self._seconds_in_hand, self._failure = _SECONDS_IN_HAND, ""
         self._take(*self._script.tick(None))
@@ -97,81 +76,104 @@ class Page:
     def boxes(self) -> list[tuple[str, Box]]:
         """The tag and border box of each element that takes room, in the order of the page."""
 
-        def within(block: _Block, left: float, top: float) -> Iterator[tuple[str, Box]]:
-            x, y, width, height = self._tree.box(block.node)
+        def within(block: Block, left: float, top: float) -> Iterator[tuple[str, Box]]:
+            x, y, width, height = self._box(block)
             yield block.element.tag, Box(left + x, top + y, width, height)
             for child in block.children:
-                if isinstance(child, _Block) and child.style.display != "none":
+                if isinstance(child, Block) and child.style.display != "none":
                     yield from within(child, left + x, top + y)
 
         return list(within(self._root, 0.0, 0.0))
 
-    def _add(self, element: Element, parent: _Block | None) -> _Block:
+    def _add(self, element: Element, parent: Block | None) -> Block:
         given = (element.attributes.get(name, "") for name in ("id", "class", "style"))
         style = self._sheet.style(element.tag, *given)
         node = self._tree.add(parent.node if parent else None)
-        block = _Block(element, node, parent, style, "hidden" in element.attributes)
+        block = Block(element, node, parent, style, "hidden" in element.attributes)
         self._blocks[element.number] = block
-        self._tree.set_style(node, style)
-        for child in element.children:
-            if isinstance(child, str):
-                block.children.append(run := _Run(self._tree.add(node), child))
-                self._tree.set_text(run.node, child, block.font_size)
-            else:
-                block.children.append(self._add(child, block))
+        block.children = [
+            Run(self._tree.add(node), child) if isinstance(child, str) else self._add(child, block)
+            for child in element.children
+        ]
         return block
 
     def _take(self, changes: list[Change], warnings: list[str]) -> bool:
         self.warnings += warnings
+        changed, moves_others = [], False
         for change in changes:
-            if not (block := self._blocks.get(change.element)):
-                continue
-            size, block.is_hidden = block.style.font_size, change.is_hidden
-            block.style = self._sheet.style(block.element.tag, *change[3:])
-            self._tree.set_style(block.node, block.style)
-            if change.text is not None:
-                self._rewrite(block, tidy(change.text))
-            if size != block.style.font_size:
-                self._measure(block)
+            if block := self._blocks.get(change.element):
+                before, block.is_hidden = block.style, change.is_hidden
+                block.style = style = self._sheet.style(block.element.tag, *change[3:])
+                moves_others |= change.text is not None and self._rewrite(block, tidy(change.text))
+                if style is not before:
+                    moves_others |= flow_of(style) != flow_of(before)
+                    moves_others |= style.font_size != before.font_size
+                changed.append(block)
+        if moves_others:
+            self._arrange_all()
+        for block in changed:
+            if block.element.number in self._blocks:
+                self._arrange(block)
         return bool(changes)
 
-    def _rewrite(self, block: _Block, text: str) -> None:
+    def _rewrite(self, block: Block, text: str) -> bool:
+        """Whether margins may now collapse in another way."""
         run = block.children[0] if len(block.children) == 1 else None
-        if not isinstance(run, _Run):
-            self._empty(block)
-            block.children = [run := _Run(self._tree.add(block.node), text)]
-        run.text = text
-        self._tree.set_text(run.node, text, block.font_size)
+        if isinstance(run, Run):
+            was_empty, run.text = not run.text, text
+            return was_empty != (not text) and block.is_in_a_flow
+        self._empty(block)
+        block.children = [Run(self._tree.add(block.node), text)]
+        return True
 
-    def _empty(self, block: _Block) -> None:
+    def _arrange_all(self) -> None:
+        collapse_margins(self._root)
+        for block in self._blocks.values():
+            self._arrange(block)
+
+    def _arrange(self, block: Block) -> None:
+        self._tree.set_style(block.node, block.as_flex, shrinks=not block.is_in_a_flow)
+        shrinks = block.style.display == "flex"
+        for run in block.children:
+            if isinstance(run, Run):
+                self._tree.set_text(
+                    run.node, run.text, block.font_size, run.margins, shrinks=shrinks
+                )
+
+    def _box(self, block: Block) -> Box:
+        """One that is absolute but says not where stands where the flow has got to."""
+        box, style, parent = self._tree.box(block.node), block.style, block.parent
+        is_unplaced = style.position == "absolute" and style.top is None and style.bottom is None
+        if is_unplaced and parent and parent.style.display == "block":
+            for before in reversed(parent.children[: parent.children.index(block)]):
+                if before.is_in_a_flow if isinstance(before, Block) else before.text:
+                    below = before.style.margin[2] if isinstance(before, Block) else 0.0
+                    _, top, _, height = self._tree.box(before.node)
+                    return box._replace(y=top + height + below + style.margin[0])
+        return box
+
+    def _empty(self, block: Block) -> None:
         for child in block.children:
-            if isinstance(child, _Block):
+            if isinstance(child, Block):
                 self._empty(child)
                 del self._blocks[child.element.number]
             self._tree.remove(child.node)
-
-    def _measure(self, block: _Block) -> None:
-        for child in block.children:
-            if isinstance(child, _Run):
-                self._tree.set_text(child.node, child.text, block.font_size)
-            else:
-                self._measure(child)
 
     def _paint(self) -> Picture:
         shapes: list[Rectangle | Text] = []
         self._paint_block(self._root, 0.0, 0.0, _Inherited(), shapes)
         body = self._blocks.get(1, self._root)
-        first = [child for child in body.children if isinstance(child, _Block)][:1]
+        first = [child for child in body.children if isinstance(child, Block)][:1]
         colours = (block.style.background_color for block in (body, self._root, *first))
         return Picture(next(filter(None, colours), _BLACK), tuple(shapes[:MOST_SHAPES]))
 
     def _paint_block(
-        self, block: _Block, x: float, y: float, pen: _Inherited, shapes: list[Rectangle | Text]
+        self, block: Block, x: float, y: float, pen: _Inherited, shapes: list[Rectangle | Text]
     ) -> None:
         style = block.style
         if block.is_hidden or style.visibility == "hidden" or style.display == "none":
             return
-        left, top, width, height = self._tree.box(block.node)
+        left, top, width, height = self._box(block)
         x, y = x + left, y + top
         if style.color or style.font_size is not None or style.text_align or style.opacity < 1:
             size = pen.size if style.font_size is None else style.font_size
@@ -183,7 +185,7 @@ class Page:
         if thickness and colour:
             shapes.append(Rectangle(x, y, width, height, _faded(colour, pen), thickness))
         for child in block.children:
-            if isinstance(child, _Block):
+            if isinstance(child, Block):
                 self._paint_block(child, x, y, pen, shapes)
             elif child.text and pen.size:
                 left, top, width, _ = self._tree.box(child.node)
@@ -200,6 +202,7 @@ def _faded(colour: Colour, pen: _Inherited) -> Colour:
 
 def _lines(text: str, size: float, width: float) -> list[str]:
     """Broken just as Taffy breaks the row of its words."""
+    width += 1e-3
     if text_width(len(text), size) <= width:
         return [text]
     lines: list[str] = []
