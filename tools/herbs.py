@@ -13,7 +13,7 @@ class _Card:
         self._pen = ImageDraw.Draw(self.image)
 
     def _fill(self, light, height, tip):
-        return int(np.clip(128 * light * (0.62 + 0.7 * height), 0, 255)), int(255 * tip), 0, 255
+        return int(np.clip(128 * light * (0.78 + 0.45 * height), 0, 255)), int(255 * tip), 0, 255
 
     def blade(self, root, way, bend, width, tip=0.0):
         """It tapers and curves towards `bend`. Returns where it ends."""

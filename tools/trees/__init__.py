@@ -18,6 +18,8 @@ _MANIFEST = """(
     description: "Central European species in three ages, with autumn and winter models.",
 )
 """
+# The built-in plants, for where no mod has any.
+_STAND_INS = {"broadleaf": "rotbuche", "conifer": "fichte", "shrub": "hasel"}
 _COMPONENTS = {"float32": 5126, "uint16": 5123, "uint8": 5121}
 
 
@@ -66,7 +68,7 @@ def _geometry(plant):
     }, bytes(data)
 
 
-def _object(name, species, age, plant, seasons):
+def _object(stem, species, age, plant, seasons):
     kind = "nadelbaum" if species.leaf in ("frond", "needles") else "laubbaum"
     tags = ["strauch" if species.is_shrub else kind, age]
     tags += ["sommergruen"] * bool(species.autumn)
@@ -74,8 +76,8 @@ def _object(name, species, age, plant, seasons):
     reaches = [round(20 + 1.6 * plant.height), 900 if species.is_shrub else 12_000]
     lines = [
         f'name: "{species.name} ({species.english}), {age}"',
-        f'model: "trees/assets/{name}.gltf"',
-        *(f'{season}_model: Some("trees/assets/{name}_{season}.gltf")' for season in seasons[1:]),
+        f'model: "{stem}.gltf"',
+        *(f'{season}_model: Some("{stem}_{season}.gltf")' for season in seasons[1:]),
         f"lod_distances: {[float(reach) for reach in reaches]}",
         f"footprint: Some((length: {plant.width:.1f}, width: {plant.width:.1f}))",
         f"tags: {json.dumps(tags)}",
@@ -83,31 +85,39 @@ def _object(name, species, age, plant, seasons):
     return "(\n" + "".join(f"    {line},\n" for line in lines) + ")\n"
 
 
-def write(root: Path):
-    mod = root / "mods" / "trees"
-    assets, objects = mod / "assets", mod / "objects"
-    for folder in (assets, objects):
-        folder.mkdir(parents=True, exist_ok=True)
-    texts = {mod / "mod.ron": _MANIFEST}
-    for key, species in SPECIES.items():
-        seasons = ("summer", "autumn", "winter") if species.autumn else ("summer",)
+def _write_species(folder, mod, key, species, ages):
+    """`ages` gives the name of each object to make."""
+    assets, texts = folder / "assets", {}
+    for each in (assets, folder / "objects"):
+        each.mkdir(parents=True, exist_ok=True)
+    seasons = ("summer", "autumn", "winter") if species.autumn else ("summer",)
+    for season in seasons:
+        picture = texture(species, season, zlib.crc32(key.encode()))
+        picture.save(assets / f"{key}_{season}.png", optimize=True)
+    for age, name in ages.items():
+        tall, wide = AGES[age]
+        seed = zlib.crc32(name.encode())
+        plant = Plant(species, species.height * tall, species.width * wide, seed)
+        document, data = _geometry(plant)
+        (assets / f"{name}.bin").write_bytes(data)
+        document["buffers"] = [{"uri": f"{name}.bin", "byteLength": len(data)}]
         for season in seasons:
-            picture = texture(species, season, zlib.crc32(key.encode()))
-            picture.save(assets / f"{key}_{season}.png", optimize=True)
-        for age, (tall, wide) in AGES.items():
-            name = f"{key}_{age}"
-            plant = Plant(
-                species, species.height * tall, species.width * wide, zlib.crc32(name.encode())
-            )
-            document, data = _geometry(plant)
-            (assets / f"{name}.bin").write_bytes(data)
-            document["buffers"] = [{"uri": f"{name}.bin", "byteLength": len(data)}]
-            for season in seasons:
-                document["images"] = [{"uri": f"{key}_{season}.png"}]
-                # Twigs are so thin that they cover little of any texel.
-                document["materials"][0]["alphaMode"] = "BLEND" if season == "winter" else "MASK"
-                file = assets / f"{name}_{season}.gltf".replace("_summer", "")
-                texts[file] = json.dumps(document, separators=(",", ":"))
-            texts[objects / f"{name}.ron"] = _object(name, species, age, plant, seasons)
+            document["images"] = [{"uri": f"{key}_{season}.png"}]
+            # Twigs are so thin that they cover little of any texel.
+            document["materials"][0]["alphaMode"] = "BLEND" if season == "winter" else "MASK"
+            file = assets / f"{name}_{season}.gltf".replace("_summer", "")
+            texts[file] = json.dumps(document, separators=(",", ":"))
+        texts[folder / "objects" / f"{name}.ron"] = _object(
+            f"{mod}/assets/{name}", species, age, plant, seasons
+        )
     for file, text in texts.items():
         file.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write(root: Path):
+    mod, builtin = root / "mods" / "trees", root / "packages/content/src/railsim/content/builtin"
+    for key, species in SPECIES.items():
+        _write_species(mod, "trees", key, species, {age: f"{key}_{age}" for age in AGES})
+    (mod / "mod.ron").write_text(_MANIFEST, encoding="utf-8", newline="\n")
+    for key, like in _STAND_INS.items():
+        _write_species(builtin, "builtin", key, SPECIES[like]._replace(stands=""), {"mittel": key})

@@ -211,3 +211,14 @@ def test_a_track_type_s_pictures_cover_its_ballast_and_sleepers(write_mod, open_
         assert any("gone.png" in warning for warning in stage.world.warnings)
     assert 0.25 < (strongest == 0).mean() < 0.5
     assert (strongest == 2).mean() > 0.45
+
+
+def test_a_built_in_tree_stands_in_for_a_broken_one(write_mod):
+    mods = write_mod(
+        {"objects/elm.ron": '(name: "Elm", model: "m/assets/elm.gltf")', "assets/elm.gltf": "{"}
+    )
+    with staged(line(more=f'trees: [({place(20, 0)}, object: "m:elm")]'), [mods]) as stage:
+        frame = stage.frame(stage.camera(1000, (0, 3, 0), (20, 9, 0)), wait=True)
+        assert any("m:elm" in warning for warning in stage.world.warnings)
+    broadleaf, *_, elm = frame.vegetation.models
+    assert elm is broadleaf

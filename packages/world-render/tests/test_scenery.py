@@ -61,7 +61,7 @@ def test_neighbouring_tiles_meet_and_no_plant_floats_or_stands_near_the_track(si
     trees = np.concatenate([each.plant_rows[:, :3] + each.origin for each in (west, east)])
     heights, _, distances, *_ = land.survey(trees[:, ::2])
     assert len(trees) > 100
-    assert distances.min() > 9
+    assert distances.min() > 11.5
     assert np.abs(trees[:, 1] - heights).max() < 0.6
 
 

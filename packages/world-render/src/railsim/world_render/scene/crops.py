@@ -112,6 +112,9 @@ def growth(crop: Crop, day: float) -> tuple[str, float]:
 def _foliage(crop: Crop, stage: str) -> tuple[float, ...]:
     """The colours of its leaves and of its tips."""
     ripeness = {"R": 0.55, "P": 1.0, "S": 1.0, "B": 1.0}.get(stage, 0.0)
+    if crop.herb == _VINE:
+        # Grapes ripen on green vines, whose leaves turn afterwards.
+        ripeness = {"P": 0.1, "R": 1.0}.get(stage, ripeness)
     ripe = _STRAW if stage == "S" and crop.rows else crop.ripe
     ripe = (0.09, 0.07, 0.045) if stage == "B" and crop.rows else ripe
     leaves = tuple(a + (b - a) * ripeness for a, b in zip(crop.green, ripe, strict=True))

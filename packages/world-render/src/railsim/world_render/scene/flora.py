@@ -10,7 +10,8 @@ from railsim.content.terrain.grid import noise
 from railsim.world_coords import Floats
 
 BROADLEAF, CONIFER, SHRUB = range(3)
-"""The placeholders, which stand in where no mod has a plant."""
+"""The built-in plants, which stand in where no mod has one."""
+_BUILT_IN = ("builtin:broadleaf", "builtin:conifer", "builtin:shrub")
 _PLACEHOLDERS = {
     "laubwald": [BROADLEAF],
     "mischwald": [BROADLEAF, CONIFER],
@@ -25,7 +26,7 @@ _PLACEHOLDERS = {
 
 
 class Flora:
-    """`ids` are the objects of the kinds; those of the placeholders are empty."""
+    """`ids` are the objects of the kinds."""
 
     def __init__(
         self, objects: Mapping[str, SceneryObject] | None = None, line: LineSpec | None = None
@@ -37,8 +38,11 @@ class Flora:
             for stand in stands
         }
         named = {tree.object for tree in line.trees} if line else set()
-        self.ids = ("", "", "", *sorted((named & known.keys()).union(*members.values())))
-        self._numbers = {key: number for number, key in enumerate(self.ids) if key}
+        self.ids = (
+            *_BUILT_IN,
+            *sorted((named & known.keys()).union(*members.values()) - {*_BUILT_IN}),
+        )
+        self._numbers = {key: number for number, key in enumerate(self.ids)}
         self._stands = {
             stand: np.array(
                 [self._numbers[key] for key in keys] or _PLACEHOLDERS.get(stand, [BROADLEAF])

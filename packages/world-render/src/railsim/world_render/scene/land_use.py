@@ -174,7 +174,7 @@ class LandUse:
         dry = 1 - self.water.shares(1.0)
         cover = np.dstack(
             [
-                self._tilled.shares(0.5) * smoothstep(9, 13, to_track) * natural * dry,
+                self._tilled.shares(0.5) * smoothstep(10, 14, to_track) * natural * dry,
                 self._shade.shares(2.0) * smoothstep(11, 19, to_track),
                 (1 - dry) * natural,
                 self.paved.shares(0.3),

@@ -17,7 +17,7 @@ from railsim.world_render.scene.surroundings import Plot
 
 _Plants = tuple[Floats, NDArray[np.int64], Floats]
 """Places, kinds and scales."""
-_TREES_FROM, _SMALL_TREES_FROM, _SHRUBS_FROM = 17.0, 12.0, 9.5
+_TREES_FROM, _SMALL_TREES_FROM, _SHRUBS_FROM = 17.0, 14.0, 12.0
 # A tree of the line that names no object is a shrub below this scale.
 _TALLEST_SHRUB = 0.4
 _ORCHARD_SPACING, _SIGHT_AT_CROSSINGS = 8.0, 28.0
@@ -104,8 +104,8 @@ class Planting:
             is_slope = tile.interpolated(np.abs(tile.survey.moved), points) > 1.0
             distance = self._to_track(points)
             thicket = 2.6 * noise(points, 110.0) - 0.85
-            grows = ((distance < 13) | is_slope) & (chance.random(len(points)) < thicket)
-            grows &= (use.gardens.at(points) == 0) | (distance < 14)
+            grows = ((distance < 15.5) | is_slope) & (chance.random(len(points)) < thicket)
+            grows &= (use.gardens.at(points) == 0) | (distance < 15.5)
             for _, lane in self._plot.lanes:
                 # At a level crossing, drivers must see along the line.
                 for place in lane[self._to_track(lane) < 4][::3]:

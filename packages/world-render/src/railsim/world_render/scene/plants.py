@@ -1,20 +1,18 @@
 """The models of a line's plants, and the choice of those that are near enough to be drawn whole."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from railsim.content import SceneryObject
 from railsim.content.gltf import Model, Primitive, Texture
 from railsim.schema import InputError
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import ModelBuilder, Shape, X, cylinder, lathe, paint
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.scene.camera import Camera
-from railsim.world_render.scene.flora import BROADLEAF, CONIFER, Flora
+from railsim.world_render.scene.flora import BROADLEAF, Flora
 from railsim.world_render.scene.library import Library, read_model
 from railsim.world_render.scene.mesh import Geometry
 from railsim.world_render.scene.objects import level_limits, may_be_seen, seasonal_model
@@ -71,21 +69,6 @@ def plant_model(model: Model) -> PlantModel:
     return PlantModel(tuple(shown[:_MOST_LEVELS]), max(height, 0.1), max(radius, 0.1), cutoff)
 
 
-@cache
-def _placeholder(kind: int) -> PlantModel:
-    share = np.linspace(0, 1, 7)
-    height, radius, foot = {BROADLEAF: (20, 6.5, 4), CONIFER: (24, 4.5, 3)}.get(kind, (4, 2.5, 0))
-    bulge = (
-        np.minimum(8 * share, 1 - share) if kind == CONIFER else np.sin(np.pi * share**0.8) ** 0.7
-    )
-    outline = np.column_stack([radius * bulge.clip(0), foot + share * (height - foot)])
-    crown: Shape = lathe(outline, paint("#31482a" if kind == CONIFER else "#465f2b", 1.0), 9)
-    trunk = cylinder((0, -0.5, 0), (0, foot + 1, 0), 0.015 * height, paint("#54493c", 1.0), 6)
-    builder = ModelBuilder()
-    builder.add("plant", crown.turned(X, -90) + trunk)
-    return plant_model(builder.build())
-
-
 class _Kind(NamedTuple):
     """`limits` are where its levels end. The last is where the plant does."""
 
@@ -99,15 +82,17 @@ class Plants:
         self._chosen_for: object = None
 
     def _kind(self, number: int, season: Season) -> _Kind:
-        if key := self._flora.ids[number]:
-            spec: SceneryObject = self._library.mods.objects[key]
-            try:
-                path = self._library.mods.asset(seasonal_model(spec, season))
-                model = _loaded(path, path.stat().st_mtime_ns)
-                return _Kind(model, level_limits(spec, len(model.levels), _TREES_END))
-            except (InputError, OSError) as error:
-                self._library.warn(f"object {key}: {error}; a plain tree stands in")
-        return _Kind(_placeholder(number if not key else BROADLEAF), [np.inf])
+        key = self._flora.ids[number]
+        spec = self._library.mods.objects[key]
+        try:
+            path = self._library.mods.asset(seasonal_model(spec, season))
+            model = _loaded(path, path.stat().st_mtime_ns)
+        except (InputError, OSError) as error:
+            if number == BROADLEAF:
+                raise
+            self._library.warn(f"object {key}: {error}; a built-in tree stands in")
+            return self._kind(BROADLEAF, season)
+        return _Kind(model, level_limits(spec, len(model.levels), _TREES_END))
 
     def _choose(self, season: Season, detail: float) -> None:
         kinds = [self._kind(number, season) for number in range(len(self._flora.ids))]

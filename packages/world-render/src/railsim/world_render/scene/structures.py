@@ -28,7 +28,7 @@ _LONGEST_WING = 9.0
 # ground.frag leaves out the ground in a box just outside this outline.
 _BORE = ((0.0, 7.6), (1.5, 7.45), (2.8, 6.7), (3.6, 5.5), (3.9, 4.0), (3.9, -0.9))
 _SHARED_BORE = ((0.0, 7.6), (3.9, 7.6))
-_CONCRETE = patterned("#9d998f", Pattern.Concrete)
+_CONCRETE = patterned("#8a867c", Pattern.Concrete)
 _MASONRY = patterned("#8f8371", Pattern.Ashlar)
 _LINING = patterned("#3a3835", Pattern.Concrete)
 _RAILING = paint("#4d5d58", 0.6)
@@ -129,7 +129,11 @@ def _pier(land: Land, frame: Floats) -> Shape:
 
 def _abutment(land: Land, frame: Floats) -> Shape:
     foot = -_depth_below(land, frame) - 6
-    return block((-_DECK_EDGE, foot, -1.5), (_DECK_EDGE, -FORMATION_DEPTH - 0.02, 6.0), _CONCRETE)
+    shape = block((-_DECK_EDGE, foot, -1.5), (_DECK_EDGE, -FORMATION_DEPTH - 0.4, 6.0), _CONCRETE)
+    for side in outer_sides(land, frame):
+        rim = side * (_DECK_EDGE + 0.02)
+        shape += block((rim - side * 0.74, foot, 0.0), (rim, -0.2, 6.0), _CONCRETE)
+    return shape
 
 
 def _bore(land: Land, edge: int, start: float, end: float) -> Shape:

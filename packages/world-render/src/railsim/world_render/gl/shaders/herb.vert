@@ -57,13 +57,13 @@ void main() {
         leaves = mix(leaves, crop.leaves * vigour(broad, patches), crop.rows > 0.0 ? 1.0 : 0.65);
         tips = crop.tips * vigour(broad, patches);
     }
-    leaves *= 0.9 + 0.2 * luck.w;
+    leaves *= 1.02 + 0.12 * luck.w;
     float range = length(foot), is_coarse = step(1.0, layer.y);
     height *= fading(0.6 * layer.z, layer.z, range) * smoothstep(0.45 * layer.y, 0.7 * layer.y + 0.01, range);
     // From high above, cards would show as rows.
     height *= fading(0.12, 0.3, -foot.y / range * smoothstep(6.0, 16.0, -foot.y) / max(height, 1.0));
     height -= 0.35 * snow_cover;
-    float width = max(1.9 * layer.x, 0.55 * height);
+    float width = max((is_sown ? 1.9 : 1.25) * layer.x, 0.55 * height);
     if (is_in_rows) width = min(width, (1.0 + 2.0 * is_coarse) * max(1.5 * height, 0.3));
     bool grows = height > mix(0.06, 0.25, is_coarse) && use.b < 0.5 && use.a < 0.1 && normal.y > 0.76;
     // Wide cards would reach over the ballast.
