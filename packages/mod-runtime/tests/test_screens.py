@@ -136,7 +136,7 @@ def test_the_mod_check_names_a_page_that_does_not_load(write_mod):
     spec = Cab(load_mods([]), 'html: Some("m/p.html")').run.player.cab_vehicle.spec
     mods = write_mod({"vehicles/v.ron": dumps(spec), "p.html": "<script>\nnope()</script>"})
     (note,) = check_mods([mods / "m"], others=[])
-    assert "p.html: warning: line 2 of its script: ReferenceError" in str(note)
+    assert "p.html: line 2 of its script: ReferenceError" in str(note)
 
 
 def test_the_ebula_lists_the_limits_gradients_signals_and_stops_of_the_musterbahn():
