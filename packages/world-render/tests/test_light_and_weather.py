@@ -159,6 +159,14 @@ def test_a_wet_road_mirrors_a_wall_and_a_dry_one_does_not(shot):
     assert dry[..., 0].mean() < 1.15 * dry[..., 1].mean()
 
 
+def test_among_a_hundred_lamps_the_nearest_still_gives_light(shot):
+    row = LAMP + np.outer(np.arange(99, -1, -1), [0, 0, -30, 0, 0, 0, 0]).astype(np.float32)
+    none, one, all_ = (shot(yard(sun=(0, -30), lamps=lamps)) for lamps in ([], [LAMP], [row]))
+    under = np.s_[98:106, 140:160]
+    assert one[under].mean() > 2 * none[under].mean()
+    assert all_[under].mean() == pytest.approx(one[under].mean(), abs=1)
+
+
 def finely(display, frame):
     """With 16 pixels for each, averaged."""
     size, context = (4 * SIZE[0], 4 * SIZE[1]), display.device.context

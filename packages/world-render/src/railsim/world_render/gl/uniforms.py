@@ -14,7 +14,7 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Quality
 
 _MOST_LAMPS = 24
-_ROWS = 30 + 2 * _MOST_LAMPS
+_ROWS = 33 + 2 * _MOST_LAMPS
 _TEXTURE_PERIOD = 16384.0
 _CLOUD_PERIOD = 262_144.0
 # Contrast falls to 2 % at the meteorological visibility (Koschmieder).
