@@ -1,6 +1,7 @@
 """Makes the committed models and textures anew: `python tools/generate.py [GROUP...]`."""
 
 import argparse
+import json
 import re
 from pathlib import Path
 
@@ -20,14 +21,19 @@ from railsim.content import dumps
 ROOT = Path(__file__).resolve().parent.parent
 BUILTIN = "packages/content/src/railsim/content/builtin"
 VEHICLES = {
-    "br101": (br101.br101, ["br101"]),
-    "br110": (mainline.br110, ["br110"]),
-    "br218": (mainline.br218, ["br218"]),
-    "br232": (mainline.br232, ["br232"]),
-    "br52": (br52.br52, ["br52"]),
-    "railcar": (mainline.railcar, ["railcar"]),
-    "coach": (hauled.coach, ["coach"]),
-    "eaos": (hauled.eaos, ["eaos", "eaos_k"]),
+    "br101": br101.br101,
+    "br110": mainline.br110,
+    "br218": mainline.br218,
+    "br232": mainline.br232,
+    "br52": br52.br52,
+    "railcar": mainline.railcar,
+    "coach": hauled.coach,
+    "eaos": hauled.eaos,
+}
+# Besides the built-in vehicle of its name, these files use a model.
+ALSO_USED_BY = {
+    "br101": ["mods/example/vehicles/br101_afb.ron"],
+    "eaos": [f"{BUILTIN}/vehicles/eaos_k.ron"],
 }
 _MODEL_KEY = re.compile(r"^    model: Some\(\(\n.*?^    \)\),\n", re.MULTILINE | re.DOTALL)
 
@@ -41,21 +47,25 @@ def model_key(entry):
 
     text = f'    model: Some((\n        file: "{entry.file}",\n'
     text += listed("lods", entry.lods, " " * 8) + listed("parts", entry.parts, " " * 8)
-    if entry.cab:
-        text += f"        cab: Some((\n            eye: {entry.cab.eye},\n"
-        text += listed("controls", entry.cab.controls, " " * 12) + "        )),\n"
-    return text + "    )),\n"
+    text += listed("seats", entry.seats, " " * 8)
+    if cab := entry.cab:
+        text += f"        cab: Some((\n            eye: {cab.eye},\n"
+        text += listed("controls", cab.controls, " " * 12)
+        if cab.wiper:
+            text += f"            windscreen: {json.dumps(cab.windscreen)},\n"
+            text += f"            wiper: Some({dumps(cab.wiper, one_line=True).strip()}),\n"
+        text += "        )),\n"
+    return text + listed("displays", entry.displays, " " * 8) + "    )),\n"
 
 
 def write_vehicles(root):
-    for name, (make, users) in VEHICLES.items():
+    for name, make in VEHICLES.items():
         builder = make()
         write_glb(builder.build(), root / BUILTIN / "assets" / f"{name}.glb")
         key = model_key(builder.entry(f"builtin/assets/{name}.glb"))
-        for user in users:
-            path = root / BUILTIN / "vehicles" / f"{user}.ron"
-            text = _MODEL_KEY.sub("", path.read_text(encoding="utf-8")).rstrip()
-            path.write_text(f"{text.removesuffix(')')}{key})\n", encoding="utf-8", newline="\n")
+        for user in (f"{BUILTIN}/vehicles/{name}.ron", *ALSO_USED_BY.get(name, ())):
+            text = _MODEL_KEY.sub("", (root / user).read_text(encoding="utf-8")).rstrip()
+            (root / user).write_text(f"{text.removesuffix(')')}{key})\n", "utf-8", newline="\n")
 
 
 GROUPS = {"vehicles": write_vehicles, "signals": signals.write, "textures": textures.write}

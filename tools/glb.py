@@ -134,6 +134,8 @@ def _material(material):
             "roughnessFactor": material.roughness,
         },
     }
+    if material.alpha_mode != "OPAQUE":
+        entry["alphaMode"] = material.alpha_mode
     strength = max(1.0, *material.emissive)
     if any(material.emissive):
         entry["emissiveFactor"] = [round(channel / strength, 5) for channel in material.emissive]

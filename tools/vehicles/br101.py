@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from railsim.sim_core import Input
 from railsim.world_render.modelling import (
     Shape,
     block,
@@ -16,10 +17,12 @@ from railsim.world_render.modelling import (
 )
 from railsim.world_render.stock import fittings
 from railsim.world_render.stock.bodies import FRAME_GREY
-from railsim.world_render.stock.cab import add_cab
+from railsim.world_render.stock.cab import add_cab, seat_behind
 from railsim.world_render.stock.fittings import GLASS, RUBBER, SOOT, STEEL, UNDERFRAME, WHITE
 from railsim.world_render.stock.hull import Hull, eased, patch
+from railsim.world_render.stock.interiors import add_machine_room
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
+from vehicles.desks import outfit
 
 TRAFFIC_RED = paint("#b8141a", 0.27)
 NUMBER = "101 042-0"
@@ -119,5 +122,8 @@ def br101():
     fittings.add_lights(builder, HULL, white, red, 0.095)
     fittings.add_bogies(builder, 5.475, (-1.325, 1.325), 0.625)
     fittings.add_pantographs(builder, 5.4, 3.88, paint("#5d6266", 0.45))
-    add_cab(builder, -8.52, 220)
+    softkeys = (Input(Input.Display0 + key) for key in range(6))
+    desk = outfit("br101", "#6c8194", *softkeys, has_screens=True, number=NUMBER)
+    add_cab(builder, seat_behind(-8.52), desk, ends=2)
+    add_machine_room(builder)
     return builder

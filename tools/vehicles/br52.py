@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from railsim.sim_core.vehicle.model import CabModel, Rotate, Translate
+from railsim.sim_core.vehicle.model import Rotate, Translate
 from railsim.world_render.modelling import (
     Shape,
     X,
@@ -27,6 +27,7 @@ from railsim.world_render.modelling import (
 from railsim.world_render.stock import fittings
 from railsim.world_render.stock.fittings import SOOT, STEEL, WHITE, across
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
+from vehicles.footplate import add_footplate
 
 BLACK = paint("#1a1b1d", 0.42)
 RED = paint("#a81c16", 0.5)
@@ -181,5 +182,5 @@ def br52():
         builder.part(f"headlight_{end}", f"headlight:{end}", lit.at_each(places))
         red = disc(0.11, glowing("#ff1408", 2)).moved(z=0.008).turned((0, 1, 0), turn)
         builder.part(f"taillight_{end}", f"taillight:{end}", red.at_each(places[:2]))
-    builder.cab = CabModel(eye=(1.22, 3.2, 0.75))
+    add_footplate(builder)
     return builder

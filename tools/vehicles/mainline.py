@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from railsim.sim_core import Input
 from railsim.world_render.modelling import (
     Shape,
     block,
@@ -17,7 +18,9 @@ from railsim.world_render.stock import bodies, fittings
 from railsim.world_render.stock.bodies import FRAME_GREY, ROOF_GREY
 from railsim.world_render.stock.fittings import RUBBER, SOOT, UNDERFRAME, WHITE, grille, window
 from railsim.world_render.stock.hull import Hull, eased, patch
+from railsim.world_render.stock.interiors import add_machine_room, add_saloon_between_cabs
 from vehicles.br101 import TRAFFIC_RED
+from vehicles.desks import outfit
 
 SILVER = paint("#b9bcbe", 0.4, 0.4)
 
@@ -46,7 +49,8 @@ def br110():
     blue = paint("#1c2f5c", 0.3)
     hull = bodies.boxy_hull(16.4, rake=0.22, bow=0.36)
     bands = [(0, RUBBER), (1.32, blue), (1.86, SILVER), (1.91, blue), (3.48, SILVER)]
-    builder = bodies.traction_unit(hull, bands, 150)
+    builder = bodies.traction_unit(hull, bands, outfit("br110", "#6f8a78"))
+    add_machine_room(builder)
     vents = Shape.join(grille(at, at + 0.95, 2.45, 3.1, SILVER) for at in (0.75, 1.8, 2.85, 3.9))
     shape = quartered(hull, vents) + hull.on_side(window(-0.55, 0.55, 2.48, 3.08)).on_both_sides()
     shape += block((-0.8, 3.8, -1.9), (0.8, 4.15, 1.9), SILVER) + tank(1.1)
@@ -65,9 +69,9 @@ def br218():
     section = eased([(1.05, 1.5), (3.3, 1.5), (3.85, 1.05), (3.98, 0.0)], 0.12)
     nose = eased([(1.05, 0.2), (2.2, 0.0), (3.5, 0.36), (3.98, 0.95)], 0.05)
     hull = Hull(7.65, section, nose, 0.16, 0.14)
-    builder = bodies.traction_unit(
-        hull, [(0, FRAME_GREY), (1.42, TRAFFIC_RED), (3.62, FRAME_GREY)], 140
-    )
+    bands = [(0, FRAME_GREY), (1.42, TRAFFIC_RED), (3.62, FRAME_GREY)]
+    builder = bodies.traction_unit(hull, bands, outfit("br218", "#7b8580", Input.RoadGear))
+    add_machine_room(builder)
     flat = grille(3.1, 4.8, 2.3, 3.15, TRAFFIC_RED) + window(1.7, 2.6, 2.55, 3.1)
     shape = quartered(hull, flat + grille(0.15, 1.25, 2.3, 3.15, TRAFFIC_RED))
     shape += hull.on_front(patch(-0.5, 0.5, 1.52, 1.74, WHITE)).at_both_ends()
@@ -85,7 +89,8 @@ def br232():
     red = paint("#8a1a22", 0.35)
     hull = bodies.boxy_hull(20.82, rake=0.2, bow=0.1, sill=1.15)
     bands = [(0, FRAME_GREY), (1.42, red), (1.84, WHITE), (1.96, red), (3.55, ROOF_GREY)]
-    builder = bodies.traction_unit(hull, bands, 120)
+    builder = bodies.traction_unit(hull, bands, outfit("br232", "#8b8a72"))
+    add_machine_room(builder)
     flat = Shape.join(window(at, at + 0.8, 2.65, 3.1) for at in (0.5, 2.1, 3.7))
     shape = quartered(hull, flat + grille(5.0, 7.0, 2.45, 3.15, red))
     ribs = box((0.03, 0.03, 14.2), red).at_each(
@@ -104,11 +109,10 @@ def railcar():
     nose = eased([(0.55, 0.25), (1.3, 0.0), (2.1, 0.1), (3.55, 0.8), (3.82, 1.6)], 0.25)
     hull = Hull(20.35, section, nose, 0.22, 0.22)
     bands = [(0, FRAME_GREY), (0.85, WHITE), (1.1, TRAFFIC_RED), (3.5, ROOF_GREY)]
-    builder = bodies.traction_unit(hull, bands, 120, has_buffers=False)
+    builder = bodies.traction_unit(hull, bands, outfit("railcar", "#4c6a94"), has_buffers=False)
     places = [*np.arange(1.6, 8.5, 1.7), *np.arange(11.6, 17, 1.7)]
     flat = Shape.join(window(at - 0.74, at + 0.74, 1.95, 2.95) for at in places)
-    bellows = Hull(0.35, section * (1, 1.012) + (0.01, 0), np.zeros((1, 2)), 0, 0.04)
-    shape = quartered(hull, flat) + bellows.skin([(0, RUBBER)])
+    shape = quartered(hull, flat + patch(0, 0.35, 0.56, 3.81, RUBBER).moved(z=0.01))
     shape += box((1.6, 0.3, 3.0), ROOF_GREY, (0, 3.88, 9.0)).at_both_ends()
     shape += box((2.4, 0.35, 9.0), UNDERFRAME, (0, 0.42, 8.0)).at_both_ends()
     builder.add("equipment", shape + fittings.bogie_frame((-1.3, 1.3), 0.385))
@@ -119,5 +123,7 @@ def railcar():
         place = translation(0, 0.385, z)
         builder.part(f"axle_middle_{number}", "wheel", wheels, place, fittings.rolling(0.385))
     bodies.add_doors(builder, hull, (10.0, -10.0), WHITE)
+    windows = [way * at for way in (-1, 1) for at in places]
+    add_saloon_between_cabs(builder, windows, (0.74, 1.95, 2.95), (10.0, -10.0))
     fittings.add_bogies(builder, 16.0, (-0.95, 0.95), 0.385)
     return builder

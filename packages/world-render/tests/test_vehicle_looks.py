@@ -173,15 +173,11 @@ def test_to_drive_backwards_one_changes_ends_only_where_there_is_a_second_cab(na
 def pose_of(stage, spec, node):
     """From the node's own frame to the vehicle's, for the only vehicle in the picture."""
     model = load_model(stage.mods.asset(spec.model.file))
-    bound = {model.find(part.node) for part in spec.model.parts}
-    bound |= {index for index, each in enumerate(model.nodes) if each.name.endswith("_NIGHT")}
-    bound |= {model.find(each.node) for each in (spec.model.cab.controls if spec.model.cab else ())}
+    slots = stage.world._vehicles.looks(0).outside.rig.slots
     poses = stage.frame(stage.camera(500, (0, 0, 0), (0, 0, -1))).models[-1].poses[0].astype(float)
     poses[:, 3] = 0, 0, 0, 1
     index = model.find(node)
-    return np.linalg.solve(poses[0], poses[sorted(bound).index(index) + 1]) @ model.rest_matrix(
-        index
-    )
+    return np.linalg.solve(poses[0], poses[slots[index]]) @ model.rest_matrix(index)
 
 
 @pytest.mark.parametrize("name", FLEET)

@@ -12,6 +12,7 @@ from railsim.world_render.gl.target import LightTarget
 from railsim.world_render.gl.uniforms import Uniforms
 from railsim.world_render.gl.upscaler import Upscaler
 from railsim.world_render.gl.weather import VolumePass, WeatherPass
+from railsim.world_render.gl.windscreen import WindscreenPass
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Level, Quality
 
@@ -61,6 +62,7 @@ class _Scene:
         self.uniforms, self.sky_maps = Uniforms(device), SkyMaps(device)
         self.surfaces, self.roofs = Surfaces(device), RoofMap(device)
         self.weather, self.glows = WeatherPass(device), GlowPass(device)
+        self.windscreen = WindscreenPass(device)
 
 
 class _Screen:
@@ -108,6 +110,7 @@ class _Screen:
         blend_premultiplied(self._context)
         scene.weather.draw(frame)
         scene.glows.draw(frame)
+        scene.windscreen.draw(frame)
         target.end()
 
         if self._volume:

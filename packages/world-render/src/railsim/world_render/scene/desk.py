@@ -1,14 +1,21 @@
 """The values that the parts of the occupied cab follow."""
 
 import math
+from collections.abc import Callable, Sequence
 
-from railsim.sim_core import KMH, Input, Train
+import numpy as np
+
+from railsim.sim_core import KMH, Input, Train, Vehicle
+from railsim.sim_core.controls import TRAVELS
 from railsim.sim_core.vehicle.model import CabControl
+from railsim.world_coords import Floats
 
-_DEFAULT_DIAL_KMH = 160.0
 # Share of a cycle in which the wiper moves, and the cycle in seconds: interval, slow, fast.
 _WIPING = ((1 / 3, 5.0), (1.0, 1 / 0.45), (1.0, 1 / 0.8))
+_CAB_ONLY = ("lamp:", "digit:")
+_SLIPPING = 0.3  # m/s
 CONTROL = "control:"
+_Reader = Callable[[Train, Vehicle], float]
 
 
 def control_source(control: CabControl) -> str:
@@ -23,55 +30,103 @@ def wiper_sweep(mode: int, time: float) -> float:
     return (1 - math.cos(math.tau * min(time % period / period / share, 1.0))) / 2
 
 
+def _share(value: float, low: float = 0.0) -> float:
+    return min(max(value, low), 1.0)
+
+
+def _effort(train: Train, vehicle: Vehicle) -> float:
+    heading = math.copysign(1, vehicle.speed or train.cab.reverser * train.cab_direction)
+    return _share(heading * vehicle.tractive_effort / 400e3, -1.0)
+
+
+def _of_the_boiler(gauge: str, scale: float = 1.0) -> _Reader:
+    def read(_: Train, vehicle: Vehicle) -> float:
+        boiler = next(filter(None, (drive.boiler for drive in vehicle.drives)), None)
+        return _share(getattr(boiler, gauge) / scale) if boiler else math.nan
+
+    return read
+
+
+def _engine_speed(_: Train, vehicle: Vehicle) -> float:
+    return _share(max((drive.engine_rpm for drive in vehicle.drives), default=0.0) / 2500)
+
+
+_READERS: dict[str, _Reader] = {
+    "gauge:speed": lambda _, own: _share(abs(own.speed) / KMH / own.spec.dial_speed_kmh),
+    "gauge:brake_pipe": lambda _, own: _share(own.pipe_pressure / 6),
+    "gauge:cylinder": lambda _, own: _share(own.automatic_pressure / 6),
+    "gauge:main_reservoir": lambda _, own: _share(own.main_reservoir_pressure / 12),
+    "gauge:tractive_effort": _effort,
+    "gauge:line_voltage": lambda _, own: _share(own.line_voltage * (own.pantograph >= 1) / 30e3),
+    "gauge:engine_rpm": _engine_speed,
+    "gauge:boiler_pressure": _of_the_boiler("pressure", 20),
+    "gauge:water_glass": _of_the_boiler("water_glass"),
+    "gauge:fire": _of_the_boiler("fire"),
+    "lamp:main_switch": lambda _, own: own.main_switch,
+    "lamp:sanding": lambda _, own: own.sanding,
+    "lamp:compressor": lambda _, own: own.compressor,
+    "lamp:parking_brake": lambda _, own: own.parking_brake > 0.5 and own.battery,
+    "lamp:slip": lambda _, own: abs(own.slip) > _SLIPPING,
+    "lamp:doors": lambda train, _: train.doors_unlocked,
+    "switch:throttle": lambda train, _: train.cab.throttle,
+    "switch:reverser": lambda train, _: train.cab.reverser,
+    "switch:direct_brake": lambda train, _: train.cab.direct_brake,
+    "switch:cab_light": lambda train, _: train.cab.cab_light,
+    "switch:instrument_light": lambda train, _: train.cab.instrument_light,
+}
+
+
 class Desk:
-    """Read once a frame."""
+    """Reads the `sources` of a rig. They are sorted out once, since a cab has hundreds."""
 
-    def __init__(self, train: Train, time: float) -> None:
-        self._train = train
-        cab, vehicle, protection = train.cab, train.cab_vehicle, train.protection
-        dial = vehicle.spec.v_max or _DEFAULT_DIAL_KMH
-        self._numbers = numbers = protection.values
-        shares = {
-            "speed": abs(vehicle.speed) / KMH / dial,
-            "brake_pipe": vehicle.pipe_pressure / 6,
-            "cylinder": vehicle.automatic_pressure / 6,
-            "main_reservoir": vehicle.main_reservoir_pressure / 12,
+    def __init__(self, sources: Sequence[str]) -> None:
+        self.unoccupied = np.array([0.0 if s.startswith(_CAB_ONLY) else np.nan for s in sources])
+        """Lamps and figures are dark, and all else is as modelled."""
+        self._column = column = {source: number for number, source in enumerate(sources)}
+        self._blank = np.array([0.0 if s.startswith("digit:") else np.nan for s in sources])
+        self._readers = [(column[name], read) for name, read in _READERS.items() if name in column]
+        travels = {
+            column[source]: travel
+            for control, travel in TRAVELS.items()
+            if (source := f"{CONTROL}{control.name}") in column
         }
-        for name, scale in (
-            ("mfa_v_soll", dial),
-            ("mfa_v_ziel", dial),
-            ("mfa_zielentfernung", 4000),
-        ):
-            if name in numbers:
-                shares[name] = numbers[name] / scale
-        heading = math.copysign(1, vehicle.speed or cab.reverser * train.cab_direction)
-        self._values: dict[str, float] = {
-            **{f"gauge:{name}": value for name, value in numbers.items()},
-            **{f"gauge:{name}": min(max(share, 0.0), 1.0) for name, share in shares.items()},
-            **{f"lamp:{name}": lamp.is_lit(time) for name, lamp in protection.lamps.items()},
-            "gauge:tractive_effort": min(max(heading * vehicle.tractive_effort / 400e3, -1.0), 1.0),
-            "lamp:main_switch": vehicle.main_switch,
-            "lamp:sanding": vehicle.sanding,
-            "switch:throttle": cab.throttle,
-            "switch:reverser": cab.reverser,
-            "switch:direct_brake": cab.direct_brake,
-            "switch:cab_light": cab.cab_light,
-            "switch:instrument_light": cab.instrument_light,
-            "wiper": wiper_sweep(cab.wipers, time),
-        }
+        self._controls = np.array(list(travels), np.intp)
+        self._fields = [travel.field for travel in travels.values()]
+        self._lows = np.array([travel.low for travel in travels.values()])
+        self._spans = np.array([travel.high - travel.low for travel in travels.values()])
+        digits = (s.partition("=")[0].split(":") for s in sources if s.startswith("digit:"))
+        self._digits = {(words[1], words[2]) for words in digits if len(words) == 3}
+        self._has_indicators = any(s.startswith(("gauge:", *_CAB_ONLY)) for s in sources)
 
-    def value(self, source: str) -> float:
+    def read(self, train: Train, time: float) -> Floats:
         """NaN for a function that means nothing here."""
-        if (value := self._values.get(source)) is not None:
-            return value
-        if source.startswith(CONTROL):
-            name = source.removeprefix(CONTROL)
-            return self._train.control(Input[name]) if name in Input.__members__ else math.nan
-        if source.startswith("digit:"):
-            indicator, _, rest = source.removeprefix("digit:").partition(":")
-            place, _, figure = rest.partition("=")
-            return float(digit_at(self._numbers.get(indicator), place) == figure)
-        return math.nan
+        values, cab, vehicle = self._blank.copy(), train.cab, train.cab_vehicle
+        positions = np.array([getattr(cab, field) for field in self._fields], float)
+        values[self._controls] = (positions - self._lows) / self._spans
+        named = self._indicators(train, vehicle, time) if self._has_indicators else {}
+        named["wiper"] = wiper_sweep(cab.wipers, time)
+        for source, value in named.items():
+            if source in self._column:
+                values[self._column[source]] = value
+        for column, read in self._readers:
+            values[column] = read(train, vehicle)
+        return values
+
+    def _indicators(self, train: Train, vehicle: Vehicle, time: float) -> dict[str, float]:
+        protection, dial = train.protection, vehicle.spec.dial_speed_kmh
+        numbers = protection.values
+        scales = {"mfa_v_soll": dial, "mfa_v_ziel": dial, "mfa_zielentfernung": 4000}
+        named: dict[str, float] = {
+            f"lamp:{name}": lamp.is_lit(time) for name, lamp in protection.lamps.items()
+        }
+        for name, value in numbers.items():
+            named[f"gauge:{name}"] = _share(value / scales[name]) if name in scales else value
+        if self._digits and vehicle.battery:
+            own = {"speed": abs(vehicle.speed) / KMH, "afb_target": train.cab.afb_target * dial}
+            numbers = numbers | own
+        for name, place in self._digits:
+            named[f"digit:{name}:{place}={digit_at(numbers.get(name), place)}"] = 1.0
+        return named
 
 
 def digit_at(value: float | None, place: str) -> str:

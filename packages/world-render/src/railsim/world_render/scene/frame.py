@@ -16,6 +16,7 @@ from railsim.world_render.scene.mesh import Batch, Mesh
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import PieceDraw, TileDraw, Vegetation
+from railsim.world_render.scene.windscreen import WetPane
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,8 @@ class ModelDraw:
     """Copies of a mesh.
 
     `poses` is `(copies, slots, 4, 4)`: three rows from the model to camera-relative positions,
-    all zero for a hidden slot, then a row that starts with the factor on the slot's glow.
+    all zero for a hidden slot, then a row that starts with the factor on the slot's glow
+    and, unless it is skinned, goes on with 1 for what is indoors.
     A `level` of `None` draws every level of detail.
     """
 
@@ -90,6 +92,7 @@ class Frame:
     strike: Strike | None = None
     lamps: list[NDArray[np.float32]] = field(default_factory=list)
     bodies: Bodies | None = None
+    wet_panes: list[WetPane] = field(default_factory=list)
 
     @property
     def wind(self) -> Floats:

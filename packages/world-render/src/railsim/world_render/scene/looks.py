@@ -1,8 +1,9 @@
-"""Turns a vehicle's file into a rig."""
+"""Turns a vehicle's file into rigs: one for its outside, and one for what is seen only aboard."""
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,16 +15,21 @@ from railsim.sim_core import Vehicle, VehicleSpec
 from railsim.sim_core.vehicle.model import VehicleModel
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation, translation
-from railsim.world_render.scene.cab import Handle, Screen, handles_of, with_screens
-from railsim.world_render.scene.desk import control_source
+from railsim.world_render.scene.cab import handles_of, with_screens
+from railsim.world_render.scene.desk import Desk, control_source
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.rig import Binding, Rig
+from railsim.world_render.scene.windscreen import panes_of
+from railsim.world_render.stock.cab import add_cab
+from railsim.world_render.stock.console import Outfit
 from railsim.world_render.stock.stand_in import stand_in
+from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
 _DEFAULT_EYE = (-0.6, 2.8, -8.0)
 _CRANK = re.compile(r"crank:(\d{1,2}(?:\.\d+)?):(-?\d{1,3})")
 _SEATED_EYE_HEIGHT, _USUAL_FLOOR = 1.5, 1.25
 _LAMP_FUNCTIONS = ("headlight:", "taillight:")
+_INSIDE = "_INSIDE"
 
 
 class Interior(NamedTuple):
@@ -34,24 +40,83 @@ class Interior(NamedTuple):
     seats: Floats
 
 
-@dataclass(frozen=True, eq=False)
+class Section:
+    """Some `nodes` of a model, ready to be drawn and worked."""
+
+    def __init__(
+        self, spec: VehicleSpec, model: Model, entry: VehicleModel, nodes: Container[int]
+    ) -> None:
+        moving = set()
+        for index in reversed(range(len(model.nodes))):
+            if index in nodes or index in moving:
+                moving |= {index, model.nodes[index].parent}
+        # The others keep their indices. One that carries none of ours loses its name and binding.
+        own = [
+            node
+            if index in nodes
+            else replace(node, primitives=(), name=node.name if index in moving else "")
+            for index, node in enumerate(model.nodes)
+        ]
+        model = replace(model, nodes=tuple(own))
+        self.rig = Rig(model, _bindings(spec, model, entry), entry.lods)
+        self.desk = Desk(self.rig.sources)
+        self.handles = tuple(handles_of(model, entry.cab.controls if entry.cab else ()))
+        self.panes = tuple(panes_of(model, entry.cab, self.rig.slots)) if entry.cab else ()
+        lights = (model.find(part.node) for part in entry.parts if part.function == "room_light")
+        self.lights = np.array([model.rest_matrix(n)[:, 3] for n in lights if n is not None])
+
+
 class Looks:
     """`pivot` is from the middle to each bogie. `eye` and `seats` are in the model's frame."""
 
-    spec: VehicleSpec
-    rig: Rig
-    pivot: float
-    eye: tuple[float, float, float]
-    seats: Floats
-    cranks: dict[str, tuple[float, float]]
-    """The wheel's radius and the phase in radians, by the name of the function."""
-    handles: tuple[Handle, ...]
-    screens: tuple[Screen, ...]
+    def __init__(self, spec: VehicleSpec, model: Model, entry: VehicleModel) -> None:
+        self.spec, self._entry = spec, entry
+        self._model, self.screens = with_screens(model, spec.model.displays if spec.model else ())
+        self._inner: set[int] = set()
+        for index, node in enumerate(model.nodes):
+            if node.name.endswith(_INSIDE) or node.parent in self._inner:
+                self._inner.add(index)
+        self.outside = Section(spec, self._model, entry, {*range(len(model.nodes))} - self._inner)
+        self.pivot = max(0.29 * spec.length, spec.length / 2 - 4)
+        for part in entry.parts:
+            if part.function == "bogie:front" and (bogie := model.find(part.node)) is not None:
+                self.pivot = max(float(np.abs(model.rest_matrix(bogie)[2, 3])), 0.1)
+        self.eye = entry.cab.eye if entry.cab else _DEFAULT_EYE
+        self.has_a_cab, self.has_an_inside = entry.cab is not None, bool(self._inner)
+        turns = not entry.cab or any(part.function == "cab_end" for part in entry.parts)
+        self.has_one_cab = abs(self.eye[2]) < spec.length / 4 and not turns
+        """Near the middle, as on a steam engine: to go backwards the driver turns round."""
+        self.seats = np.array([translation(*s.pos) @ rotation(Y, -s.yaw_deg) for s in entry.seats])
+        self.cranks = {
+            match[0]: (float(match[1]), math.radians(int(match[2])))
+            for part in entry.parts
+            if (match := _CRANK.fullmatch(part.function)) and float(match[1]) > 0
+        }
+        """The wheel's radius and the phase in radians, by the name of the function."""
+
+    @cached_property
+    def inside(self) -> Section:
+        return Section(self.spec, self._model, self._entry, self._inner)
+
+    @cached_property
+    def plain_cab(self) -> Section:
+        """For a vehicle that is driven from although it has no cab."""
+        builder = VehicleBuilder()
+        add_cab(builder, self.eye, Outfit(min(self.spec.dial_speed_kmh, 1000)))
+        model = builder.build()
+        return Section(self.spec, model, builder.entry(), range(len(model.nodes)))
+
+    @property
+    def driven_from(self) -> tuple[Section, ...]:
+        """Those that the driver's controls may be in."""
+        if not self.has_a_cab:
+            return (self.plain_cab,)
+        return (self.outside, self.inside) if self.has_an_inside else (self.outside,)
 
     @cached_property
     def interior(self) -> Interior:
         seats = self.seats.reshape(-1, 4, 4)[:, :3, 3]
-        has_a_desk = self.spec.fitted_drives or (self.spec.model and self.spec.model.cab)
+        has_a_desk = self.spec.fitted_drives or self.has_a_cab
         floor = self.eye[1] - _SEATED_EYE_HEIGHT if has_a_desk else _USUAL_FLOOR
         floor = float(np.median(seats[:, 1])) if len(seats) and not has_a_desk else floor
         half = self.spec.length / 2 - 0.8
@@ -64,23 +129,20 @@ def looks_of(vehicle: Vehicle, library: Library) -> Looks:
     spec = vehicle.spec
     if spec.model and spec.model.file:
         try:
-            return _rigged(spec, library.model(spec.model.file), spec.model)
+            return Looks(spec, library.model(spec.model.file), spec.model)
         except InputError as error:
             library.warn(f"{spec.name}: {error}; a generated body stands in")
     builder = stand_in(spec, is_powered=bool(vehicle.drives), has_pantograph=vehicle.has_pantograph)
-    return _rigged(spec, builder.build(), builder.entry())
+    return Looks(spec, builder.build(), builder.entry())
 
 
-def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
-    wanted = (
-        [(one.node, control_source(one), one.motion) for one in entry.cab.controls]
-        if entry.cab
-        else []
-    )
+def _bindings(spec: VehicleSpec, model: Model, entry: VehicleModel) -> list[Binding]:
+    controls = entry.cab.controls if entry.cab else ()
+    wanted = [(one.node, control_source(one), one.motion) for one in controls]
     wanted += [(part.node, part.function, part.motion) for part in entry.parts]
-    bindings, pivot = [], max(0.29 * spec.length, spec.length / 2 - 4)
+    bindings = []
     for name, source, motion in wanted:
-        if (node := model.find(name)) is None:
+        if (node := model.find(name)) is None or source == "room_light":
             continue
         if source.startswith("digit:"):
             bindings += [
@@ -90,19 +152,7 @@ def _rigged(spec: VehicleSpec, model: Model, entry: VehicleModel) -> Looks:
             ]
         else:
             bindings.append(Binding(node, source, motion, source.startswith(_LAMP_FUNCTIONS)))
-        if source == "bogie:front":
-            pivot = float(np.abs(model.rest_matrix(node)[2, 3]))
     for index, load in enumerate(spec.loads):
         if load.node and (node := model.find(load.node)) is not None:
             bindings.append(Binding(node, f"load:{index}"))
-    eye = entry.cab.eye if entry.cab else _DEFAULT_EYE
-    seats = np.array([translation(*one.pos) @ rotation(Y, -one.yaw_deg) for one in entry.seats])
-    cranks = {
-        match[0]: (float(match[1]), math.radians(int(match[2])))
-        for part in entry.parts
-        if (match := _CRANK.fullmatch(part.function)) and float(match[1]) > 0
-    }
-    handles = tuple(handles_of(model, entry.cab.controls if entry.cab else ()))
-    model, screens = with_screens(model, spec.model.displays if spec.model else ())
-    rig = Rig(model, bindings, entry.lods)
-    return Looks(spec, rig, max(pivot, 0.1), eye, seats, cranks, handles, screens)
+    return bindings

@@ -103,8 +103,11 @@ class Rig:
         poses[:, :, 3, 0] = glow * poses[:, :, 3, 3]
         return poses.astype(np.float32)
 
-    def draw(self, frame: Frame, bodies: Floats, values: Floats) -> None:
-        """Add copies to a frame, each at its level of detail. `bodies` are in the site's frame."""
+    def draw(self, frame: Frame, bodies: Floats, values: Floats) -> NDArray[np.float32]:
+        """Add copies to a frame, each at its level of detail, and return their `poses`.
+
+        `bodies` are in the site's frame.
+        """
         bodies = bodies.copy()
         bodies[:, :3, 3] -= frame.camera.position
         distances = np.linalg.norm(bodies[:, :3, 3], axis=1)
@@ -116,6 +119,17 @@ class Rig:
             shown = level if self._has_levels else None
             frame.models.append(ModelDraw(self.mesh, poses[chosen], shown, casts_shadow=is_near))
         self._lenses.shine(frame, poses)
+        return poses
+
+    def draw_room(self, frame: Frame, body: Floats, values: Floats) -> NDArray[np.float32]:
+        """One copy around the camera. No weather reaches it, and the hull casts its shadow."""
+        body = body.copy()
+        body[:3, 3] -= frame.camera.position
+        poses = self.poses(body[None], values[None])
+        poses[:, :, 3, 1] = 1.0
+        level = int(self._levels[0]) if self._has_levels else None
+        frame.models.append(ModelDraw(self.mesh, poses, level, casts_shadow=False))
+        return np.asarray(poses[0])
 
 
 def levels_of(model: Model) -> list[int | None]:
@@ -140,7 +154,11 @@ def _bake(model: Model, slot_of: dict[int, int]) -> tuple[list[int], list[Floats
         slots.append(slot_of.get(index, carrier))
         if index in slot_of:
             parents.append(carrier)
-        placed += [Placed(part, rests[-1], slots[-1], levels[index]) for part in node.primitives]
+        placed += [
+            Placed(part, rests[-1], slots[-1], levels[index])
+            for part in node.primitives
+            if part.material.alpha_mode != "BLEND" or part.material.base_color[3] > 0
+        ]
     return parents, rests, placed
 
 

@@ -1,5 +1,6 @@
 """Stands every vehicle on its two bogies, in bulk, straight from the simulation's arrays."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,15 +15,19 @@ from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import Y, Z, rotation, unit
 from railsim.world_render.scene.cab import Grip
 from railsim.world_render.scene.crowd import Seats
-from railsim.world_render.scene.desk import CONTROL, Desk
+from railsim.world_render.scene.desk import CONTROL
 from railsim.world_render.scene.frame import Bodies, Frame
 from railsim.world_render.scene.library import Library
-from railsim.world_render.scene.looks import Looks, looks_of
+from railsim.world_render.scene.looks import Looks, Section, looks_of
 from railsim.world_render.scene.rig import NIGHT
+from railsim.world_render.scene.windscreen import Rain, WetPane
 
 Rows = NDArray[Any]
 _ALWAYS_DRAWN = 120.0
-_CAB_ONLY = ("lamp:", "digit:")
+# Half the width, and the height, of the space from which a vehicle's inside is drawn.
+_ABOARD = (1.6, 4.4)
+_AT_THE_DESK = 0.3
+_ROOM_LIGHT = (4.5, 2.6, 2.4, 2.0)  # reach and colour
 _NUDGE = 0.02
 _HALF_TURN = rotation(Y, 180)
 
@@ -32,6 +37,7 @@ class Vehicles:
         self._site, self._simulation, self._library = site, simulation, library
         self._looks: dict[int, Looks] = {}
         self._last_body: tuple[object, Floats] = None, np.eye(4)
+        self._rain = Rain()
         for row in range(simulation.tables.vehicles.count):
             self.looks(row)
 
@@ -73,37 +79,73 @@ class Vehicles:
         swivels[:, turned] = swivels[::-1, turned]
         kinds = vehicles["kind"][indices]
         frame.bodies = Bodies(indices, bodies, np.empty(len(indices)))
+        eyes = np.einsum("ni,nij->nj", frame.camera.position - bodies[:, :3, 3], bodies[:, :3, :3])
+        cab_row = occupied.record.cab_vehicle if occupied else -1
+        night = frame.daylight.is_night
         for kind in set(kinds.tolist()):
-            alike = np.flatnonzero(kinds == kind)
-            frame.bodies.lengths[alike] = self._looks[kind].spec.length
-            rig = self._looks[kind].rig
-            values = self._values(
-                frame.daylight.is_night, indices[alike], owners[alike], swivels[:, alike], occupied
-            )
-            rig.draw(frame, bodies[alike], values)
-            if len(own := self._looks[kind].seats):
-                numbers = np.add.outer(vehicles["identity"][indices[alike]] * 1009, range(len(own)))
-                seats.append(Seats((bodies[alike, None] @ own).reshape(-1, 4, 4), numbers.ravel()))
+            alike, looks = np.flatnonzero(kinds == kind), self._looks[kind]
+            frame.bodies.lengths[alike] = looks.spec.length
+            follow = partial(self._values, night, indices[alike], owners[alike], swivels[:, alike])
+            values, peopled = follow(looks.outside, occupied), [] if looks.has_an_inside else alike
+            poses = looks.outside.rig.draw(frame, bodies[alike], values)
+            for copy, (row, eye) in enumerate(
+                zip(indices[alike].tolist(), eyes[alike].tolist(), strict=True)
+            ):
+                driven = occupied if row == cab_row else None
+                if driven and abs(eye[0]) < _ABOARD[0]:
+                    self._wet(frame, driven, looks.outside, poses[copy])
+                if room := _room_around(looks, eye, is_driven=bool(driven)):
+                    body = bodies[alike[copy]]
+                    pose = room.rig.draw_room(frame, body, follow(room, occupied)[copy])
+                    _light(frame, room, pose[0])
+                    if driven:
+                        self._wet(frame, driven, room, pose)
+                    if looks.has_an_inside and room is looks.inside:
+                        peopled = np.append(peopled, alike[copy]).astype(np.intp)
+            if len(own := looks.seats) and len(peopled):
+                identities = vehicles["identity"][indices[peopled]]
+                numbers = np.add.outer(identities * 1009, range(len(own)))
+                seats.append(
+                    Seats((bodies[peopled, None] @ own).reshape(-1, 4, 4), numbers.ravel())
+                )
         return seats
+
+    def _wet(
+        self, frame: Frame, train: Train, section: Section, poses: NDArray[np.float32]
+    ) -> None:
+        if not section.panes:
+            return
+        rain, sky, speed = self._rain, frame.weather, abs(train.speed)
+        # Snow melts on the heated glass.
+        rate = sky.precipitation_mm_h * max(sky.wets, 0.3)
+        rain.advance(frame.time, rate, speed, train.cab.wipers, frame.underground)
+        if rain.water[-1, 0] > 0:
+            frame.wet_panes += [
+                WetPane(pane, poses[pane.slot], rain.water.copy(), rain.run, speed)
+                for pane in section.panes
+            ]
 
     def grips(self, train: Train) -> list[Grip]:
         """The controls of its occupied cab that show, in the site's frame."""
-        row = train.record.cab_vehicle
-        looks, body = self.looks(row), self.body(row)
-        body = body @ _HALF_TURN if train.cab_vehicle.reversed else body
+        sections = self.looks(train.record.cab_vehicle).driven_from
+        return [grip for one in sections if one.handles for grip in self._grips(train, one)]
+
+    def _grips(self, train: Train, section: Section) -> list[Grip]:
+        row, rig, handles = train.record.cab_vehicle, section.rig, section.handles
+        body = self.body(row) @ _HALF_TURN if train.cab_vehicle.reversed else self.body(row)
         values = self._values(
-            False, np.array([row]), np.array([train.index]), np.zeros((2, 1)), train
+            False, np.array([row]), np.array([train.index]), np.zeros((2, 1)), section, train
         )
-        nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in looks.rig.sources])
-        poses = looks.rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
+        nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in rig.sources])
+        poses = rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
         poses[:, :, 3] = 0.0, 0.0, 0.0, 1.0
-        slots = [looks.rig.slots[handle.node] for handle in looks.handles]
-        rests = np.array([handle.box for handle in looks.handles]).reshape(-1, 4, 4)
-        now, later = body @ poses[:, slots] @ rests
+        poses = poses[:, [rig.slots[handle.node] for handle in handles]]
+        now, later = body @ poses @ np.array([handle.box for handle in handles])
+        travels, shown = (later - now)[:, :3, 3] / _NUDGE, poses[0, :, :3].any(axis=(1, 2)).tolist()
         grips = []
-        for handle, slot, box, moved in zip(looks.handles, slots, now, later, strict=True):
-            if poses[0, slot, :3].any():
-                grips.append(Grip(handle.control, box, (moved - box)[:3, 3] / _NUDGE))
+        for handle, shows, box, travel in zip(handles, shown, now, travels, strict=True):
+            if shows:
+                grips.append(Grip(handle.control, box, travel))
             elif not handle.moves:
                 # It shows only while it is on, and must be found to be switched on.
                 grips.append(Grip(handle.control, body @ handle.box, np.zeros(3)))
@@ -119,9 +161,15 @@ class Vehicles:
         return np.asarray(tables.vehicles.table), trains
 
     def _values(
-        self, is_night: bool, indices: Rows, owners: Rows, swivels: Floats, occupied: Train | None
+        self,
+        is_night: bool,
+        indices: Rows,
+        owners: Rows,
+        swivels: Floats,
+        section: Section,
+        occupied: Train | None,
     ) -> Floats:
-        """What the parts of vehicles of one kind follow, a column for each source of their rig."""
+        """What the parts of vehicles of one kind follow, a column for each source of the rig."""
         looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
         rows, trains = _copied(vehicles, indices), _copied(trains, owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
@@ -133,15 +181,13 @@ class Vehicles:
         functions["bogie:front"] = lambda: swivels[0]
         functions["bogie:rear"] = lambda: swivels[1]
         functions[NIGHT] = lambda: is_night
-        sources = looks.rig.sources
-        values = np.empty((len(rows), len(sources)))
-        values[:] = [0.0 if one.startswith(_CAB_ONLY) else np.nan for one in sources]
+        sources = section.rig.sources
+        values = np.tile(section.desk.unoccupied, (len(rows), 1))
         if occupied and (is_occupied := indices == occupied.record.cab_vehicle).any():
-            desk = Desk(occupied, self._simulation.time + self._simulation.time_owed)
-            values[is_occupied] = [desk.value(source) for source in sources]
-        for column, source in enumerate(sources):
-            if source in functions:
-                values[:, column] = functions[source]()
+            time = self._simulation.time + self._simulation.time_owed
+            values[is_occupied] = section.desk.read(occupied, time)
+        for source in functions.keys() & sources:
+            values[:, sources.index(source)] = functions[source]()
         return values
 
     @property
@@ -180,6 +226,24 @@ class Vehicles:
             tilt = self._vehicle(int(indices[row])).tilt
             bodies[row] @= rotation(Z, np.degrees(tilt))
         return bodies, swivels
+
+
+def _room_around(looks: Looks, eye: list[float], *, is_driven: bool) -> Section | None:
+    """What a camera at that place in the model sees besides the outside."""
+    x, y, z = eye
+    if is_driven and not looks.has_a_cab:
+        ends = looks.eye, (-looks.eye[0], looks.eye[1], -looks.eye[2])
+        if min(math.dist(eye, seat) for seat in ends) < _AT_THE_DESK:
+            return looks.plain_cab
+    is_aboard = abs(x) < _ABOARD[0] and 1 < y < _ABOARD[1] and abs(z) < looks.spec.length / 2 + 0.5
+    return looks.inside if is_aboard and looks.has_an_inside else None
+
+
+def _light(frame: Frame, room: Section, body: NDArray[np.float32]) -> None:
+    if len(room.lights):
+        lamps = np.empty((len(room.lights), 7), np.float32)
+        lamps[:, :3], lamps[:, 3:] = room.lights @ body[:3].T, _ROOM_LIGHT
+        frame.lamps.append(lamps)
 
 
 def _copied(table: Rows, indices: Rows) -> Rows:

@@ -104,9 +104,7 @@ class World:
         looks = self._vehicles.looks(train.record.cab_vehicle)
         x, y, z = looks.eye
         faces_own_rear = (train.cab_direction > 0) == train.cab_vehicle.reversed
-        # A cab near the middle, as on a steam engine, is the only one: the driver turns round.
-        is_only_cab = abs(z) < looks.spec.length / 4 and "cab_end" not in looks.rig.sources
-        return x, y, -z if faces_own_rear and is_only_cab else z
+        return x, y, -z if faces_own_rear and looks.has_one_cab else z
 
     def grips(self, train: Train) -> list[Grip]:
         """The controls of its occupied cab."""

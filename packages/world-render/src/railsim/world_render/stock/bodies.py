@@ -16,7 +16,8 @@ from railsim.world_render.modelling import (
     plate,
     tube,
 )
-from railsim.world_render.stock.cab import add_cab
+from railsim.world_render.stock import cab
+from railsim.world_render.stock.console import Outfit
 from railsim.world_render.stock.fittings import (
     GLASS,
     RUBBER,
@@ -32,6 +33,7 @@ from railsim.world_render.stock.fittings import (
     window,
 )
 from railsim.world_render.stock.hull import Hull, eased, patch
+from railsim.world_render.stock.interiors import add_saloon, add_saloon_between_cabs
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
 ROOF_GREY = paint("#787c7f", 0.6)
@@ -51,7 +53,10 @@ def add_doors(builder: VehicleBuilder, hull: Hull, places: Sequence[float], leaf
             builder.part(f"door_{side}_{number}", f"door_{side}", door.scaled(x=sign), None, slide)
 
 
-def coach(length: float, bands: Bands, door: Material) -> VehicleBuilder:
+def coach(
+    length: float, bands: Bands, door: Material, outfit: Outfit | None = None
+) -> VehicleBuilder:
+    """With an `outfit` it is a driving trailer."""
     builder, half = VehicleBuilder(), length / 2 - 0.2
     arch = [(3.25 + 0.8 * np.sin(a), 1.41 * np.cos(a)) for a in np.linspace(0, np.pi / 2, 9)]
     section = np.array([(0.92, 1.37), (1.2, 1.41), (3.15, 1.41), *arch])
@@ -81,6 +86,20 @@ def coach(length: float, bands: Bands, door: Material) -> VehicleBuilder:
     add_doors(builder, hull, (half - 0.85, 0.85 - half), door)
     add_lights(builder, hull, [], [(-1.05, 1.55), (1.05, 1.55)])
     add_bogies(builder, pivot, (-1.25, 1.25), 0.46)
+    if outfit:
+        cab.add_cab(builder, cab.seat_behind(0.3 - half), outfit, ends=2)
+        add_saloon_between_cabs(builder, centres.tolist(), (0.68, 2.04, 2.9), ())
+    else:
+        doors = half - 0.85, 0.85 - half
+        add_saloon(
+            builder,
+            half - 0.05,
+            1.25,
+            centres.tolist(),
+            (0.68, 2.04, 2.9),
+            doors,
+            has_gangways=True,
+        )
     return builder
 
 
@@ -125,14 +144,14 @@ def boxy_hull(length: float, *, rake: float = 0.3, bow: float = 0.18, sill: floa
 
 
 def traction_unit(
-    hull: Hull, bands: Bands, top_speed_kmh: float, *, has_buffers: bool = True
+    hull: Hull, bands: Bands, outfit: Outfit, *, has_buffers: bool = True
 ) -> VehicleBuilder:
-    """A body with a cab at each end. Its bogies, roof and side are the caller's to add."""
+    """A body with a cab at each end. Bogies, roof, side and the room between are to be added."""
     builder, half = VehicleBuilder(), hull.half_length
     screen = patch(0.05, 1.16, 2.44, 3.24, RUBBER, 0.1)
     screen += patch(0.09, 1.12, 2.48, 3.2, GLASS, 0.08).moved(z=0.006)
-    cab = hull.on_side(window(half - 1.55, half - 0.85, 2.5, 3.12)).on_both_sides()
-    end = hull.on_front(screen).on_both_sides() + cab
+    beside = hull.on_side(window(half - 1.55, half - 0.85, 2.5, 3.12)).on_both_sides()
+    end = hull.on_front(screen).on_both_sides() + beside
     end += block((-1.2, 0.25, 0.3 - half), (1.2, 1.0, 0.42 - half), UNDERFRAME)
     builder.add("body", hull.skin(bands) + end.at_both_ends())
     leaf = next(material for start, material in reversed(bands) if start < 2.3)
@@ -145,5 +164,5 @@ def traction_unit(
     add_lights(
         builder, hull, [(-0.95, 1.62), (0.95, 1.62), (0, 3.42)], [(-0.68, 1.62), (0.68, 1.62)]
     )
-    add_cab(builder, float(hull.front(1.3, 2.45)) + 0.2, top_speed_kmh)
+    cab.add_cab(builder, cab.seat_behind(float(hull.front(1.3, 2.45)) + 0.2), outfit, ends=2)
     return builder

@@ -7,6 +7,7 @@ centroid in vec3 normal;
 centroid in vec4 base_colour;
 flat in vec3 surface;  // metallic, roughness, alpha cutoff
 flat in vec3 emissive;
+flat in float sheltered;
 in vec4 on_model;
 out vec4 colour;
 #ifdef TEXTURED
@@ -36,7 +37,7 @@ Surface soiled(Surface material) {
     float blotches = texture(weather_map, along / 17.0).b;
     float dust = on_model.w * fading(0.2, 1.5 + 1.6 * streaks, on_model.y) * (0.15 + 0.7 * blotches);
     float dirt = 0.6 * smoothstep(0.35, 0.9, 0.55 * streaks + 0.45 * blotches + 0.15 * material.normal.y);
-    float outside = 1.0 - indoors * fading(2.6, 3.2, length(position));
+    float outside = (1.0 - sheltered) * (1.0 - indoors * fading(2.6, 3.2, length(position)));
     material.albedo = mix(material.albedo, material.albedo * vec3(0.5, 0.5, 0.45) + 0.012, dirt * outside);
     material.albedo = mix(material.albedo, vec3(0.085, 0.062, 0.044), 0.75 * dust * outside);
     material.roughness = mix(material.roughness, 0.9, 0.6 * (dirt * material.roughness + dust) * outside);
@@ -64,7 +65,8 @@ void main() {
 #ifdef SKINNED
     material.takes_snow = 0.0;
 #else
-    material.takes_snow = 1.0 - finish.x;
+    material.takes_snow = (1.0 - finish.x) * (1.0 - sheltered);
+    material.takes_water = 1.0 - sheltered;
 #endif
 #if defined(SUN_SHADOWS) && !defined(TEXTURED) && !defined(SKINNED)
     material = soiled(material);

@@ -15,6 +15,7 @@ centroid out vec3 normal;
 centroid out vec4 base_colour;
 flat out vec3 surface;
 flat out vec3 emissive;
+flat out float sheltered;
 out vec4 on_model;  // and 1 if the model stands on the track or the ground, its Y from there
 #endif
 #ifdef TEXTURED
@@ -65,6 +66,7 @@ void main() {
     base_colour = in_colour;
     surface = in_surface;
     emissive = in_emissive * texelFetch(poses, texel + ivec2(3, 0), 0).x;
+    sheltered = texelFetch(poses, texel + ivec2(3, 0), 0).y;
     gl_Position = view_projection * vec4(placed, 1.0);
 #endif
 #ifdef TEXTURED
