@@ -86,7 +86,9 @@ class Vehicles:
             alike, looks = np.flatnonzero(kinds == kind), self._looks[kind]
             frame.bodies.lengths[alike] = looks.spec.length
             follow = partial(self._values, night, indices[alike], owners[alike], swivels[:, alike])
-            values, peopled = follow(looks.outside, occupied), [] if looks.has_an_inside else alike
+            values = follow(looks.outside, occupied)
+            # Passengers sit in the inside, if there is one, and show with it.
+            peopled = alike[:0] if looks.has_an_inside else alike
             poses = looks.outside.rig.draw(frame, bodies[alike], values)
             for copy, (row, eye) in enumerate(
                 zip(indices[alike].tolist(), eyes[alike].tolist(), strict=True)
@@ -101,7 +103,7 @@ class Vehicles:
                     if driven:
                         self._wet(frame, driven, room, pose)
                     if looks.has_an_inside and room is looks.inside:
-                        peopled = np.append(peopled, alike[copy]).astype(np.intp)
+                        peopled = np.append(peopled, alike[copy])
             if len(own := looks.seats) and len(peopled):
                 identities = vehicles["identity"][indices[peopled]]
                 numbers = np.add.outer(identities * 1009, range(len(own)))
@@ -141,7 +143,7 @@ class Vehicles:
         poses[:, :, 3] = 0.0, 0.0, 0.0, 1.0
         poses = poses[:, [rig.slots[handle.node] for handle in handles]]
         now, later = body @ poses @ np.array([handle.box for handle in handles])
-        travels, shown = (later - now)[:, :3, 3] / _NUDGE, poses[0, :, :3].any(axis=(1, 2)).tolist()
+        travels, shown = (later - now)[:, :3, 3] / _NUDGE, np.abs(poses[0, :, :3]).sum(axis=(1, 2))
         grips = []
         for handle, shows, box, travel in zip(handles, shown, now, travels, strict=True):
             if shows:

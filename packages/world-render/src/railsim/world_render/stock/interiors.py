@@ -24,6 +24,7 @@ from railsim.world_render.modelling import (
 from railsim.world_render.stock import cab
 from railsim.world_render.stock.board import PANEL
 from railsim.world_render.stock.cab import FLOORING, framed_wall
+from railsim.world_render.stock.console import FLOOR
 from railsim.world_render.stock.fittings import STEEL, across
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
@@ -120,7 +121,7 @@ def add_saloon_between_cabs(
 def _between_the_cabs(builder: VehicleBuilder) -> tuple[float, float, float]:
     """Half the length, the floor and the ceiling."""
     _, y, z = builder.eye or (0.0, 0.0, 0.0)
-    return -z - cab.BACK - 0.04, round(y + cab.FLOOR, 3), y + cab.CEILING
+    return -z - cab.BACK - 0.04, round(y + FLOOR, 3), y + cab.CEILING
 
 
 def _end_wall(floor: float, *, has_a_door: bool) -> Shape:
