@@ -10,7 +10,6 @@ from pathlib import Path
 from PIL import Image
 
 from railsim.app.game import main as railsim_app
-from railsim.app.game.game import Game
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import Railway, Simulation
 from railsim.sim_core.operations import Weather, WeatherPreset
@@ -116,22 +115,6 @@ def signal_sheet():
     return sheet
 
 
-def bayreuth():
-    """From above, where the valley shows."""
-    start = TrackPosition(5, 900.0)
-    run = load_mods([ROOT / "mods"]).start(
-        line="bayreuth:bayreuth", consist=["builtin:railcar"], start=start
-    )
-    with (
-        closing(Display((1600, 900))) as display,
-        closing(Game(run, display, Quality(2600.0), camera="outside", hud="off")) as game,
-    ):
-        game.cameras.zoom(-15)
-        game.cameras.drag(880, -75)
-        game.draw(wait=True)
-        return display.picture()
-
-
 BACKDROP = ROOT / "packages/app/src/railsim/app/game/menu/backdrop.jpg"
 BACKDROP_FLAGS = (
     "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 7:10 --weather cloudy "
@@ -143,8 +126,6 @@ SCREENSHOTS = {
     "debrief": "--menu debrief --start 0:500 --speed 130 --skip 45",
     "map": "--menu map --day example:talbahn --service 4 --autopilot --skip 420",
     "cab": "--start 0:460 --speed 100 --skip 19 --time 15:40",
-    "outside": "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 9:10 "
-    "--weather cloudy --camera outside --hud off",
 }
 
 
@@ -155,7 +136,7 @@ def take(name):
     elif name in SCREENSHOTS:
         railsim_app([*SCREENSHOTS[name].split(), "--size", "1600x900", "--screenshot", str(file)])
     else:
-        picture = {"signals": signal_sheet, "bayreuth": bayreuth}[name]()
+        picture = {"signals": signal_sheet}[name]()
         picture.save(file, quality=88, subsampling=0)
 
 
@@ -163,5 +144,5 @@ if __name__ == "__main__":
     # Whoever takes them has settings and saves that should not show.
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, TRAINSIM_LANG="en")
-        for name in sys.argv[1:] or ("backdrop", "signals", "bayreuth", *SCREENSHOTS):
+        for name in sys.argv[1:] or ("backdrop", "signals", *SCREENSHOTS):
             take(name)
