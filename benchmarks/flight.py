@@ -115,7 +115,8 @@ def fly(site, scenery, foreground, device, kilometres):
         for array, up_to in frame.uploads:
             device.uploads.send(array, up_to)
         device.context.gc()
-        costs.append((time.thread_time() - processor, time.perf_counter() - wall))
+        # No tuple is kept for each frame: thousands would set off the garbage collector.
+        costs += time.thread_time() - processor, time.perf_counter() - wall
         if scenery.tiles_missing <= MOST_MISSING:
             place += 1
             if place % 25 == 0:
@@ -124,6 +125,7 @@ def fly(site, scenery, foreground, device, kilometres):
                 memory.append(resident_megabytes(scenery))
         time.sleep(PAUSE)
 
+    costs = np.reshape(costs, (-1, 2))
     print(f"{place * STEP / 1000:.0f} km in {len(costs):,} frames\n")
     print("| Streaming, ms a frame | Median | 99 % | 99.9 % | Worst |\n|---|---|---|---|---|")
     for name, seconds in zip(("processor time", "wall clock"), np.transpose(costs), strict=True):
@@ -152,6 +154,6 @@ if __name__ == "__main__":
         closing(Display((64, 64))) as display,
         closing(Scenery(builder, arguments.view_distance, Library(mods))) as scenery,
     ):
-        foreground = Foreground(scenery, builder.flora, Library(mods), line.network)
+        foreground = Foreground(scenery, builder, Library(mods), line.network)
         is_within_targets = fly(site, scenery, foreground, display.device, arguments.kilometres)
     sys.exit(not is_within_targets)

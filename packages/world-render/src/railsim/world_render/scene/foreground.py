@@ -15,14 +15,15 @@ from railsim.track_model import Network, Switch
 from railsim.world_coords import Floats
 from railsim.world_render.scene import permanent_way
 from railsim.world_render.scene.camera import Camera
-from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.mesh import Mesh
 from railsim.world_render.scene.objects import GATHER_STEP, GATHER_TURN, Catalogue, may_be_seen
 from railsim.world_render.scene.plants import FARTHEST_MODEL, Plants
 from railsim.world_render.scene.scenery import Scenery
+from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import Blades, SleeperDesign, Table, Tile, sleeper_reach
+from railsim.world_render.scene.tile_builder import TileBuilder
 from railsim.world_render.scene.turnouts import blade_poses
 
 _BLADE_REACH = 260.0
@@ -33,9 +34,12 @@ _MOST_PUT_OFF = 3
 
 
 class Foreground:
-    def __init__(self, scenery: Scenery, flora: Flora, library: Library, network: Network) -> None:
+    def __init__(
+        self, scenery: Scenery, builder: TileBuilder, library: Library, network: Network
+    ) -> None:
         self._scenery, self._library, self._network = scenery, library, network
-        self._plants, self._catalogue = Plants(flora, library), Catalogue(library)
+        self._plants, self._catalogue = Plants(builder.flora, library), Catalogue(library)
+        self._object_ids, self._loaded_for = builder.object_ids, Season(-1.0)
         self._sleepers: dict[SleeperDesign, Mesh] = {}
         self._gathered_for: object = None
         self._camera, self._chores_put_off = Camera(np.zeros(3), np.eye(3)), 0
@@ -72,6 +76,11 @@ class Foreground:
 
     def _gather(self, frame: Frame, aspect: float) -> None:
         camera, tiles = frame.camera, self._scenery.tiles
+        if self._loaded_for != frame.season:
+            # All at the start, or each would hold up the frame in which it first comes near.
+            self._loaded_for = frame.season
+            for key in self._object_ids:
+                self._catalogue.looks(key, frame.season)
         distances = self._scenery.distances(camera.position)
 
         def within(reach: float) -> list[Tile]:

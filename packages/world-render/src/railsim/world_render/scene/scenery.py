@@ -141,17 +141,18 @@ class Scenery:
         self._planned_at, self._is_sorted = eye, False
         keys = self._steps + key_of(eye)
         distances = _distances(keys, eye)
-        keys, distances = keys[distances.argsort()], np.sort(distances)
-        kept = {(i, j) for i, j in keys[distances < self._reach + TILE_SIZE].tolist()}
-        for key in self._ordered.keys() - kept:
+        # As complex numbers, since hundreds of new tuples would set off the garbage collector.
+        places, distances = (keys @ (1, 1j))[distances.argsort()], np.sort(distances)
+        kept = set(places[distances < self._reach + TILE_SIZE].tolist())
+        for key in [key for key in self._ordered if complex(*key) not in kept]:
             self._ordered.pop(key).cancel()
         for held in (self._arriving, self._shown):
-            for key in held.keys() - kept:
+            for key in [key for key in held if complex(*key) not in kept]:
                 self._dropped.append(held.pop(key))
                 self._bytes_sent.pop(key, None)
-        have = {*self._ordered, *self._arriving, *self._shown}
-        in_reach = keys[distances < self._reach].tolist()
-        self._wanted = deque((i, j) for i, j in in_reach if (i, j) not in have)
+        have = {complex(*key) for key in (*self._ordered, *self._arriving, *self._shown)}
+        missing = (place for place in places[distances < self._reach].tolist() if place not in have)
+        self._wanted = deque((int(place.real), int(place.imag)) for place in missing)
 
     def _send(self, frame: Frame) -> None:
         budget = UPLOAD_BUDGET

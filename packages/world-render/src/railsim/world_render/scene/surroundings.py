@@ -61,6 +61,11 @@ class Surroundings:
             x, z = pose[::2, 3] // TILE_SIZE
             self._plots[int(x), int(z)].objects.append((placed, pose))
 
+    def object_ids(self) -> set[str]:
+        plots = self._plots.values()
+        masts = {pylon.object for plot in plots for pylon in plot.pylons if pylon.object}
+        return masts | {placed.object for plot in plots for placed, _ in plot.objects}
+
     def plot(self, key: Key) -> Plot:
         return self._plots.get(key) or Plot()
 

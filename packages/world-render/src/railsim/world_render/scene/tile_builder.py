@@ -109,6 +109,7 @@ class TileBuilder:
         self.flora = flora or Flora()
         self._surroundings = Surroundings(land, line, self.flora)
         self._surroundings.add_objects(cars)
+        self.object_ids = sorted(self._surroundings.object_ids())
         self._contents: defaultdict[Key, _Contents] = defaultdict(_Contents)
         self._gaps: defaultdict[int, list[turnouts.Gap]] = defaultdict(list)
         for edge in range(len(self._site.lengths)):

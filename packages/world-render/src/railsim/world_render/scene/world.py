@@ -69,7 +69,7 @@ class World:
         cars = parked_cars(self._land, line, mods.objects)
         builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line), cars)
         self._scenery = Scenery(builder, quality.view_distance, self._library)
-        self._foreground = Foreground(self._scenery, builder.flora, self._library, site.network)
+        self._foreground = Foreground(self._scenery, builder, self._library, site.network)
         self._crossings = Crossings(self._land, simulation)
         self._turbines = Turbines(self._land, line.wind_turbines if line else (), self._library)
         self.footing = Footing(self._scenery, self._library)
