@@ -29,7 +29,7 @@ class Reader:
 
         monkeypatch.setattr(canvas, "text", note)
 
-    def texts(self, draw):
+    def texts(self, draw, *, may_overlap=False):
         """Those that `draw` puts there, after checking that none is cut off or covers another."""
         self.boxes.clear()
         draw()
@@ -37,7 +37,10 @@ class Reader:
         for key, box in self.boxes.items():
             assert min(box[0], box[1], width - box[2], height - box[3]) >= 0, key
         for (one, a), (other, b) in itertools.combinations(self.boxes.items(), 2):
-            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (one, other)
+            assert may_overlap or a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (
+                one,
+                other,
+            )
         return [text for text, _, _ in self.boxes]
 
 
@@ -69,9 +72,9 @@ class Player:
             self.shell.handle(ButtonEvent(button, True))
             self.shell.handle(ButtonEvent(button, False))
 
-    def sees(self):
+    def sees(self, **options):
         self.shell.display.output.use()
-        return self._reader.texts(lambda: self.shell.draw(is_a_still=True))
+        return self._reader.texts(lambda: self.shell.draw(is_a_still=True), **options)
 
     def click(self, *labels):
         """On the first text of each wording, paging down the list to find it."""
