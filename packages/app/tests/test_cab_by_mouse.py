@@ -102,7 +102,7 @@ def new_mouse(display, tmp_path, monkeypatch, speak, write_mod):
 def test_a_cold_br_101_is_taken_to_40_by_the_mouse_alone(new_mouse):
     mouse = new_mouse(scenario="m:cold")
     train, loco = mouse.run.player, mouse.run.player.cab_vehicle
-    assert not (loco.battery or loco.pantograph)
+    assert (loco.battery, loco.pantograph) == (False, 0)
     mouse.press(Input.Battery)
     mouse.press(Input.Pantograph)
     mouse.wait_until(lambda: loco.pantograph == 1)
