@@ -127,7 +127,7 @@ def test_a_script_that_fails_while_loading_refuses_the_page():
         ("/(a+)+b/.test('a'.repeat(60))", "ran for too long"),
         ("const all = []; for (;;) all.push(new Float64Array(1e5))", "more than 16 MB"),
         ("(function again() { Promise.resolve().then(again) })()", "promises"),
-        ("Array.prototype.toJSON = () => 5", "standard objects"),
+        ("Array.prototype.toJSON = () => 5; out.hidden = true", "standard objects"),
     ],
 )
 def test_a_looping_or_greedy_page_is_stopped_for_good(code, cause, monkeypatch):

@@ -6,7 +6,8 @@
   const LONGEST_TEXT = 256, LONGEST_ATTRIBUTE = 4096, MOST_HANDLERS = 256, MOST_WARNINGS = 32;
   const STYLING = ["id", "class", "style"];
   const changed = new Set(), bound = new Set(), onFrames = [], onButtons = [];
-  let warnings = [], fields = new Map(), held = [];
+  const fields = new Map();
+  let warnings = [], held = [];
 
   const nodes = parse(json).map(([attributes, children], number) => ({
     number, children, attributes: new Map(Object.entries(attributes)), isRewritten: false,
@@ -25,6 +26,7 @@
     if (node.children.length === 1 && node.children[0] === text) return;
     node.children = [text];
     node.isRewritten = true;
+    node.showsContent = false;
     changed.add(node);
   }
 
@@ -84,10 +86,15 @@
 
   function applyBindings() {
     for (const node of bound) {
-      const [content, shown] = ["data-bind", "data-show"]
-        .map(name => fields.get(node.attributes.get(name)));
+      const content = fields.get(node.attributes.get("data-bind"));
+      const shown = fields.get(node.attributes.get("data-show"));
       const format = node.attributes.get("data-format") ?? "%s";
-      if (content !== undefined) setText(node, formatted(content, format));
+      // Formatting is slow, and most values stay the same from one tick to the next.
+      const isStale = content !== node.content || format !== node.format || !node.showsContent;
+      if (content !== undefined && isStale) {
+        setText(node, formatted(content, format));
+        Object.assign(node, { content, format, showsContent: true });
+      }
       if (shown !== undefined) setAttribute(node, "hidden", shown ? undefined : "");
     }
   }
@@ -131,9 +138,8 @@
   return function tick(json) {
     if (json) {
       const [values, buttons] = parse(json), before = held;
-      for (const name of fields.keys()) if (!(name in values)) delete sim[name];
-      fields = new Map(Object.entries(values).filter(([, value]) => value !== null));
-      for (const name in values) sim[name] = values[name] ?? undefined;
+      // Only those that have changed are sent, and null for one that has gone.
+      for (const name in values) fields.set(name, sim[name] = values[name] ?? undefined);
       held = buttons;
       applyBindings();
       held.forEach((isHeld, index) => {
@@ -141,6 +147,7 @@
       });
       callAll(onFrames, "onFrame");
     }
+    if (!changed.size && !warnings.length) return "[[],[]]";
     const changes = [...changed].map(node => [
       node.number,
       node.isRewritten ? node.children[0] : null,

@@ -42,6 +42,7 @@ _ANSWER = msgspec.json.Decoder(tuple[list[Change], list[str]])
 class Script:
     def __init__(self, document: Document) -> None:
         self._context = context = quickjs.Context()
+        self._sent: dict[str, Field] = {}
         context.set_memory_limit(MEMORY_LIMIT)
         context.set_max_stack_size(_STACK)
         context.set_time_limit(SECONDS_A_CALL)
@@ -59,8 +60,13 @@ class Script:
         """What has changed, and new warnings. With no `fields`, no handler is called."""
         with _reporting():
             self._settle_promises()
-            given = b"" if fields is None else _ENCODER.encode((fields, buttons))
+            given = b"" if fields is None else _ENCODER.encode((self._news(fields), buttons))
             return _ANSWER.decode(self._tick(given.decode()))
+
+    def _news(self, fields: Mapping[str, Field]) -> dict[str, Field | None]:
+        sent, self._sent = self._sent, dict(fields)
+        news: dict[str, Field | None] = dict.fromkeys(sent.keys() - fields.keys())
+        return news | {name: value for name, value in fields.items() if sent.get(name) != value}
 
     def _settle_promises(self) -> None:
         began = time.thread_time()

@@ -42,8 +42,9 @@ def screen_readings(train: Train) -> dict[str, Any]:
     }
 
 
-def page_fields(run: "Run", train: Train, readings: dict[str, Any]) -> Fields:
-    """`screen_readings` with flat keys, and railsim's own additions."""
+def page_fields(run: "Run", train: Train) -> Fields:
+    """`screen_readings` with flat keys, and the time of day."""
+    readings = screen_readings(train)
     fields: Fields = {
         key: float(value) for key, value in readings.items() if not isinstance(value, dict | list)
     }
@@ -55,8 +56,12 @@ def page_fields(run: "Run", train: Train, readings: dict[str, Any]) -> Fields:
     return fields
 
 
-def machine_fields(train: Train) -> Iterator[tuple[str, float | bool | str]]:
+def machine_fields(train: Train) -> Fields:
     """What changes slowly, so it need not be read for every tick."""
+    return dict(_machine(train))
+
+
+def _machine(train: Train) -> Iterator[tuple[str, float | bool | str]]:
     vehicles, cab = train.vehicles, train.cab
     powered = next((one for one in (train.cab_vehicle, *vehicles) if one.drives), vehicles[0])
     yield "train.number", train.number

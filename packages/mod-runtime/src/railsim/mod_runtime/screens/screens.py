@@ -1,8 +1,9 @@
 """Keeps the pictures of a cab's screens up to date."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from railsim.content import Diagnostic, read_text
 from railsim.content.files import MEGABYTE
@@ -52,7 +53,8 @@ class Screens:
         self._spec: VehicleSpec | None = None
         self._screens: list[_Screen] = []
         self._held, self._presses = [False] * len(SOFTKEYS), list[list[bool]]()
-        self._slow: dict[bool, tuple[float, Fields]] = {}
+        self._page_fields = partial(page_fields, run)
+        self._readings: dict[object, tuple[int, Fields]] = {}
         self._train = run.player
         run.simulation.after_tick.append(self._watch_the_softkeys)
 
@@ -64,18 +66,21 @@ class Screens:
         self._train, spec = train, train.cab_vehicle.spec
         if spec is not self._spec:
             displays = spec.model.displays if spec.model else ()
-            self._spec, self._screens, self._slow = spec, [*map(self._open, displays)], {}
+            self._spec, self._screens, self._readings = spec, [*map(self._open, displays)], {}
         self._watch_the_softkeys()
         presses, self._presses = self._presses, []
-        time, readings = self._run.simulation.time, None
+        time, is_off = (
+            self._run.simulation.time,
+            spec.fitted_drives and not train.cab_vehicle.battery,
+        )
         for number, screen in enumerate(self._screens):
             # Out of step with one another, so that no frame has to do them all.
             tick = math.floor(time / _TICK + number / len(self._screens))
-            if not train.cab_vehicle.battery and spec.fitted_drives:
+            if is_off:
                 screen.picture, screen.ticked, screen.commands = _DARK, None, None
             elif presses or tick != screen.ticked:
-                screen.ticked, readings = tick, readings or screen_readings(train)
-                picture = self._draw(screen, train, readings, presses or [self._held])
+                screen.ticked = tick
+                picture = self._draw(screen, train, presses or [self._held])
                 screen.picture = screen.picture if picture == screen.picture else picture
         return [screen.picture for screen in self._screens]
 
@@ -102,12 +107,11 @@ class Screens:
         message = f"{reason}; the screen `{screen.display.name}` shows its script or its widgets"
         self._run.diagnostics.append(Diagnostic(screen.file, message))
 
-    def _draw(
-        self, screen: _Screen, train: Train, readings: dict[str, Any], presses: list[list[bool]]
-    ) -> Picture:
+    def _draw(self, screen: _Screen, train: Train, presses: list[list[bool]]) -> Picture:
         if page := screen.page:
-            fields = page_fields(self._run, train, readings)
-            fields |= self._slow_fields(train, of_the_book=screen.wants_the_book)
+            fields = self._read(train, self._page_fields, _TICK) | self._read(train, machine_fields)
+            if screen.wants_the_book:
+                fields |= self._read(train, self._book.fields)
             try:
                 for held in presses:
                     page.update(fields, held)
@@ -117,21 +121,23 @@ class Screens:
             page.warnings.clear()
             if screen.page:
                 return page.picture
-        before, screen.commands = screen.commands, self._commands(screen.display, train, readings)
+        before, screen.commands = screen.commands, self._commands(screen.display, train)
         if screen.commands is None:
             return drawings.of_widgets(screen.display, train)
         return (
             screen.picture if before == screen.commands else drawings.of_commands(screen.commands)
         )
 
-    def _slow_fields(self, train: Train, *, of_the_book: bool) -> Fields:
-        now, (then, fields) = self._run.simulation.time, self._slow.get(of_the_book, (math.inf, {}))
-        if not then <= now < then + _SLOW_TICK:
-            fields = dict(machine_fields(train)) | (self._book.fields(train) if of_the_book else {})
-            self._slow[of_the_book] = now, fields
-        return fields
+    def _read(
+        self, train: Train, source: Callable[[Train], Fields], interval: float = _SLOW_TICK
+    ) -> Fields:
+        """Once in an interval, for all screens."""
+        now = math.floor(self._run.simulation.time / interval)
+        if source not in self._readings or self._readings[source][0] != now:
+            self._readings[source] = now, source(train)
+        return self._readings[source][1]
 
-    def _commands(self, display: Display, train: Train, readings: dict[str, Any]) -> bytes | None:
+    def _commands(self, display: Display, train: Train) -> bytes | None:
         run, key = self._run, script_of(train)
         if not display.html:
             hooks = self._hooks if train is run.player else None
@@ -144,5 +150,5 @@ class Screens:
             self._understudies[key] = Script(source, file, run.diagnostics)
         self._understudies[key].begin_tick(1)
         return drawing_of(
-            self._understudies[key], display, readings | {"time": run.simulation.time}
+            self._understudies[key], display, screen_readings(train) | {"time": run.simulation.time}
         )
