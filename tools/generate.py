@@ -30,6 +30,7 @@ VEHICLES = {
     "coach": hauled.coach,
     "eaos": hauled.eaos,
 }
+LIVERIES = {"coach_regional": hauled.regional_coach}
 # Besides the built-in vehicle of its name, these files use a model.
 ALSO_USED_BY = {
     "br101": ["mods/example/vehicles/br101_afb.ron"],
@@ -59,6 +60,8 @@ def model_key(entry):
 
 
 def write_vehicles(root):
+    for name, make in LIVERIES.items():
+        write_glb(make().build(), root / BUILTIN / "assets" / f"{name}.glb")
     for name, make in VEHICLES.items():
         builder = make()
         write_glb(builder.build(), root / BUILTIN / "assets" / f"{name}.glb")

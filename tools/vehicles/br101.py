@@ -5,6 +5,7 @@ import numpy as np
 from railsim.sim_core import Input
 from railsim.world_render.modelling import (
     Shape,
+    Y,
     block,
     box,
     cylinder,
@@ -12,7 +13,9 @@ from railsim.world_render.modelling import (
     paint,
     panel,
     prism,
+    rotation,
     rounded,
+    translation,
     tube,
 )
 from railsim.world_render.stock import fittings
@@ -49,8 +52,6 @@ def front():
 
 
 def front_details():
-    shape = HULL.on_front(lettering(NUMBER, 0.115, WHITE).moved(y=1.45))
-
     def off_front(x, y, gap):
         return x, y, float(HULL.front(x, y)) - gap
 
@@ -64,7 +65,7 @@ def front_details():
     side += tube([off_front(0.95, 2.3, 0.03), off_front(0.3, 2.37, 0.03)], 0.012, RUBBER)
     side += box((0.45, 0.025, 0.22), UNDERFRAME, (0.9, 1.29, -9.02))
     side += box((0.09, 0.11, 0.06), FRAME_GREY, off_front(0.3, 2.04, 0.02))
-    return shape + side.on_both_sides() + fittings.buffer_gear(19.1, 8.95)
+    return side.on_both_sides() + fittings.buffer_gear(19.1, 8.95)
 
 
 def side():
@@ -109,15 +110,27 @@ def roof():
     return shape + (horns + box((0.04, 0.14, 0.2), RUBBER, (0, 3.94, -7.15))).at_both_ends()
 
 
+def add_numbers(builder):
+    near = builder.detail("numbers", Shape())
+    for name, turn, height, y, out in (
+        ("front", 180, 0.115, 1.45, 9.015),
+        ("rear", 0, 0.115, 1.45, 9.015),
+        ("right", 90, 0.15, 1.62, 1.482),
+        ("left", -90, 0.15, 1.62, 1.482),
+    ):
+        place = rotation(Y, turn) @ translation(0, y, out)
+        builder.part(
+            f"number_{name}", "number", lettering(NUMBER, height, WHITE), place, parent=near
+        )
+
+
 def br101():
     builder = VehicleBuilder()
     body = HULL.skin([(0, FRAME_GREY), (1.32, TRAFFIC_RED)])
     body += (front() + side().on_both_sides()).at_both_ends()
     builder.add("body", body + block((-1.3, 0.3, -2.9), (1.3, 0.95, 2.9), SOOT) + roof())
-    number = HULL.on_side(lettering(NUMBER, 0.15, WHITE).moved(y=1.62))
-    builder.detail(
-        "fittings", (front_details() + side_details().on_both_sides() + number).at_both_ends()
-    )
+    builder.detail("fittings", (front_details() + side_details().on_both_sides()).at_both_ends())
+    add_numbers(builder)
     white, red = [(-0.87, 1.75), (0.87, 1.75), (0, 3.525)], [(-1.12, 1.75), (1.12, 1.75)]
     fittings.add_lights(builder, HULL, white, red, 0.095)
     fittings.add_bogies(builder, 5.475, (-1.325, 1.325), 0.625)

@@ -14,6 +14,12 @@ def coach():
     return bodies.coach(26.4, [*bands, (3.5, paint("#a9adae", 0.5))], LIGHT_GREY)
 
 
+def regional_coach():
+    """The same coach, node for node, in the red of regional trains."""
+    bands = [(0, bodies.FRAME_GREY), (1.14, TRAFFIC_RED), (1.66, LIGHT_GREY), (1.76, TRAFFIC_RED)]
+    return bodies.coach(26.4, [*bands, (3.4, bodies.ROOF_GREY)], LIGHT_GREY)
+
+
 def scrap():
     """Sheets and girders, heaped up to just above the sides."""
     random = np.random.default_rng(57)

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from stage import NOON, line, points_of, staged
+from stage import MIDNIGHT, NOON, line, points_of, staged
 
 from railsim.sim_core import Input
 from railsim.sim_core.operations.weather import PRESETS, WeatherPreset
@@ -94,6 +94,28 @@ def test_the_inside_of_a_coach_and_its_passengers_are_drawn_only_for_someone_abo
         driven(stage, "builtin:coach")
         assert triangles((3, 2.8, 10)) == 0
         assert 5000 < triangles((0, 2.8, 10)) < 250_000
+
+
+def test_screens_are_dimmed_at_night_but_stay_lit():
+    with staged(line(), []) as stage:
+        train = driven(stage, "builtin:br101")
+        inside = stage.world._vehicles.looks(0).inside.rig
+        slot = inside.slots[
+            stage.world._library.model(train.cab_vehicle.spec.model.file).find("screen_ebula")
+        ]
+        frames = [
+            stage.frame(seat(stage, train), clock, occupied=train) for clock in (NOON, MIDNIGHT)
+        ]
+    day, night = (d.poses[0, slot, 3, 0] for f in frames for d in f.models if d.mesh is inside.mesh)
+    assert day == 1
+    assert 0.1 < night < 0.4
+
+
+def test_the_machine_room_keeps_a_walker_between_its_cabinets():
+    with staged(line(), []) as stage:
+        room = stage.world.interior(driven(stage, "builtin:br101").cab_vehicle)
+    assert 0.2 < room.leeway(0) < 0.5
+    assert room.leeway(room.desk) > 1
 
 
 def soaked(seconds=60.0, rate=5.0, speed=0.0, wipers=0, underground=0.0, rain=None):

@@ -18,7 +18,11 @@ def alone(stage, spec, **options):
     """The train, and the corners of its model about its middle."""
     train = stage.simulation.add_train([spec], TrackPosition(0, 500 + spec.length / 2), **options)
     frame = stage.frame(stage.camera(500, (0, 0, 0), (0, 0, -1)))
-    return train, points_of(frame.models[-1])
+    return train, points_of(body_in(frame))
+
+
+def body_in(frame):
+    return [draw for draw in frame.models if draw.casts_shadow][-1]
 
 
 @pytest.mark.parametrize("name", FLEET)
@@ -174,7 +178,7 @@ def pose_of(stage, spec, node):
     """From the node's own frame to the vehicle's, for the only vehicle in the picture."""
     model = load_model(stage.mods.asset(spec.model.file))
     slots = stage.world._vehicles.looks(0).outside.rig.slots
-    poses = stage.frame(stage.camera(500, (0, 0, 0), (0, 0, -1))).models[-1].poses[0].astype(float)
+    poses = body_in(stage.frame(stage.camera(500, (0, 0, 0), (0, 0, -1)))).poses[0].astype(float)
     poses[:, 3] = 0, 0, 0, 1
     index = model.find(node)
     return np.linalg.solve(poses[0], poses[slots[index]]) @ model.rest_matrix(index)

@@ -137,10 +137,14 @@ class Stage:
         vehicle = vehicles.get(entry.vehicle) or vehicles[DEFAULT_COACH]
         if entry.variant is None or entry.variant >= len(vehicle.variants):
             return vehicle
-        file = vehicle.variants[entry.variant].model
-        if file is None or vehicle.model is None:
-            return vehicle
-        return replace(vehicle, model=replace(vehicle.model, file=file))
+        # The livery that it wears goes first, which is where its running number is drawn from.
+        others = list(vehicle.variants)
+        livery, meta, model = others.pop(entry.variant), vehicle.meta, vehicle.model
+        if livery.model and model:
+            model = replace(model, file=livery.model)
+        epoch, description = livery.epoch or meta.epoch, livery.description or meta.description
+        meta = replace(meta, epoch=epoch, description=description)
+        return replace(vehicle, model=model, meta=meta, variants=(livery, *others))
 
     def _load(self, train: Train, consist: Consist, path: KeyPath) -> None:
         numbers = [n for n, entry in enumerate(consist.vehicles) for _ in range(entry.count)]

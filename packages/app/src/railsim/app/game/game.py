@@ -36,7 +36,9 @@ _VIEWS = {
 
 def world_of(run: Run, quality: Quality, sheets: Iterable[Sheet] = ()) -> World:
     """It needs no OpenGL, so any thread can build it."""
-    return World(run.simulation, run.mods, quality, line=run.line.spec, sheets=sheets)
+    return World(
+        run.simulation, run.mods, quality, line=run.line.spec, sheets=sheets, seed=run.seed
+    )
 
 
 class Game:

@@ -59,8 +59,9 @@ class Walker:
         self.vehicle, self.place = vehicle, matrix[:3, 3].copy()
         self.yaw = math.degrees(math.atan2(matrix[0, 2], matrix[2, 2]))
         if vehicle:
-            self.place[1] = self._world.interior(vehicle).floor
-            self.place[0] = np.clip(self.place[0], -_HALF_ROOM, _HALF_ROOM)
+            room = self._world.interior(vehicle)
+            half = min(_HALF_ROOM, room.leeway(self.place[2]))
+            self.place[:2] = np.clip(self.place[0], -half, half), room.floor
 
     def jump(self) -> None:
         if self._is_standing:
@@ -153,7 +154,7 @@ class Walker:
             reach = max(half_length - _VESTIBULE, 0.0) if room.desk is None else abs(room.desk)
             self.place[2] = min(max(z, -reach), reach)
         nearness = min(max((abs(z) - half_length + _VESTIBULE) / 0.8, 0.0), 1.0) * bool(neighbour)
-        half = _HALF_ROOM + (_HALF_GANGWAY - _HALF_ROOM) * nearness
+        half = min(_HALF_ROOM + (_HALF_GANGWAY - _HALF_ROOM) * nearness, room.leeway(z))
         self.place[0] = min(max(x, -half), half)
         if neighbour and abs(z) > half_length and z * stride[2] > 0:
             self.move_into(neighbour)

@@ -188,4 +188,5 @@ def _current(run: "Run", vehicle: _Vehicle) -> VehicleSpec:
     if names_a_file(vehicle.source):
         run.recipe.vehicle_files[vehicle.source] = now
     wears_a_livery = then.model and then.model.file in (livery.model for livery in now.variants)
-    return then if wears_a_livery else now
+    has_chosen = then.variants and then.variants[0] in now.variants[1:]
+    return then if wears_a_livery or has_chosen else now

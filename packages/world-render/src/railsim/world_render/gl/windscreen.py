@@ -8,8 +8,7 @@ import moderngl
 import numpy as np
 
 from railsim.world_render.gl.device import Device
-from railsim.world_render.scene.frame import Frame
-from railsim.world_render.scene.windscreen import Pane
+from railsim.world_render.scene.frame import Frame, Pane
 
 
 class WindscreenPass:

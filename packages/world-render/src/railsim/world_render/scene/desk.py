@@ -12,7 +12,7 @@ from railsim.world_coords import Floats
 
 # Share of a cycle in which the wiper moves, and the cycle in seconds: interval, slow, fast.
 _WIPING = ((1 / 3, 5.0), (1.0, 1 / 0.45), (1.0, 1 / 0.8))
-_CAB_ONLY = ("lamp:", "digit:")
+_CAB_ONLY = ("lamp:", "digit:", "switch:cab_light", "switch:instrument_light")
 _SLIPPING = 0.3  # m/s
 CONTROL = "control:"
 _Reader = Callable[[Train, Vehicle], float]
@@ -81,7 +81,7 @@ class Desk:
 
     def __init__(self, sources: Sequence[str]) -> None:
         self.unoccupied = np.array([0.0 if s.startswith(_CAB_ONLY) else np.nan for s in sources])
-        """Lamps and figures are dark, and all else is as modelled."""
+        """Lamps, lights and figures are dark, and all else is as modelled."""
         self._column = column = {source: number for number, source in enumerate(sources)}
         self._blank = np.array([0.0 if s.startswith("digit:") else np.nan for s in sources])
         self._readers = [(column[name], read) for name, read in _READERS.items() if name in column]
@@ -96,7 +96,8 @@ class Desk:
         self._spans = np.array([travel.high - travel.low for travel in travels.values()])
         digits = (s.partition("=")[0].split(":") for s in sources if s.startswith("digit:"))
         self._digits = {(words[1], words[2]) for words in digits if len(words) == 3}
-        self._has_indicators = any(s.startswith(("gauge:", *_CAB_ONLY)) for s in sources)
+        self._has_indicators = any(s.startswith(("gauge:", "lamp:", "digit:")) for s in sources)
+        self.is_needed = bool(self._has_indicators or self._readers or travels or "wiper" in column)
 
     def read(self, train: Train, time: float) -> Floats:
         """NaN for a function that means nothing here."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from railsim.sim_core.operations.weather import PRESETS, Conditions, WeatherPreset
+from railsim.sim_core.vehicle.model import Wiper
 from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.daylight import Daylight
@@ -16,7 +17,6 @@ from railsim.world_render.scene.mesh import Batch, Mesh
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import PieceDraw, TileDraw, Vegetation
-from railsim.world_render.scene.windscreen import WetPane
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,25 @@ class Headlight:
 
     position: Floats
     direction: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """A row of `corners` is a place in the model, then metres right and up on the glass."""
+
+    corners: NDArray[np.float32]
+    slot: int
+    wiper: Wiper | None
+
+
+class WetPane(NamedTuple):
+    """`pose` is as in `ModelDraw`. `water` is as in `Rain`, and `run` in metres up the glass."""
+
+    pane: Pane
+    pose: NDArray[np.float32]
+    water: Floats
+    run: float
+    speed: float
 
 
 class Bodies(NamedTuple):

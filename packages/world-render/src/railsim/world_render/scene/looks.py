@@ -12,12 +12,13 @@ import numpy as np
 from railsim.content.gltf import Model
 from railsim.schema import InputError
 from railsim.sim_core import Vehicle, VehicleSpec
-from railsim.sim_core.vehicle.model import VehicleModel
+from railsim.sim_core.vehicle.model import Emissive, VehicleModel
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation, translation
 from railsim.world_render.scene.cab import handles_of, with_screens
 from railsim.world_render.scene.desk import Desk, control_source
 from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.numbers import NumberPlates, numbers_of
 from railsim.world_render.scene.rig import Binding, Rig
 from railsim.world_render.scene.windscreen import panes_of
 from railsim.world_render.stock.cab import add_cab
@@ -30,6 +31,11 @@ _CRANK = re.compile(r"crank:(\d{1,2}(?:\.\d+)?):(-?\d{1,3})")
 _SEATED_EYE_HEIGHT, _USUAL_FLOOR = 1.5, 1.25
 _LAMP_FUNCTIONS = ("headlight:", "taillight:")
 _INSIDE = "_INSIDE"
+# These functions mark a node, and do not move it.
+_ROOM_LIGHT, _CORRIDOR, _NUMBER = _MARKS = "room_light", "corridor", "number"
+_SHOULDER, _FUNNEL = 0.2, 0.5  # m
+SCREEN, CARGO = "screen", "cargo:"
+"""The sources that dim the screens, and that show the node of that name for a load."""
 
 
 class Interior(NamedTuple):
@@ -38,6 +44,19 @@ class Interior(NamedTuple):
     floor: float
     desk: float | None
     seats: Floats
+    corridors: tuple[tuple[float, float, float], ...] = ()
+    """Each from a Z to a Z, with half its width."""
+
+    def leeway(self, z: float) -> float:
+        """How far from the centre line someone may be there. A corridor draws them in gradually."""
+        return min(
+            (
+                max(half - _SHOULDER, 0.0)
+                + max(start - _SHOULDER - z, z - end - _SHOULDER, 0.0) / _FUNNEL
+                for start, end, half in self.corridors
+            ),
+            default=math.inf,
+        )
 
 
 class Section:
@@ -58,12 +77,15 @@ class Section:
             for index, node in enumerate(model.nodes)
         ]
         model = replace(model, nodes=tuple(own))
-        self.rig = Rig(model, _bindings(spec, model, entry), entry.lods)
+        plates = _marked(model, entry, _NUMBER) if numbers_of(spec) else []
+        bare = (replace(n, primitives=()) if i in plates else n for i, n in enumerate(model.nodes))
+        self.rig = Rig(replace(model, nodes=tuple(bare)), _bindings(spec, model, entry), entry.lods)
+        self.plates = NumberPlates(model, plates, self.rig.slots)
         self.desk = Desk(self.rig.sources)
         self.handles = tuple(handles_of(model, entry.cab.controls if entry.cab else ()))
         self.panes = tuple(panes_of(model, entry.cab, self.rig.slots)) if entry.cab else ()
-        lights = (model.find(part.node) for part in entry.parts if part.function == "room_light")
-        self.lights = np.array([model.rest_matrix(n)[:, 3] for n in lights if n is not None])
+        lights = _marked(model, entry, _ROOM_LIGHT)
+        self.lights = np.array([model.rest_matrix(node)[:, 3] for node in lights])
 
 
 class Looks:
@@ -120,9 +142,14 @@ class Looks:
         floor = self.eye[1] - _SEATED_EYE_HEIGHT if has_a_desk else _USUAL_FLOOR
         floor = float(np.median(seats[:, 1])) if len(seats) and not has_a_desk else floor
         half = self.spec.length / 2 - 0.8
-        return Interior(
-            floor, min(max(self.eye[2], -half), half) if has_a_desk else None, seats[:, ::2]
-        )
+        desk = min(max(self.eye[2], -half), half) if has_a_desk else None
+        corridors = []
+        for node in _marked(self._model, self._entry, _CORRIDOR):
+            rest = self._model.rest_matrix(node)
+            for part in self._model.nodes[node].primitives[:1]:
+                x, _, z = (part.positions @ rest[:3, :3].T + rest[:3, 3]).T
+                corridors.append((float(z.min()), float(z.max()), float(np.abs(x).max())))
+        return Interior(floor, desk, seats[:, ::2], tuple(corridors))
 
 
 def looks_of(vehicle: Vehicle, library: Library) -> Looks:
@@ -136,13 +163,18 @@ def looks_of(vehicle: Vehicle, library: Library) -> Looks:
     return Looks(spec, builder.build(), builder.entry())
 
 
+def _marked(model: Model, entry: VehicleModel, function: str) -> list[int]:
+    nodes = (model.find(part.node) for part in entry.parts if part.function == function)
+    return [node for node in nodes if node is not None]
+
+
 def _bindings(spec: VehicleSpec, model: Model, entry: VehicleModel) -> list[Binding]:
     controls = entry.cab.controls if entry.cab else ()
     wanted = [(one.node, control_source(one), one.motion) for one in controls]
     wanted += [(part.node, part.function, part.motion) for part in entry.parts]
     bindings = []
     for name, source, motion in wanted:
-        if (node := model.find(name)) is None or source == "room_light":
+        if (node := model.find(name)) is None or source in _MARKS:
             continue
         if source.startswith("digit:"):
             bindings += [
@@ -152,7 +184,10 @@ def _bindings(spec: VehicleSpec, model: Model, entry: VehicleModel) -> list[Bind
             ]
         else:
             bindings.append(Binding(node, source, motion, source.startswith(_LAMP_FUNCTIONS)))
-    for index, load in enumerate(spec.loads):
+    for load in spec.loads:
         if load.node and (node := model.find(load.node)) is not None:
-            bindings.append(Binding(node, f"load:{index}"))
+            bindings.append(Binding(node, CARGO + load.node))
+    for display in spec.model.displays if spec.model else ():
+        if display.node and (node := model.find(display.node)) is not None:
+            bindings.append(Binding(node, SCREEN, Emissive()))
     return bindings

@@ -5,7 +5,7 @@ the identity at rest, and slot 0 is the body, so one draw call shows every part 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -130,6 +130,13 @@ class Rig:
         level = int(self._levels[0]) if self._has_levels else None
         frame.models.append(ModelDraw(self.mesh, poses, level, casts_shadow=False))
         return np.asarray(poses[0])
+
+
+def slot_carrying(model: Model, node: int, slots: Mapping[int, int]) -> int:
+    """The node's own, or that of the nearest one above it that has a slot."""
+    while node not in slots and (above := model.nodes[node].parent) is not None:
+        node = above
+    return slots.get(node, 0)
 
 
 def levels_of(model: Model) -> list[int | None]:

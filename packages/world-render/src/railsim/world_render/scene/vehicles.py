@@ -16,11 +16,12 @@ from railsim.world_render.modelling.shape import Y, Z, rotation, unit
 from railsim.world_render.scene.cab import Grip
 from railsim.world_render.scene.crowd import Seats
 from railsim.world_render.scene.desk import CONTROL
-from railsim.world_render.scene.frame import Bodies, Frame
+from railsim.world_render.scene.frame import Bodies, Frame, ModelDraw, WetPane
 from railsim.world_render.scene.library import Library
-from railsim.world_render.scene.looks import Looks, Section, looks_of
+from railsim.world_render.scene.looks import CARGO, SCREEN, Looks, Section, looks_of
+from railsim.world_render.scene.numbers import drawn, numbers_of
 from railsim.world_render.scene.rig import NIGHT
-from railsim.world_render.scene.windscreen import Rain, WetPane
+from railsim.world_render.scene.windscreen import Rain
 
 Rows = NDArray[Any]
 _ALWAYS_DRAWN = 120.0
@@ -29,11 +30,14 @@ _ABOARD = (1.6, 4.4)
 _AT_THE_DESK = 0.3
 _ROOM_LIGHT = (4.5, 2.6, 2.4, 2.0)  # reach and colour
 _NUDGE = 0.02
+_NUMBER_REACH = 100.0
+_SCREEN_AT_NIGHT = 0.25
 _HALF_TURN = rotation(Y, 180)
 
 
 class Vehicles:
-    def __init__(self, site: Site, simulation: Simulation, library: Library) -> None:
+    def __init__(self, site: Site, simulation: Simulation, library: Library, seed: int = 0) -> None:
+        self._seed = seed
         self._site, self._simulation, self._library = site, simulation, library
         self._looks: dict[int, Looks] = {}
         self._last_body: tuple[object, Floats] = None, np.eye(4)
@@ -80,30 +84,32 @@ class Vehicles:
         kinds = vehicles["kind"][indices]
         frame.bodies = Bodies(indices, bodies, np.empty(len(indices)))
         eyes = np.einsum("ni,nij->nj", frame.camera.position - bodies[:, :3, 3], bodies[:, :3, :3])
+        ranges = np.abs(eyes).max(axis=1)
         cab_row = occupied.record.cab_vehicle if occupied else -1
-        night = frame.daylight.is_night
         for kind in set(kinds.tolist()):
             alike, looks = np.flatnonzero(kinds == kind), self._looks[kind]
             frame.bodies.lengths[alike] = looks.spec.length
-            follow = partial(self._values, night, indices[alike], owners[alike], swivels[:, alike])
-            values = follow(looks.outside, occupied)
+            follow = partial(self._values, frame, indices[alike], owners[alike], swivels[:, alike])
+            poses = looks.outside.rig.draw(frame, bodies[alike], follow(looks.outside, occupied))
             # Passengers sit in the inside, if there is one, and show with it.
             peopled = alike[:0] if looks.has_an_inside else alike
-            poses = looks.outside.rig.draw(frame, bodies[alike], values)
-            for copy, (row, eye) in enumerate(
-                zip(indices[alike].tolist(), eyes[alike].tolist(), strict=True)
-            ):
+            for copy in np.flatnonzero(ranges[alike] < _NUMBER_REACH + looks.spec.length).tolist():
+                one = alike[copy]
+                row, eye = int(indices[one]), eyes[one].tolist()
                 driven = occupied if row == cab_row else None
-                if driven and abs(eye[0]) < _ABOARD[0]:
-                    self._wet(frame, driven, looks.outside, poses[copy])
+                sections = [(looks.outside, poses[copy])]
                 if room := _room_around(looks, eye, is_driven=bool(driven)):
-                    body = bodies[alike[copy]]
-                    pose = room.rig.draw_room(frame, body, follow(room, occupied)[copy])
+                    pose = room.rig.draw_room(frame, bodies[one], follow(room, occupied)[copy])
                     _light(frame, room, pose[0])
-                    if driven:
-                        self._wet(frame, driven, room, pose)
+                    sections.append((room, pose))
                     if looks.has_an_inside and room is looks.inside:
-                        peopled = np.append(peopled, alike[copy])
+                        peopled = np.append(peopled, one)
+                for section, pose in sections:
+                    if section.plates:
+                        mesh = section.plates.mesh(self.running_number(row))
+                        frame.models.append(ModelDraw(mesh, pose[None], casts_shadow=False))
+                    if driven and section.panes and abs(eye[0]) < _ABOARD[0]:
+                        self._wet(frame, driven, section, pose)
             if len(own := looks.seats) and len(peopled):
                 identities = vehicles["identity"][indices[peopled]]
                 numbers = np.add.outer(identities * 1009, range(len(own)))
@@ -112,11 +118,15 @@ class Vehicles:
                 )
         return seats
 
+    def running_number(self, row: int) -> str:
+        """Empty if its livery lists none."""
+        numbers = numbers_of(self.looks(row).spec)
+        identity = self._simulation.tables.vehicles.rows[row].identity
+        return drawn(numbers, self._seed, identity) if numbers else ""
+
     def _wet(
         self, frame: Frame, train: Train, section: Section, poses: NDArray[np.float32]
     ) -> None:
-        if not section.panes:
-            return
         rain, sky, speed = self._rain, frame.weather, abs(train.speed)
         # Snow melts on the heated glass.
         rate = sky.precipitation_mm_h * max(sky.wets, 0.3)
@@ -136,7 +146,7 @@ class Vehicles:
         row, rig, handles = train.record.cab_vehicle, section.rig, section.handles
         body = self.body(row) @ _HALF_TURN if train.cab_vehicle.reversed else self.body(row)
         values = self._values(
-            False, np.array([row]), np.array([train.index]), np.zeros((2, 1)), section, train
+            None, np.array([row]), np.array([train.index]), np.zeros((2, 1)), section, train
         )
         nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in rig.sources])
         poses = rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
@@ -164,7 +174,7 @@ class Vehicles:
 
     def _values(
         self,
-        is_night: bool,
+        frame: Frame | None,
         indices: Rows,
         owners: Rows,
         swivels: Floats,
@@ -182,12 +192,14 @@ class Vehicles:
             functions[source] = partial(np.sin, rolled / radius + phase)
         functions["bogie:front"] = lambda: swivels[0]
         functions["bogie:rear"] = lambda: swivels[1]
-        functions[NIGHT] = lambda: is_night
+        gloom = max(frame.daylight.darkness, frame.underground) if frame else 0.0
+        functions[NIGHT] = lambda: bool(frame and frame.daylight.is_night)
+        functions[SCREEN] = lambda: _SCREEN_AT_NIGHT**gloom
         sources = section.rig.sources
         values = np.tile(section.desk.unoccupied, (len(rows), 1))
-        if occupied and (is_occupied := indices == occupied.record.cab_vehicle).any():
+        if occupied and section.desk.is_needed and occupied.record.cab_vehicle in indices:
             time = self._simulation.time + self._simulation.time_owed
-            values[is_occupied] = section.desk.read(occupied, time)
+            values[indices == occupied.record.cab_vehicle] = section.desk.read(occupied, time)
         for source in functions.keys() & sources:
             values[:, sources.index(source)] = functions[source]()
         return values
@@ -278,8 +290,15 @@ def _functions(
         "taillight:rear": lambda: is_last & forward,
     }
     spec = looks.spec
+    # The simulation knows a load by its mass. Of several that weigh the same, the first shows.
+    masses = [spec.mass_empty + min(one.mass, spec.max_payload or one.mass) for one in spec.loads]
+
+    def carries(indices: list[int]) -> Any:
+        fits = np.abs(rows["mass"][:, None] / masses - 1) <= 1e-5
+        return (fits & (fits.cumsum(axis=1) == 1))[:, indices].any(axis=1)
+
     for index, load in enumerate(spec.loads):
-        laden = spec.mass_empty + min(load.mass, spec.max_payload or load.mass)
-        carries = np.abs(rows["mass"] - laden) <= 1e-5 * laden
-        functions[f"load:{index}"] = carries.copy
+        functions[f"load:{index}"] = partial(carries, [index])
+        sharing = [number for number, one in enumerate(spec.loads) if one.node == load.node]
+        functions[f"{CARGO}{load.node}"] = partial(carries, sharing)
     return functions

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from railsim.content.gltf import Model, Primitive
 from railsim.sim_core.vehicle.model import CabModel, Wiper
 from railsim.world_coords import Floats
 from railsim.world_render.scene.desk import wiper_sweep
+from railsim.world_render.scene.frame import Pane
+from railsim.world_render.scene.rig import slot_carrying
 
 SECTORS = 48
 """Of the wiper's arc; windscreen.frag has the same number."""
@@ -20,35 +19,14 @@ _STEP, _MEMORY = 1 / 30, 20.0  # s
 _BALANCE = 9.0  # m/s
 
 
-@dataclass(frozen=True, eq=False)
-class Pane:
-    """A row of `corners` is a place in the model, then metres right and up on the glass."""
-
-    corners: NDArray[np.float32]
-    slot: int
-    wiper: Wiper | None
-
-
-class WetPane(NamedTuple):
-    """`pose` is as in `ModelDraw`. `water` is as in `Rain`, and `run` in metres up the glass."""
-
-    pane: Pane
-    pose: NDArray[np.float32]
-    water: Floats
-    run: float
-    speed: float
-
-
 def panes_of(model: Model, cab: CabModel, slots: Mapping[int, int]) -> Iterator[Pane]:
     for number, name in enumerate(cab.windscreen):
         if (node := model.find(name)) is None or not model.nodes[node].primitives:
             continue
-        wiper, carrier = cab.wiper if number == 0 else None, node
-        while carrier not in slots and (above := model.nodes[carrier].parent) is not None:
-            carrier = above
+        wiper, slot = cab.wiper if number == 0 else None, slot_carrying(model, node, slots)
         rest = model.rest_matrix(node)
         corners = [_corners(part, rest, wiper) for part in model.nodes[node].primitives]
-        yield Pane(np.concatenate(corners).astype(np.float32), slots.get(carrier, 0), wiper)
+        yield Pane(np.concatenate(corners).astype(np.float32), slot, wiper)
 
 
 def _corners(part: Primitive, rest: Floats, wiper: Wiper | None) -> Floats:

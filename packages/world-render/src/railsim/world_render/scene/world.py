@@ -43,7 +43,7 @@ class World:
     """Close it to end the worker that builds its scenery.
 
     `line` brings the heights, structures and scenery; without it the country is invented.
-    `sheets` of elevation data take precedence over the line's own.
+    `sheets` of elevation data take precedence over the line's own. `seed` draws running numbers.
     """
 
     def __init__(
@@ -54,12 +54,13 @@ class World:
         *,
         line: LineSpec | None = None,
         sheets: Iterable[Sheet] = (),
+        seed: int = 0,
     ) -> None:
         self._simulation, self._quality = simulation, quality
         self._library = Library(mods)
         self.site = site = Site(simulation.railway.network)
         self._signals = Signals(site, simulation.railway, self._library)
-        self._vehicles = Vehicles(site, simulation, self._library)
+        self._vehicles = Vehicles(site, simulation, self._library, seed)
         fixtures = chain(trackside.fixtures(site), self._signals.fixtures())
         elevation = (
             line_elevation(line, mods.asset, self._library.warn, sheets=sheets) if line else None
@@ -118,6 +119,9 @@ class World:
         """From its model to the site."""
         body = self._vehicles.body(self._simulation.tables.row_of[vehicle.index])
         return body @ rotation(Y, 180) if vehicle.reversed else body
+
+    def running_number(self, vehicle: Vehicle) -> str:
+        return self._vehicles.running_number(self._simulation.tables.row_of[vehicle.index])
 
     def interior(self, vehicle: Vehicle) -> Interior:
         return self._vehicles.looks(self._simulation.tables.row_of[vehicle.index]).interior

@@ -67,7 +67,7 @@ def add_cab(
     """With two `ends`, the cab that is not in use has a bare desk."""
     builder.eye = eye
     turning = builder.part("cab_INSIDE", "cab_end", None, None, Rotate(axis=Y, degrees=180.0))
-    shell = _room().moved(-_SEAT) + console_body(outfit.colour)
+    shell = _room().moved(-_SEAT) + console_body(outfit)
     # From here on, everything is measured from the driver's eyes.
     room = builder.add("room", shell, translation(*eye), parent=turning)
     if ends == 2:

@@ -70,13 +70,17 @@ _ON_EVERY_DESK = frozenset(
 
 @dataclass(frozen=True)
 class Outfit:
-    """What a desk carries. With softkeys among its controls, `has_screens` gives it three."""
+    """What a desk carries. By default, every control that there is, and no screens."""
 
     dial_kmh: float
     controls: frozenset[Input] = frozenset(Input)
     colour: Material = paint("#77858f", 0.75)  # noqa: RUF009
     has_screens: bool = False
     number: str = ""
+
+    @property
+    def left_panels(self) -> int:
+        return 3 if self.has_screens or self.controls == frozenset(Input) else 1
 
 
 def controls_of(spec: VehicleSpec) -> frozenset[Input]:
@@ -104,8 +108,9 @@ def controls_of(spec: VehicleSpec) -> frozenset[Input]:
     return _ON_EVERY_DESK.union(*(group for is_fitted, group in groups if is_fitted))
 
 
-def console_body(colour: Material) -> Shape:
+def console_body(outfit: Outfit) -> Shape:
     """The desk and its panels with nothing on them."""
+    colour = outfit.colour
     edge = [(LEFT, 0.72), (-1.25, 0.72), (-1.25, 0.2), (-0.7, 0.2), (-0.48, 0.5), (0.42, 0.5)]
     plan = rounded([*edge, (0.56, 0.4), (RIGHT, 0.4), (RIGHT, -FRONT), (LEFT, -FRONT)], 0.05)
     shape = prism(plan, 0.05, colour).turned(X, -90).moved(y=_TOP - 0.025)
@@ -119,7 +124,7 @@ def console_body(colour: Material) -> Shape:
         shape += block((left, FLOOR, FRONT), (right, _TOP - 0.05, -near), colour)
     shape += block((-0.45, FLOOR, FRONT), (0.4, _TOP - 0.05, -1.05), PANEL)
     shape += box((0.6, 0.04, 0.4), PANEL).turned(X, 20).moved(0, FLOOR + 0.25, -0.8)
-    for place, width in _panels():
+    for place, width in _panels(outfit):
         housing = box((width + 0.07, _PANEL_HEIGHT + 0.16, 0.07), colour, (0, -0.07, -0.037))
         housing += plate(width - 0.008, _PANEL_HEIGHT, PANEL, 0.01)
         housing += box((width + 0.08, 0.012, 0.125), DIAL, (0, _PANEL_HEIGHT / 2 + 0.012, -0.012))
@@ -129,7 +134,7 @@ def console_body(colour: Material) -> Shape:
 
 
 def add_console(fascia: Fascia, outfit: Outfit) -> None:
-    middle, inner, outer, far, right = (fascia.board(place) for place, _ in _panels())
+    middle, *left, right = (fascia.board(place) for place, _ in _panels(outfit))
     _add_desk_top(fascia.board(translation(y=_TOP + 0.001) @ rotation(X, -90)), outfit)
     power = (Input.Pantograph, Input.MainSwitch, Input.EngineStart, Input.EngineStop)
     air = (Input.Compressor, Input.Sanding, Input.BrakeRelease)
@@ -138,17 +143,17 @@ def add_console(fascia: Fascia, outfit: Outfit) -> None:
     _add_air_gauges(right)
     if outfit.has_screens:
         middle.at(-0.17, 0.026).screen("mfa")
-        inner.at(0, 0.022).screen("traction", range(4))
-        outer.at(0, 0.022).screen("ebula", (4, 5))
-    _add_switchboards((far,) if outfit.has_screens else (inner, outer, far))
+        left[0].at(0, 0.022).screen("traction", range(4))
+        left[1].at(0, 0.022).screen("ebula", (4, 5))
+    _add_switchboards(left[2:] if outfit.has_screens else left)
 
 
-def _panels() -> list[tuple[Floats, float]]:
+def _panels(outfit: Outfit) -> list[tuple[Floats, float]]:
     """The middle one, the left wing and the right one. Their feet form an unbroken line."""
     upright = rotation(X, -_LEAN) @ translation(y=_PANEL_HEIGHT / 2)
     middle = translation(0, _PANEL_FOOT, -0.98)
     panels = [(middle @ upright, _MIDDLE_WIDTH)]
-    for side, wing in ((-1, _LEFT_WING), (1, _RIGHT_WING)):
+    for side, wing in ((-1, _LEFT_WING[: outfit.left_panels]), (1, _RIGHT_WING)):
         hinge = middle @ translation(side * _MIDDLE_WIDTH / 2)
         for width, turn in wing:
             along = rotation(Y, turn) @ translation(side * width / 2)
@@ -202,8 +207,9 @@ def _add_desk_top(top: Board, outfit: Outfit) -> None:
 
 def _add_driving_instruments(middle: Board, outfit: Outfit) -> None:
     has_lzb = Input.LzbTakeover in outfit.controls
+    step = 10 if outfit.dial_kmh <= 100 else 20 * math.ceil(outfit.dial_kmh / 260)
     speed = middle.at(0.092 if outfit.has_screens else 0.0, 0.03)
-    speed.gauge("speed", 0.098, outfit.dial_kmh, 20 * math.ceil(outfit.dial_kmh / 260), "km/h")
+    speed.gauge("speed", 0.098, outfit.dial_kmh, step, "km/h")
     effort = middle.at(0.268, 0.083) if outfit.has_screens else middle.at(0.22, 0.05)
     radius = 0.05 if outfit.has_screens else 0.072
     effort.dial(radius, 400, 200 if outfit.has_screens else 100, "kN", low=-400)
@@ -215,8 +221,10 @@ def _add_driving_instruments(middle: Board, outfit: Outfit) -> None:
     if Input.AfbTarget in outfit.controls:
         speed.at(0, -0.036, 0.001).counter("afb_target", 3, "", "#ffc928")
     if outfit.number:
-        tag = plate(0.092, 0.022, METAL) + lettering(outfit.number, 0.011, DIAL).moved(z=0.001)
-        middle.at(0.27, -0.012 if outfit.has_screens else -0.06, 0.001).add(tag)
+        tag, fascia = middle.at(0.27, -0.012, 0.001), middle.fascia
+        tag.add(plate(0.092, 0.022, METAL))
+        figures = lettering(outfit.number, 0.011, DIAL).moved(z=0.001)
+        fascia.builder.part("number_on_desk", "number", figures, tag.place, parent=fascia.parent)
     if not outfit.has_screens:
         if Input.Pantograph in outfit.controls:
             middle.at(-0.22, 0.05).gauge("line_voltage", 0.072, 30, 5, "kV")
@@ -251,7 +259,7 @@ def _add_air_gauges(right: Board) -> None:
     )
 
 
-def _add_switchboards(panels: tuple[Board, ...]) -> None:
+def _add_switchboards(panels: list[Board]) -> None:
     """Whatever has no place of its own, the battery first."""
     left_over = sorted(panels[0].fascia.unplaced, key=lambda one: (one != Input.Battery, one))
     columns = 3 if len(left_over) <= 9 * len(panels) else 4

@@ -16,6 +16,7 @@ from railsim.world_render.modelling import (
     glowing,
     paint,
     plate,
+    polygon,
     prism,
     rounded,
     surface,
@@ -25,7 +26,7 @@ from railsim.world_render.stock import cab
 from railsim.world_render.stock.board import PANEL
 from railsim.world_render.stock.cab import FLOORING, framed_wall
 from railsim.world_render.stock.console import FLOOR
-from railsim.world_render.stock.fittings import STEEL, across
+from railsim.world_render.stock.fittings import ENDS, STEEL, across
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
 _HALF_WIDTH, _EAVES, _RIDGE = 1.33, 3.2, 3.55
@@ -89,6 +90,9 @@ def add_saloon(
         bellows = block((-0.42, floor, -0.25), (0.42, 3.2, 0.0), PANEL).inside_out()
         shape += bellows.moved(z=-half - 0.01).at_both_ends()
     room = builder.add("saloon_INSIDE", shape)
+    for end, sign in () if has_gangways else ENDS:
+        tread = box((0.76, 0.01, 0.1), STEEL, (0, floor, -sign * half))
+        builder.part(f"sill_{end}", "corridor", tread, parent=room)
     _add_lights(builder, room, half - (0.8 if has_gangways else 2.5), _RIDGE - 0.1)
 
     # Back to back with the next bay's, which leaves the least pitch of 1.7 m room for knees.
@@ -128,8 +132,9 @@ def _end_wall(floor: float, *, has_a_door: bool) -> Shape:
     width, top = _HALF_WIDTH, floor + 1.92
     outline = [(-width, floor), (width, floor), (width, _RIDGE), (-width, _RIDGE)]
     if has_a_door:
-        leaf = plate(0.76, 0.8, _DOOR).moved(0, floor + 0.4, 0.003)
-        return framed_wall(outline, [_opening(-0.3, 0.3, 2.1, 2.9)]) + leaf
+        window, doorway = _opening(-0.3, 0.3, 2.1, 2.9), _opening(-0.42, 0.42, floor + 0.01, top)
+        leaf = polygon(doorway, _DOOR, [window]) + box((0.03, 0.2, 0.08), STEEL, (0.35, 2.2, 0))
+        return framed_wall(outline, [window]) + leaf.moved(z=0.002)
     return framed_wall(outline, [_opening(-0.36, 0.36, floor + 0.01, top)])
 
 
@@ -148,12 +153,14 @@ def add_machine_room(builder: VehicleBuilder) -> None:
     doors += cylinder((-half, ceiling - 0.1, 0.08), (half, ceiling - 0.1, 0.08), 0.03, STEEL, 6)
     doors += plate(2 * half, ceiling - floor, PANEL).moved(0, (ceiling + floor) / 2, -0.01)
     shape = across(doors).moved(-0.52).on_both_sides()
-    shape += plate(1.1, 2 * half, FLOORING).turned(X, -90).moved(y=floor)
     shape += plate(1.1, 2 * half, _CEILING).turned(X, 90).moved(y=ceiling)
     shape += box((0.1, 0.04, 0.5), _LAMP).at_each(
         [(0, ceiling - 0.02, (n + 0.5) * pitch - half) for n in range(0, count, 2)]
     )
-    _add_lights(builder, builder.add("machine_room_INSIDE", shape), half - 2.5, ceiling)
+    room = builder.add("machine_room_INSIDE", shape)
+    walkway = plate(1.04, 2 * half, FLOORING).turned(X, -90).moved(y=floor)
+    builder.part("walkway", "corridor", walkway, parent=room)
+    _add_lights(builder, room, half - 2.5, ceiling)
 
 
 def _add_lights(builder: VehicleBuilder, room: int, reach: float, height: float) -> None:
