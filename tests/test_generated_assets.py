@@ -15,13 +15,15 @@ def test_the_committed_models_are_up_to_date(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tools")
     import generate
 
-    vehicles = Path(generate.BUILTIN) / "vehicles"
-    shutil.copytree(ROOT / vehicles, tmp_path / vehicles)
+    folders = Path(generate.BUILTIN) / "vehicles", Path("mods/example/vehicles")
+    for folder in folders:
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     for group in ("vehicles", "signals", "people", "cars"):
         generate.GROUPS[group](tmp_path)
 
-    for file in (tmp_path / vehicles).iterdir():
-        assert file.read_text("utf-8") == (ROOT / vehicles / file.name).read_text("utf-8")
+    for folder in folders:
+        for file in (tmp_path / folder).iterdir():
+            assert file.read_text("utf-8") == (ROOT / folder / file.name).read_text("utf-8")
     models = list(tmp_path.rglob("*.glb"))
     assert len(models) > len(generate.VEHICLES)
     for file in models:

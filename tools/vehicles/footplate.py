@@ -18,8 +18,10 @@ from railsim.world_render.modelling import (
     lathe,
     paint,
     plate,
+    polygon,
     prism,
     rotation,
+    rounded,
     translation,
     tube,
 )
@@ -69,6 +71,22 @@ def backhead():
     return shape + block((-1.48, 1.62, 0.2), (1.48, 1.7, 3.0), WOOD)
 
 
+def fire():
+    """Tongues of flame over a bed of coals, as seen through the firehole."""
+    random, shape = np.random.default_rng(52), disc(0.21, glowing("#d8400c", 1.2), 20)
+    for layer, (colour, strength, height) in enumerate(
+        (("#ff8a1c", 2, 0.26), ("#ffd060", 3, 0.15))
+    ):
+        for x in np.linspace(-0.14, 0.14, 8) + random.uniform(-0.01, 0.01, 8):
+            tip = (0.9 * x, height * random.uniform(0.6, 1) * (1 - 15 * x**2) - 0.09)
+            tongue = rounded([(x - 0.035, -0.12), (x + 0.035, -0.12), tip], 0.02, 2)
+            shape += polygon(tongue, glowing(colour, strength)).moved(z=0.002 * (layer + 1))
+    for x, y in random.uniform((-0.11, -0.16), (0.11, -0.1), (22, 2)):
+        ember = glowing("#7a1c08" if x * 1000 % 2 < 1 else "#e05a14")
+        shape += disc(0.02, ember, 5).turned(Z, 4000 * x).moved(x, y, 0.012 + y / 30)
+    return shape.moved(z=0.004)
+
+
 def add_boiler_fittings(fascia):
     builder, head = fascia.builder, fascia.board(translation(z=BACKHEAD + 0.01))
     # The regulator's travel below its middle, where other drives brake, does nothing.
@@ -87,9 +105,8 @@ def add_boiler_fittings(fascia):
     builder.part("water_level", "gauge:water_glass", level, place, rise, parent=fascia.parent)
     hole = head.at(0, 2.25)
     hole.add(lathe([(0.27, 0), (0.25, 0.03), (0.21, 0.03), (0.21, 0)], IRON, 20))
-    fire = disc(0.21, glowing("#ff7a1c", 3.0), 20).moved(z=0.004)
-    builder.part("fire", "gauge:fire", fire, hole.place, Emissive(), parent=fascia.parent)
-    door = lathe([(0.23, 0.03), (0.22, 0.05), (0, 0.07)], paint("#4a4542", 0.7), 20)
+    builder.part("fire", "gauge:fire", fire(), hole.place, Emissive(), parent=fascia.parent)
+    door = lathe([(0, 0.03), (0.23, 0.03), (0.22, 0.05), (0, 0.07)], paint("#4a4542", 0.7), 20)
     door += tube([(0.1, 0, 0.06), (0.1, 0, 0.12), (0.2, 0, 0.12)], 0.012, METAL)
     swing = Gear("", Shape(), door.moved(0.24), Rotate(axis=Y, degrees=-100.0))
     hole.at(-0.24, 0).control(Input.Firehole, swing)

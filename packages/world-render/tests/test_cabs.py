@@ -68,12 +68,6 @@ def test_a_built_in_desk_suits_its_drive_and_hides_no_control(name, own, foreign
     assert Input[foreign] not in reached
 
 
-def test_the_example_locomotive_keeps_in_step_with_the_model_that_it_borrows():
-    with staged(line()) as stage:
-        vehicle = stage.mods.vehicle
-        assert vehicle("example:br101_afb").model == vehicle("builtin:br101").model
-
-
 def test_a_counter_shows_one_figure_in_each_place_and_no_leading_zero():
     sources = [f"digit:afb_target:{place}={figure}" for place in range(3) for figure in range(10)]
     with staged(line(), []) as stage:
