@@ -176,17 +176,13 @@ class Scenery:
     def _sort(self, eye: Floats) -> None:
         """`_spheres` has a row of centre, radius and reach for each tile, then for each piece."""
         x, _, z = eye.tolist()
-        self.tiles = sorted(
-            self._shown.values(),
-            key=lambda tile: math.hypot(tile.origin[0] - x, tile.origin[2] - z),
-        )
+        self.tiles = sorted(self._shown.values(), key=lambda tile: math.dist(tile.middle, (x, z)))
         self._pieces: list[Piece] = [piece for tile in self.tiles for piece in tile.pieces]
-        spheres = [tile.spheres for tile in self.tiles]
-        self._spheres = np.concatenate(
-            [np.zeros((0, 5)), *(each[:1] for each in spheres), *(each[1:] for each in spheres)]
-        )
-        numbers = np.arange(len(self.tiles))
+        spheres = np.concatenate([np.zeros((0, 5)), *[tile.spheres for tile in self.tiles]])
         counts = np.array([len(tile.pieces) for tile in self.tiles], np.intp)
+        numbers = np.arange(len(self.tiles))
+        firsts = counts.cumsum() - counts + numbers
+        self._spheres = np.concatenate([spheres[firsts], np.delete(spheres, firsts, axis=0)])
         self._owners = np.concatenate([numbers, numbers.repeat(counts)])
         self._is_sorted = True
 

@@ -132,6 +132,10 @@ class Tile:
     blades: list[Blades] = field(default_factory=list)
 
     @cached_property
+    def middle(self) -> tuple[float, float]:
+        return float(self.origin[0]), float(self.origin[2])
+
+    @cached_property
     def spheres(self) -> Floats:
         """Centre, radius and reach, in the site's frame: of the tile, and then of each piece."""
         rows = [(*piece.centre, piece.radius, piece.reach) for piece in self.pieces]
