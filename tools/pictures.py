@@ -7,6 +7,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import gallery
 from PIL import Image
 
 from railsim.app.game import main as railsim_app
@@ -116,10 +117,8 @@ def signal_sheet():
 
 
 BACKDROP = ROOT / "packages/app/src/railsim/app/game/menu/backdrop.jpg"
-BACKDROP_FLAGS = (
-    "--line builtin:musterbahn --start 1:560 --speed 110 --skip 1 --time 7:10 --weather cloudy "
-    "--camera outside --hud off --size 2560x1440"
-)
+# The menu covers the left third, so the camera looks past the train.
+BACKDROP_SHOT = gallery.SHOTS["sunset"]._replace(eye=(7.5, 1.7, -22), target=(3.2, 3.8, 0))
 SCREENSHOTS = {
     "title": "--menu",
     "drive": "--menu line",
@@ -132,7 +131,9 @@ SCREENSHOTS = {
 def take(name):
     file = IMAGES / f"{name}.jpg"
     if name == "backdrop":
-        railsim_app([*BACKDROP_FLAGS.split(), "--screenshot", str(BACKDROP)])
+        with closing(Display((2560, 1440))) as display:
+            picture = gallery.take(display, BACKDROP_SHOT, Quality())
+        picture.save(BACKDROP, quality=86, optimize=True)
     elif name in SCREENSHOTS:
         railsim_app([*SCREENSHOTS[name].split(), "--size", "1600x900", "--screenshot", str(file)])
     else:
