@@ -1,14 +1,15 @@
 import math
+from contextlib import closing
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from stage import MIDNIGHT, NOON, line, points_of, staged
+from stage import MIDNIGHT, NOON, SMALL, line, points_of, staged
 
 from railsim.sim_core import Input
 from railsim.sim_core.operations.weather import PRESETS, WeatherPreset
 from railsim.track_model import TrackPosition
-from railsim.world_render import Camera
+from railsim.world_render import Camera, Display, Renderer
 from railsim.world_render.scene.cab import pointed_at
 from railsim.world_render.scene.desk import Desk
 from railsim.world_render.scene.windscreen import SECTORS, Rain
@@ -145,3 +146,27 @@ def test_rain_lands_on_the_panes_of_any_model_with_the_arc_on_the_first(is_ours,
         first, second = stage.world.frame(camera, 1.5, NOON, rain, occupied=train).wet_panes
     assert np.ptp(first.pane.corners[:, 3:], axis=0) == pytest.approx(first.pane.wiper.pane)
     assert second.pane.wiper is None
+
+
+def test_drops_show_on_the_glass_and_the_wiper_takes_them_out_of_the_drivers_view(open_gl):
+    size, rain = (720, 480), PRESETS[WeatherPreset.Rain]
+
+    def picture(frame):
+        renderer.draw(frame, display.output, size)
+        return np.asarray(display.picture()).astype(int)
+
+    def drops():
+        frame = stage.world.frame(seat(stage, train), 1.5, NOON, rain, occupied=train)
+        wet = picture(frame)
+        frame.wet_panes.clear()
+        difference = np.abs(wet - picture(frame)).mean(axis=2)
+        return difference[150:270, 330:480].mean(), difference[345:].mean()
+
+    with closing(Display(size)) as display, staged(line(), []) as stage:
+        renderer, train = Renderer(display.device, SMALL), driven(stage, "builtin:br101")
+        ahead, on_the_desk = drops()
+        train.set_control(Input.Wipers, 1)
+        stage.simulation.advance(2.5)
+        assert on_the_desk < 0.2
+        assert ahead > 2
+        assert drops()[0] < ahead / 3

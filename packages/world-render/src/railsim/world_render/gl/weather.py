@@ -15,6 +15,7 @@ from railsim.world_render.scene.quality import Level, Quality
 # Every box of fall.vert repeats within this, at each of its speeds of falling.
 _PERIOD = 256.0
 _MOST_PARTICLES = 70_000
+_NO_SHELTER = np.tile([0.0, 0.0, 0.0, 2.0], (3, 1))
 
 
 class _Fall(NamedTuple):
@@ -60,6 +61,8 @@ class WeatherPass:
             self._program["fallen"].value = fallen % _PERIOD
             self._program["velocity"].value = frame.wind + down - frame.camera_velocity
             self._program["look"].value = fall.look
+            shelter = _NO_SHELTER if frame.shelter is None else frame.shelter
+            self._program["shelter"].write(shelter.astype(np.float32).tobytes())
             self._device.cards(self._particles, int(count))
 
 

@@ -112,6 +112,8 @@ class Frame:
     lamps: list[NDArray[np.float32]] = field(default_factory=list)
     bodies: Bodies | None = None
     wet_panes: list[WetPane] = field(default_factory=list)
+    shelter: Floats | None = None
+    """Three rows from camera-relative positions to a cube of ±1: the room that the camera is in."""
 
     @property
     def wind(self) -> Floats:

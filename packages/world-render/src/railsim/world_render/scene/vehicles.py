@@ -104,6 +104,8 @@ class Vehicles:
                     sections.append((room, pose))
                     if looks.has_an_inside and room is looks.inside:
                         peopled = np.append(peopled, one)
+                        size = np.array([[_ABOARD[0]], [_ABOARD[1]], [looks.spec.length / 2 - 0.5]])
+                        frame.shelter = np.c_[bodies[one, :3, :3].T, eye] / np.maximum(size, 0.1)
                 for section, pose in sections:
                     if section.plates:
                         mesh = section.plates.mesh(self.running_number(row))

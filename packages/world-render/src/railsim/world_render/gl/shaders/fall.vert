@@ -5,6 +5,7 @@
 uniform vec3 fallen;    // how far the air and its load have moved past the camera
 uniform vec3 velocity;  // as the camera sees it
 uniform vec4 look;      // radius, seconds of streak, swaying, opacity
+uniform mat3x4 shelter; // to a cube of edge 2, in which nothing falls
 out vec2 corner;
 flat out vec4 tint;
 
@@ -34,6 +35,7 @@ void main() {
     float near = mix(0.8, 2.4, indoors);
     float opacity = look.w * radius / drawn * smoothstep(near, near + 0.6, range) * fading(0.35 * box, 0.5 * box, range);
     opacity *= open_above(position - vec3(0.0, 0.4, 0.0)) * (1.0 - underground) * (0.5 + 0.5 * more.z);
+    opacity *= float(any(greaterThan(abs(vec4(position, 1.0) * shelter), vec3(1.0))));
     opacity *= inversesqrt(1.0 + look.z * length(streak) / drawn);
     tint = vec4(1.1 * skylight + 0.3 * sunlight + flash + 1.5 * lamplight(position, vec3(0.0, 1.0, 0.0)), opacity);
 
