@@ -2,13 +2,11 @@
 
 The default is 100 km of curves, bridges and tunnels through generated hills. A frame does all that
 streaming asks of the main thread, with the uploads and the choice of nearby plants and sleepers,
-but draws nothing. The camera flies as fast as
-the worker builds, so it is busy in every frame: far harder than any train makes it. Exits 1 if
-a target is missed.
+but draws nothing. The camera flies as fast as the worker builds, so it is busy in every frame: far
+harder than any train makes it. Exits 1 if a target is missed.
 """
 
 import argparse
-import gc
 import resource
 import sys
 import time
@@ -18,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from railsim.app.game import garbage
 from railsim.app.game.modes import SWITCH_INTERVAL
 from railsim.content import LineSpec, compile_line, loads
 from railsim.content.elevation import Sheet
@@ -106,7 +105,7 @@ def fly(site, scenery, foreground, device, kilometres):
     )[: int(1000 * kilometres / STEP)]
     scenery.load(eyes[0])
     foreground.stream(Frame(Camera.looking_at(eyes[0], eyes[1]), light), 16 / 9)
-    gc.freeze()  # as the game does
+    garbage.hold_back()  # as the game does
     costs, memory, worst_jitter, place = [], [], 0.0, 0
     while place < len(eyes) - 1:
         frame = Frame(Camera.looking_at(eyes[place], eyes[place + 1]), light)

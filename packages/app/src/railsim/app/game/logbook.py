@@ -2,6 +2,8 @@
 
 import math
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import msgspec
@@ -46,6 +48,15 @@ class Logbook:
             ]
         self.forget_the_future()
         run.simulation.after_tick.append(self._tick)
+
+    @classmethod
+    @contextmanager
+    def kept(cls, run: Run) -> Iterator[None]:
+        """For time that passes before there is a game, whose own logbook carries on from it."""
+        logbook = cls(run)
+        yield
+        logbook.attach()
+        run.simulation.after_tick.remove(logbook._tick)
 
     def table(self) -> NDArray[np.float32]:
         """A row every half second while the train moves, in SI, by `TIME` and the others."""

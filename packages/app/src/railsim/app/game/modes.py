@@ -17,6 +17,7 @@ from railsim.app.game.cameras import View
 from railsim.app.game.command import IN_A_RUN
 from railsim.app.game.compiling import Compiler, load_kernels
 from railsim.app.game.keymap import Keymap
+from railsim.app.game.logbook import Logbook
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage, Step
@@ -157,9 +158,10 @@ def _prepare_on_the_terminal(compiler: Compiler, run: Run, skip: float) -> None:
                 bar.update(int(100 * compiler.share) - bar.n)
     load_kernels()
     minutes, rest = divmod(skip, 60)
-    for _ in tqdm(range(int(minutes)), unit=" sim min", disable=None, leave=False, delay=0.5):
-        run.advance(60)
-    run.advance(rest)
+    with Logbook.kept(run):
+        for _ in tqdm(range(int(minutes)), unit=" sim min", disable=None, leave=False, delay=0.5):
+            run.advance(60)
+        run.advance(rest)
 
 
 def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:

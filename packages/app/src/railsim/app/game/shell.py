@@ -1,11 +1,11 @@
 """The program around a run: settings, saves, the pages of the menu, and whose an event is."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
+from railsim.app.game import garbage
 from railsim.app.game.bindings import Action
 from railsim.app.game.cameras import FLYING_KEYS, View
 from railsim.app.game.compiling import Compiler
@@ -90,7 +90,7 @@ class Shell:
         self._close_pages()
         self.compiler.close()
         self._drop_game()
-        gc.unfreeze()
+        garbage.release()
 
     @property
     def mods(self) -> Mods:
@@ -121,6 +121,8 @@ class Shell:
             self.apply_settings()
 
     def open(self, page: Page) -> None:
+        if self.game and not self.pages:
+            garbage.collect()
         self.pages.append(page)
 
     def back(self) -> None:
@@ -183,6 +185,7 @@ class Shell:
     def save(self, kind: SaveKind) -> None:
         if self.game:
             self.game.save(self.saves.next_file(kind))
+            garbage.collect()
             self._unsaved_seconds = 0.0
             self.tell(translate("told-saved", kind=kind.value))
 
@@ -343,12 +346,11 @@ class Shell:
     def _collect_garbage(self) -> None:
         """A frame after a run has gone, when the page that ended it no longer refers to it."""
         self._has_garbage = False
-        gc.unfreeze()
-        gc.collect()
+        garbage.release()
+        garbage.collect()
         self.display.device.context.gc()
         if self.game:
-            # Otherwise the collector now and then stops a frame to go through all that was loaded.
-            gc.freeze()
+            garbage.hold_back()
 
     def _name_the_window(self, title: str) -> None:
         if isinstance(self.display, Window):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.game import world_of
 from railsim.app.game.hearing import Hearing
+from railsim.app.game.logbook import Logbook
 from railsim.app.game.menu import look
 from railsim.app.game.menu.page import WIDTH, Page, Press
 from railsim.app.game.theme import DIM, INK, MUTED, NIGHT, YELLOW, faded
@@ -103,9 +104,10 @@ class LoadingPage(Page):
             return None
         load_kernels()
         left = self._skip
-        while left > 0 and self._reached(2, 1 - left / self._skip):
-            run.advance(min(left, _SKIP_AT_A_TIME))
-            left -= _SKIP_AT_A_TIME
+        with Logbook.kept(run):
+            while left > 0 and self._reached(2, 1 - left / self._skip):
+                run.advance(min(left, _SKIP_AT_A_TIME))
+                left -= _SKIP_AT_A_TIME
         if not self._reached(2, float(bool(self._skip))):
             return None
         world = world_of(run, shell.settings.quality, shell.sheets)

@@ -1,0 +1,24 @@
+"""Keeps Python's collector from stopping a frame to go through all that a run holds."""
+
+import gc
+
+_THRESHOLDS = gc.get_threshold()
+# Passes over the youngest objects for each over the next generation: few, so that it stays small.
+_YOUNG_PASSES = 2
+_NEVER = 2**30
+
+
+def hold_back() -> None:
+    """Until `release`, only young objects are looked at, unless someone calls `collect`."""
+    gc.freeze()
+    gc.set_threshold(_THRESHOLDS[0], _YOUNG_PASSES, _NEVER)
+
+
+def collect() -> None:
+    """For moments when a few milliseconds do not show."""
+    gc.collect()
+
+
+def release() -> None:
+    gc.unfreeze()
+    gc.set_threshold(*_THRESHOLDS)
