@@ -1,6 +1,7 @@
 import contextlib
 import weakref
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from onlooker import Player
 
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.logbook import DISTANCE, SPEED, SUPERVISED
+from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.game.menu.track_layout import diagram
 from railsim.i18n import LANGUAGES, message_ids, translate_into
 from railsim.mod_runtime import pack_mod
@@ -130,6 +132,38 @@ def test_autosaves_come_by_themselves_and_three_are_kept(player):
     assert sorted(each.summary.clock.minute for each in player.shell.saves.listed()) == [15, 20, 25]
 
 
+def test_other_runs_do_not_push_out_the_autosave_of_a_long_drive(player):
+    player.start(scenario="builtin:regionalbahn")
+    player.shell.advance(20.0)
+    for _ in range(5):
+        player.start(line="builtin:musterbahn")
+        player.shell.advance(1.0)
+    assert sorted(each.summary.clock.second for each in player.shell.saves.listed()) == [
+        1,
+        1,
+        1,
+        20,
+    ]
+
+
+def test_leaving_with_autosave_off_asks_first(player):
+    player.shell.settings.set_for_now("autosave_minutes", 0)
+    player.start()
+    player.shell.advance(1.0)
+    player.tap("Escape")
+    player.click("Quit")
+    assert not player.shell.wants_to_quit
+    player.click("Leave")
+    assert player.shell.wants_to_quit
+
+
+def test_a_dangling_link_hides_no_other_save(player, tmp_path):
+    player.start()
+    player.tap("F11")
+    (tmp_path / "saves" / "gone.save").symlink_to(tmp_path / "nowhere")
+    assert [each.file.name for each in player.shell.saves.listed()] == ["quick.save"]
+
+
 def test_a_damaged_save_is_named_and_can_be_deleted(player, tmp_path):
     (tmp_path / "saves").mkdir()
     (tmp_path / "saves" / "old.save").write_bytes(b"railsim")
@@ -156,6 +190,28 @@ def test_a_forced_braking_is_plotted_explained_and_can_be_tried_again(player):
     assert "Press Wachsam [Page Down] within four seconds" in " ".join(player.sees())
     player.tap("Enter")
     assert (player.run.simulation.time, player.shell.game.logbook.incidents) == (0, [])
+
+
+def test_a_forced_braking_from_before_a_load_is_not_offered_again(player):
+    player.start(**TOWARDS_THE_MAGNET)
+    player.shell.advance(24.0)
+    player.tap("F11", "F12")
+    player.wait_for_loading()
+    player.shell.advance(10.0)
+    player.tap("Escape")
+    player.click("Debrief")
+    player.tap("ArrowDown", "ArrowDown", "Enter")
+    assert player.run.simulation.time == 34
+    assert "Try again from 30 s before" not in player.sees()
+
+
+def test_the_debrief_knows_of_the_time_that_was_skipped(player):
+    start = partial(player.shell.mods.start, autopilot=False, **TOWARDS_THE_MAGNET)
+    player.shell.open(LoadingPage(player.shell, "Skipping", start, skip=24.0))
+    player.wait_for_loading()
+    player.shell.advance(1.0)
+    logbook = player.shell.game.logbook
+    assert (len(logbook.incidents), len(logbook.table())) == (1, 50)
 
 
 def test_a_button_that_was_held_then_is_not_stuck_after_a_rewind(player):
@@ -220,6 +276,26 @@ def test_the_console_completes_recalls_and_moves_the_world(player):
     assert player.shell.console.output[-2] == "time HH:MM: sets the clock"
     assert (player.run.weather.preset, player.run.clock.hour) == (WeatherPreset.Thunderstorm, 22)
     assert player.run.player.cab.reverser == 0
+
+
+def test_the_console_takes_on_and_off_at_their_word(player):
+    player.start()
+    player.tap("F8")
+    states = []
+    for line in ("autopilot off", "autopilot on", "autopilot on", "autopilot of", "autopilot"):
+        player.shell.handle(TextEvent(line))
+        player.tap("Enter")
+        states.append(player.run.autopilot)
+    assert states == [False, True, True, True, False]
+
+
+def test_the_run_waits_while_a_driver_with_a_pad_has_the_map_open(player):
+    player.start(**TOWARDS_THE_MAGNET)
+    player.push("Select")
+    player.shell.advance(1.0)
+    player.push("East")
+    player.shell.advance(2.0)
+    assert player.run.simulation.time == 2
 
 
 def test_the_camera_flies_by_keys_that_then_do_not_drive(player):

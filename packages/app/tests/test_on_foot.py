@@ -120,6 +120,21 @@ def test_through_a_running_train_to_its_end_while_the_driving_keys_rest(player):
     assert (player.walker, train.cab.throttle) == (None, pytest.approx(0.1))
 
 
+def test_a_walker_who_takes_the_train_back_on_the_map_sits_at_its_desk(player):
+    player.start(line="m:halt")
+    player.tap("F4", "KeyE", "F1")
+    assert "so you cannot sit down. F4 walks on." in " ".join(player.sees())
+    player.tap("F10", "ArrowDown", "Enter", "Escape")
+    assert (player.run.is_driving, player.walker) == (True, None)
+
+
+def test_the_sifa_tells_a_walker_to_sit_down(player):
+    player.start(line="m:halt", speed=60 * KMH)
+    player.tap("F4")
+    player.shell.advance(45.0)
+    assert {"Forced braking", "Sit down first: F1"} <= set(player.sees())
+
+
 def test_a_coach_is_entered_only_through_a_released_door(player):
     player.put_down(290.0, 2.5, 0)
     player.tap("KeyE")

@@ -12,6 +12,7 @@ from railsim.i18n import translate
 from railsim.sim_core.operations import WeatherPreset
 
 _WEATHERS = {preset.name.lower(): preset for preset in WeatherPreset}
+_SWITCH = ("off", "on")
 _LONGEST_LINE = 200
 _KEPT_LINES = 200
 
@@ -38,8 +39,22 @@ def _time(game: Game, text: str) -> str:
     return refusal or translate("console-time", time=f"{game.run.clock:%H:%M:%S}")
 
 
-def _fly(game: Game, _: str) -> str:
+def _is_to_change(wish: str, *, is_on: bool) -> bool:
+    if wish not in ("", *_SWITCH):
+        raise ValueError(wish)
+    return wish != _SWITCH[is_on]
+
+
+def _fly(game: Game, wish: str) -> str:
+    if not _is_to_change(wish, is_on=game.cameras.view == View.Fly):
+        return translate("console-unchanged")
     return game.choose_view(View.Fly) or translate("console-landed")
+
+
+def _autopilot(game: Game, wish: str) -> str:
+    if not _is_to_change(wish, is_on=game.run.autopilot):
+        return translate("console-unchanged")
+    return game.switch_autopilot()
 
 
 def _rate(game: Game, text: str) -> str:
@@ -59,8 +74,8 @@ def _rewind(game: Game, text: str) -> str:
 COMMANDS: dict[str, Command] = {
     "weather": Command(_weather, tuple(_WEATHERS)),
     "time": Command(_time, ("06:00", "12:00", "18:00", "23:00")),
-    "fly": Command(_fly),
-    "autopilot": Command(lambda game, _: game.switch_autopilot()),
+    "fly": Command(_fly, _SWITCH),
+    "autopilot": Command(_autopilot, _SWITCH),
     "rate": Command(_rate, tuple(map(str, RATES))),
     "rewind": Command(_rewind),
     "help": Command(lambda *_: "\n".join(translate(f"command-{name}") for name in COMMANDS)),

@@ -141,6 +141,8 @@ class Game:
             self.driver.let_go()
             door, back = keymap.name("KeyE"), keymap.label(Action.CameraCab)
             return translate("walking", keys=" ".join(keys[:4]), door=door, back=back)
+        if self.cameras.view == View.Cab and self.cameras.walker:
+            return translate("not-aboard", key=keymap.label(Action.CameraWalk))
         return translate("flying", keys=" ".join(keys)) if self.cameras.view == View.Fly else ""
 
     def use_the_door(self) -> str:
@@ -160,9 +162,9 @@ class Game:
         self._take_a_seat()
         return translate("rewound", seconds=round(before - self.run.simulation.time))
 
-    def follow_the_player(self) -> None:
-        """Into another train, if one has been taken over."""
-        if self.run.player is not self._train:
+    def follow_the_player(self, *, was_driving: bool) -> None:
+        """To the desk, if a train has been taken over."""
+        if self.run.player is not self._train or (self.run.is_driving and not was_driving):
             self._take_a_seat()
 
     def _take_a_seat(self) -> None:

@@ -1,6 +1,8 @@
 """The player's saved games."""
 
+import contextlib
 import itertools
+import zlib
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
@@ -52,17 +54,17 @@ def default_folder() -> Path:
 
 
 class Saves:
-    """One quick save, the three latest autosaves, and any number made from the menu."""
+    """One quick save, the three latest autosaves of each run, and any number from the menu."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def listed(self) -> list[Saved]:
         """The latest first."""
-        try:
-            found = [(file, file.stat().st_mtime) for file in self.folder.glob(f"*{_SUFFIX}")]
-        except OSError:
-            return []
+        found = []
+        for file in self.folder.glob(f"*{_SUFFIX}"):
+            with contextlib.suppress(OSError):
+                found.append((file, file.stat().st_mtime))
         found.sort(key=lambda each: -each[1])
         return [Saved(file, datetime.fromtimestamp(time)) for file, time in found]
 
@@ -70,7 +72,7 @@ class Saves:
     def quick(self) -> Path:
         return self.folder / f"{SaveKind.Quick.value}{_SUFFIX}"
 
-    def next_file(self, kind: SaveKind) -> Path:
+    def next_file(self, kind: SaveKind, run_name: str = "") -> Path:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -78,7 +80,8 @@ class Saves:
         if kind == SaveKind.Quick:
             return self.quick
         if kind == SaveKind.Auto:
-            slots = [self.folder / f"auto-{n}{_SUFFIX}" for n in range(1, _AUTOSAVES + 1)]
+            stem = f"auto-{zlib.crc32(run_name.encode()):08x}"
+            slots = [self.folder / f"{stem}-{n}{_SUFFIX}" for n in range(1, _AUTOSAVES + 1)]
             return min(slots, key=lambda file: file.stat().st_mtime if file.exists() else 0)
         stem = f"{datetime.now():%Y-%m-%d %H.%M.%S}"
         names = (stem if n == 1 else f"{stem} ({n})" for n in itertools.count(1))

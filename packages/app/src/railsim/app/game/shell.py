@@ -184,16 +184,20 @@ class Shell:
 
     def save(self, kind: SaveKind) -> None:
         if self.game:
-            self.game.save(self.saves.next_file(kind))
+            run = self.game.run
+            self.game.save(self.saves.next_file(kind, f"{run.line.id} {run.name}"))
             garbage.collect()
             self._unsaved_seconds = 0.0
             self.tell(translate("told-saved", kind=kind.value))
 
+    @property
+    def has_unsaved_progress(self) -> bool:
+        run = self.game.run if self.game else None
+        return bool(run and self._unsaved_seconds > 0 and not run.finished and not run.replay)
+
     def autosave(self) -> None:
         """If anything would be lost without it, and the player wants autosaves."""
-        run = self.game.run if self.game else None
-        is_wanted = self.settings["autosave_minutes"] and self._unsaved_seconds > 0
-        if run and is_wanted and not run.finished and not run.replay:
+        if self.settings["autosave_minutes"] and self.has_unsaved_progress:
             self._unsaved_seconds = 0.0
             self.save(SaveKind.Auto)
 

@@ -135,6 +135,10 @@ class History:
         self._moments.append(_Moment(simulation.step_count, simulation.snapshot(), len(self.deeds)))
         self._last_kept = time.monotonic()
 
+    @property
+    def earliest_step(self) -> int:
+        return self._moments[0].step if self._moments else self._run.simulation.step_count
+
     def go_back(self, step: int) -> None:
         """Restore the last moment before that step, and do again what was done from there."""
         self.begin()

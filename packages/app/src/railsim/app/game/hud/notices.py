@@ -84,7 +84,11 @@ def draw(canvas: Canvas, run: Run, keymap: Keymap, *, is_seated: bool = True) ->
         if text and not (outcome and (is_lesson or text == outcome.reason)):
             y = _draw_message(canvas, y, keymap.fill_in(text), left)
     if run.is_driving and (is_seated or warning_of(run.player, keymap)):
-        _draw_warning(canvas, run.player, keymap, canvas.height - theme.DESK_HEIGHT - 24)
+        bottom = canvas.height - theme.DESK_HEIGHT - 24
+        _draw_warning(canvas, run.player, keymap, bottom)
+        if not is_seated:
+            advice = translate("warning-sit-down", key=keymap.label(Action.CameraCab))
+            _draw_message(canvas, bottom + 8, advice, 1.0)
 
 
 def _is_an_instruction(message: Message) -> bool:

@@ -14,6 +14,7 @@ from railsim.app.game.menu.page import Press
 from railsim.app.game.menu.speed_chart import draw_chart
 from railsim.app.game.theme import GREEN, INK, RED, distance_text
 from railsim.i18n import translate
+from railsim.sim_core import STEP
 from railsim.sim_core.operations import StopRecord
 from railsim.sim_core.operations.scoring import BASE_POINTS
 from railsim.world_render import Canvas, Font
@@ -41,7 +42,7 @@ class DebriefPage(ListPage):
 
     def hints(self) -> dict[Press, str]:
         hints = super().hints()
-        if self.selected in self._incidents:
+        if (incident := self._incidents.get(self.selected)) and self._can_undo(incident):
             hints[Press.Confirm] = translate("debrief-again", seconds=REWIND_SECONDS)
         return hints
 
@@ -55,7 +56,7 @@ class DebriefPage(ListPage):
         self._incidents = dict(enumerate(self._game.logbook.incidents, len(rows)))
         for incident in self._incidents.values():
             cause, _ = intervention_texts(incident.intervention, shell.keymap)
-            again = partial(self._try_again, incident)
+            again = partial(self._try_again, incident) if self._can_undo(incident) else None
             rows.append(Row(cause.partition(":")[0], (distance_text(incident.distance),), again))
         rows += [Row(translate("debrief-none"), is_faint=True)] * (not self._incidents)
         stops = run.scoring.stops_of(run.player)
@@ -108,6 +109,10 @@ class DebriefPage(ListPage):
         for label, points in lines:
             text = f"{points:+d}".replace("-", "−") if points else "0"
             y = look.fact(canvas, x + width - half, y, half, label, text)
+
+    def _can_undo(self, incident: Incident) -> bool:
+        """A loaded run cannot go back beyond its loading."""
+        return self._run.history.earliest_step * STEP < incident.time
 
     def _try_again(self, incident: Incident) -> None:
         seconds = self._run.simulation.time - incident.time + REWIND_SECONDS

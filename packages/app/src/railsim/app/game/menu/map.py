@@ -26,13 +26,15 @@ _ZOOM_ACTIONS = {Action.ZoomIn: 1, Action.ZoomOut: -1}
 
 
 class MapPage(Page):
-    holds_the_run = False
     hides_the_world = True
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
         assert shell.game
         self._game, self._run = shell.game, shell.game.run
+        # The map takes the pad's sticks and buttons, so whoever drives by pad could not brake.
+        is_on_a_pad = shell.keymap.prefers_pad or bool(shell.hands.levers)
+        self.holds_the_run = is_on_a_pad and self._run.is_driving and not self._run.autopilot
         network, size = self._run.line.network, (WIDTH, _MAP_HEIGHT)
         self._views = [MapView(self._run, lay(network), size) for lay in (diagram, geographic)]
         self._is_geographic = False
@@ -69,8 +71,9 @@ class MapPage(Page):
             self._order = (self._order + (-1 if press == Press.Up else 1)) % (len(orders) or 1)
         elif press == Press.Confirm:
             if orders:
+                was_driving = self._run.is_driving
                 self._refusal = orders[min(self._order, len(orders) - 1)].give() or ""
-                self._game.follow_the_player()
+                self._game.follow_the_player(was_driving=was_driving)
         elif press == Press.Switch:
             self._is_geographic, self._follows = not self._is_geographic, True
         else:

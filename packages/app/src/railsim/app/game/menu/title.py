@@ -11,7 +11,7 @@ from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
-from railsim.app.game.menu.page import WIDTH, Page, Press
+from railsim.app.game.menu.page import WIDTH, Page, Press, QuestionPage
 from railsim.app.game.menu.saved import LoadPage
 from railsim.app.game.menu.settings import SettingsPage
 from railsim.app.game.saves import SaveKind
@@ -135,9 +135,20 @@ class PausePage(_VerbPage):
             Verb(translate("verb-map"), self._show_the_map),
             Verb(translate("verb-debrief"), self.opener(DebriefPage)),
             Verb(translate("verb-settings"), self.opener(SettingsPage)),
-            Verb(translate("verb-main-menu"), shell.leave_run),
-            Verb(translate("verb-quit"), self.quit),
+            self._leaving(translate("verb-main-menu"), shell.leave_run),
+            self._leaving(translate("verb-quit"), self.quit),
         ]
+
+    def _leaving(self, label: str, leave: Callable[[], None]) -> Verb:
+        def ask_if_need_be() -> None:
+            shell = self.shell
+            if shell.has_unsaved_progress and not shell.settings["autosave_minutes"]:
+                text, verb = translate("unsaved-text"), translate("unsaved-leave")
+                shell.open(QuestionPage(shell, label, text, verb, leave))
+            else:
+                leave()
+
+        return Verb(label, ask_if_need_be)
 
     def handle(self, event: Event) -> bool:
         if super().handle(event):

@@ -595,8 +595,8 @@ console-time = Es ist { $time } Uhr.
 console-landed = Gelandet.
 command-weather = weather NAME: lässt eine Front aufziehen
 command-time = time HH:MM: stellt die Uhr
-command-fly = fly: hebt mit der Kamera ab oder landet
-command-autopilot = autopilot: übergibt den Zug oder nimmt ihn zurück
+command-fly = fly [on, off]: hebt mit der Kamera ab oder landet
+command-autopilot = autopilot [on, off]: übergibt den Zug oder nimmt ihn zurück
 command-rate = rate N: lässt die Zeit N-mal so schnell laufen
 command-rewind = rewind SEKUNDEN: spult zurück
 command-help = help: nennt die Befehle
@@ -672,7 +672,7 @@ debrief-drive-on = Weiterfahren
 debrief-again = Ab { $seconds } s davor noch einmal
 debrief-forced-brakings = Zwangsbremsungen
 debrief-none = Keine
-debrief-stops = Halte: Abstand und Verspätung
+debrief-stops = Halte: Abstand zur Tafel, Verspätung
 debrief-success = Geschafft
 debrief-failure = Nicht geschafft
 debrief-so-far = Punkte bisher
@@ -737,3 +737,8 @@ wipers = { $position ->
     [2] Langsam
    *[3] Schnell
     }
+not-aboard = Sie sind nicht in Ihrem Zug und können sich nicht setzen. Mit { $key } gehen Sie weiter.
+unsaved-text = Automatisches Speichern ist aus. Was Sie seit dem letzten Speichern gefahren sind, geht verloren.
+unsaved-leave = Verlassen
+console-unchanged = Das ist schon so.
+warning-sit-down = Setzen Sie sich zuerst: { $key }

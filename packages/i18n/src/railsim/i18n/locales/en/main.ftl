@@ -595,8 +595,8 @@ console-time = It is { $time }.
 console-landed = Landed.
 command-weather = weather NAME: brings on a front
 command-time = time HH:MM: sets the clock
-command-fly = fly: takes off with the camera, or lands
-command-autopilot = autopilot: hands the train over, or takes it back
+command-fly = fly [on, off]: takes off with the camera, or lands
+command-autopilot = autopilot [on, off]: hands the train over, or takes it back
 command-rate = rate N: lets time run N times as fast
 command-rewind = rewind SECONDS: goes back
 command-help = help: lists the commands
@@ -672,7 +672,7 @@ debrief-drive-on = Drive on
 debrief-again = Try again from { $seconds } s before
 debrief-forced-brakings = Forced brakings
 debrief-none = None
-debrief-stops = Stops: beyond the mark, and late
+debrief-stops = Stops: distance from the mark, delay
 debrief-success = Completed
 debrief-failure = Failed
 debrief-so-far = Points so far
@@ -737,3 +737,8 @@ wipers = { $position ->
     [2] Slow
    *[3] Fast
     }
+not-aboard = You are not in your train, so you cannot sit down. { $key } walks on.
+unsaved-text = Autosave is off. What you have driven since the last save will be lost.
+unsaved-leave = Leave
+console-unchanged = That is how it is already.
+warning-sit-down = Sit down first: { $key }
