@@ -1,4 +1,5 @@
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -105,3 +106,16 @@ def test_check_looks_inside_models(write_mod):
     notes = check_mods([write_mod(files | {"data.bin": "0" * 64})], others=[])
     assert [Path(note.file).name for note in notes] == ["a.gltf", "b.gltf"]
     assert notes[0].message == "`Data.BIN` should be spelt `data.bin`"
+
+
+@pytest.mark.parametrize("out", ["mods/m/mod.ron", "mods/m/sources.zip", "notes.crails"])
+def test_packing_replaces_an_earlier_archive_but_no_other_file(write_mod, capsys, out):
+    write_mod({})
+    Path("notes.crails").write_text("notes")
+    with zipfile.ZipFile("mods/m/sources.zip", "w") as sources:
+        sources.writestr("loco.blend", "work")
+    before = Path(out).read_bytes()
+    assert railsim_mod(["pack", "mods/m", "--out", out]) == 1
+    assert f"{Path(out)}: it exists and is no zip archive of a mod" in capsys.readouterr().err
+    assert Path(out).read_bytes() == before
+    assert [railsim_mod(["pack", "mods/m", "--out", "m.zip"]) for _ in range(2)] == [0, 0]

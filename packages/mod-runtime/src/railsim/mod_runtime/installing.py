@@ -87,12 +87,17 @@ def staging_folder(home: Path) -> Iterator[Path]:
 
 
 def pack_mod(folder: FilePath, archive: FilePath | None = None) -> Path:
-    """Write a mod as a zip, by default `ID-VERSION.crails`. Equal files give equal bytes."""
+    """Write a mod as a zip, by default `ID-VERSION.crails`. Equal files give equal bytes.
+
+    The only file that it replaces is an archive of a mod. Raises `InputError`.
+    """
     source = Path(folder)
     manifest = load_spec(source / MANIFEST, Manifest)
     stem = "-".join(filter(None, (manifest.id, manifest.version)))
     default = "".join("_" if letter in _NOT_IN_NAMES else letter for letter in stem)
     target = Path(archive or default + ARCHIVE_SUFFIX)
+    if os.path.isfile(target) and not _is_a_packed_mod(target):  # noqa: PTH113 (never raises)
+        raise FileError(str(target), "it exists and is no zip archive of a mod; name another file")
     # Asset paths begin with the name of the mod's folder, so the archive keeps it.
     top = PurePosixPath(source.resolve().name)
     files = [file for file in files_of(source) if file.resolve() != target.resolve()]
@@ -151,6 +156,14 @@ def _install(packed: zipfile.ZipFile, name: str, home: Path, replace: bool) -> M
                 aside.rename(old)
             raise
     return Mod(target, manifest)
+
+
+def _is_a_packed_mod(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as packed:
+            return any(PureWindowsPath(name).name == MANIFEST for name in packed.namelist())
+    except (OSError, *_DAMAGE):
+        return False
 
 
 def _is_litter(name: str) -> bool:
