@@ -1,3 +1,5 @@
+import errno
+import os
 import stat
 import zipfile
 from pathlib import Path
@@ -59,6 +61,22 @@ def test_a_read_only_mod_and_the_built_in_content_cannot_be_switched(write_mod):
         set_enabled(mod, False)
     with pytest.raises(InputError, match="always enabled"):
         set_enabled(builtin, False)
+
+
+@pytest.mark.parametrize("step", ["os.fsync", "pathlib.Path.replace"])
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS, errno.ENOSPC])
+def test_a_manifest_that_cannot_be_written_is_named_and_stays_as_it_was(
+    write_mod, monkeypatch, step, code
+):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    mod = load_mods([write_mod({})]).found[1]
+    before = tree(mod.folder)
+    monkeypatch.setattr(step, refuse)
+    with pytest.raises(InputError, match=rf"mod\.ron: cannot write the file: {os.strerror(code)}"):
+        set_enabled(mod, False)
+    assert tree(mod.folder) == before
 
 
 def test_the_problems_of_a_disabled_mod_are_named_and_those_of_others_are_not(write_mod):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from railsim.content import BUILTIN_FOLDER
 from railsim.mod_runtime import check_mods, load_mods, new_mod
 from railsim.mod_runtime.command import main as railsim_mod
+from railsim.mod_runtime.discovery import shipped_folder
 from railsim.sim_core import Input
 from railsim.sim_core.brakes.estimate import stopping_distances
 
@@ -119,3 +120,21 @@ def test_packing_replaces_an_earlier_archive_but_no_other_file(write_mod, capsys
     assert f"{Path(out)}: it exists and is no zip archive of a mod" in capsys.readouterr().err
     assert Path(out).read_bytes() == before
     assert [railsim_mod(["pack", "mods/m", "--out", "m.zip"]) for _ in range(2)] == [0, 0]
+
+
+def test_installing_twice_names_the_flag_that_replaces(write_mod, capsys):
+    railsim_mod(["pack", str(write_mod({}, root="source") / "m")])
+    assert [railsim_mod(["install", "m.crails"]) for _ in range(2)] == [0, 1]
+    assert "add `--replace`" in capsys.readouterr().err
+
+
+def test_installing_a_folder_says_that_it_takes_an_archive(write_mod, capsys):
+    assert railsim_mod(["install", str(write_mod({}) / "m")]) == 1
+    assert "this is a folder, not a zip archive" in capsys.readouterr().err
+
+
+def test_new_warns_only_if_the_mod_hides_another(capsys):
+    assert railsim_mod(["new", "hills"]) == 0
+    assert capsys.readouterr().err == ""
+    assert railsim_mod(["new", "example"]) == 0
+    assert f"hides the mod of the same id in {shipped_folder()}" in capsys.readouterr().err

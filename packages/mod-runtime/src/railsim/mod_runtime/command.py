@@ -3,12 +3,13 @@
 import argparse
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from railsim.content import Diagnostic, FileError
 from railsim.content.program import REFUSED, exit_status, new_parser
 from railsim.mod_runtime.checking import check_mods
-from railsim.mod_runtime.discovery import MANIFEST
-from railsim.mod_runtime.installing import install_mod, pack_mod
+from railsim.mod_runtime.discovery import MANIFEST, default_folders, discover
+from railsim.mod_runtime.installing import AlreadyInstalledError, install_mod, pack_mod
 from railsim.mod_runtime.mods import load_mods
 from railsim.mod_runtime.program import add_mods_option
 from railsim.mod_runtime.scaffold import new_mod
@@ -76,6 +77,11 @@ def _new(arguments: argparse.Namespace) -> None:
     folder = new_mod(arguments.id, (arguments.mods or ["mods"])[0], name=arguments.name)
     where = "".join(f' --mods "{each}"' for each in arguments.mods or ())
     print(f"Made {folder}. Drive it with: railsim-app{where} --scenario {arguments.id}:first")
+    for place in filter(Path.is_dir, map(Path, arguments.mods or default_folders())):
+        for other in discover([place], []):
+            if other.id == arguments.id and not other.folder.samefile(folder):
+                message = f"it hides the mod of the same id in {other.folder}"
+                print(f"railsim-mod: warning: {folder}: {message}", file=sys.stderr)
 
 
 def _list(arguments: argparse.Namespace) -> None:
@@ -102,7 +108,11 @@ def _pack(arguments: argparse.Namespace) -> None:
 
 def _install(arguments: argparse.Namespace) -> None:
     home = arguments.mods[0] if arguments.mods else None
-    mod = install_mod(arguments.archive, home, replace=arguments.replace)
+    try:
+        mod = install_mod(arguments.archive, home, replace=arguments.replace)
+    except AlreadyInstalledError as error:
+        message = f"{error.diagnostic.message}; add `--replace` to replace it"
+        raise FileError(arguments.archive, message) from None
     print(f"Installed `{mod.id}` in {mod.folder}")
     mods = load_mods(arguments.mods)
     winner = next(each for each in mods.found if each.id == mod.id)

@@ -117,6 +117,9 @@ def install_mod(archive: FilePath, folder: FilePath | None = None, *, replace: b
     and then has changed no mod.
     """
     name, home = os.fspath(archive), Path(folder or user_folder())
+    if os.path.isdir(name):  # noqa: PTH112 (never raises)
+        message = f"this is a folder, not a zip archive; pack it first, or copy it into {home}"
+        raise FileError(name, message)
     try:
         with zipfile.ZipFile(name) as packed:
             return _install(packed, name, home, replace)
@@ -252,6 +255,5 @@ def _to_be_replaced(manifest: Manifest, target: Path, name: str, replace: bool) 
             raise FileError(name, f"{target} is in the way")
         old = target  # A mod whose manifest is broken.
     if old and not replace:
-        message = f"`{manifest.id}` is already installed in {old}; ask to replace it"
-        raise AlreadyInstalledError(name, message)
+        raise AlreadyInstalledError(name, f"`{manifest.id}` is already installed in {old}")
     return old
