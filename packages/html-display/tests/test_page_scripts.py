@@ -95,7 +95,15 @@ def test_a_handler_that_throws_is_named_once_and_the_rest_carry_on():
         page.update({})
     assert texts(page) == ["3"]
     (warning,) = page.warnings
-    assert warning.startswith("line 2 of its script: ReferenceError: missing is not defined")
+    assert warning.startswith("line 2: ReferenceError: missing is not defined")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("fault", ["let a = ;", "missing()", "onFrame(3)"])
+def test_a_fault_is_placed_by_its_line_in_the_file(fault, line_end):
+    lines = ["<p>x</p>", "<!-- <script> -->", "<SCRIPT", 'type="module">', "", fault, "</script>"]
+    with pytest.raises(PageError, match=r"^line 6: \w+Error"):
+        Page(line_end.join(lines), 256, 160)
 
 
 def test_a_page_reaches_nothing_outside():
@@ -116,7 +124,7 @@ def test_a_page_reaches_nothing_outside():
 
 
 def test_a_script_that_fails_while_loading_refuses_the_page():
-    with pytest.raises(PageError, match="line 3 of its script: SyntaxError"):
+    with pytest.raises(PageError, match="line 3: SyntaxError"):
         scripted("\n\nlet = = 3")
 
 

@@ -134,9 +134,9 @@ def test_a_failing_page_falls_back_to_the_script_and_then_to_the_widgets(
 
 def test_the_mod_check_names_a_page_that_does_not_load(write_mod):
     spec = Cab(load_mods([]), 'html: Some("m/p.html")').run.player.cab_vehicle.spec
-    mods = write_mod({"vehicles/v.ron": dumps(spec), "p.html": "<script>\nnope()</script>"})
+    mods = write_mod({"vehicles/v.ron": dumps(spec), "p.html": "\n<script>\nnope()</script>"})
     (note,) = check_mods([mods / "m"], others=[])
-    assert "p.html: line 2 of its script: ReferenceError" in str(note)
+    assert "p.html:3:1: ReferenceError" in str(note)
 
 
 def test_the_ebula_lists_the_limits_gradients_signals_and_stops_of_the_musterbahn():

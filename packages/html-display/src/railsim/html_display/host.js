@@ -4,6 +4,7 @@
   "use strict";
   const { parse, stringify } = JSON;
   const LONGEST_TEXT = 256, LONGEST_ATTRIBUTE = 4096, MOST_HANDLERS = 256, MOST_WARNINGS = 32;
+  const LONGEST_STACK = 2048;
   const STYLING = ["id", "class", "style"];
   const changed = new Set(), bound = new Set(), onFrames = [], onButtons = [];
   const fields = new Map();
@@ -107,11 +108,11 @@
         // The engine's own error, or none at all, means that memory ran out. That ends the page.
         if (error === null || error instanceof InternalError) throw error;
         handlers.splice(handlers.indexOf(handler), 1);
-        const where = /<input>:(\d+)/.exec(error?.stack ?? "");
+        const stack = String(error?.stack ?? "").slice(0, LONGEST_STACK);
         const reason = (error instanceof Error ? `${error}` : stringify(error) ?? "").slice(0, 300);
-        const line = where ? `line ${where[1]} of its script: ` : "";
+        const warning = `${reason}; that ${kind} handler is switched off`;
         if (warnings.length < MOST_WARNINGS)
-          warnings.push(`${line}${reason}; that ${kind} handler is switched off`.toWellFormed());
+          warnings.push([warning.toWellFormed(), stack.toWellFormed()]);
       }
     }
   }

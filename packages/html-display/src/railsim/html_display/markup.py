@@ -39,6 +39,7 @@ class Document:
     elements: list[Element]
     css: str
     script: str
+    lines_before_script: int
 
 
 def tidy(text: str) -> str:
@@ -62,9 +63,16 @@ def parse(source: str) -> Document:
     tree = LexborHTMLParser(_TAG.sub(renamed, source.encode(errors="replace").decode()))
     scripts = tree.css("script")
     css = "\n".join(block.text() for block in tree.css("style"))
-    document = Document([], css, scripts[0].text() if scripts else "")
+    document = Document([], css, scripts[0].text() if scripts else "", _lines_before_script(source))
     _add(tree.root, document.elements, 0)
     return document
+
+
+def _lines_before_script(source: str) -> int:
+    """The parser keeps no positions, so the script is looked for in the text."""
+    starts = (tag.start() for tag in _TAG.finditer(source) if (tag[1] or "").lower() == "script")
+    before = source[: source.find(">", next(starts, 0)) + 1]
+    return len(re.findall(r"\r\n?|\n", before))
 
 
 def _add(node: Any, elements: list[Element], depth: int) -> Element:

@@ -36,7 +36,8 @@ class _Inherited(NamedTuple):
 class Page:
     """`picture` is always the latest. Faults that do not stop the page go into `warnings`.
 
-    Raises `PageError` if the page is too large, or its script fails while it loads.
+    Raises `PageError` if the page is too large, or its script fails while it loads. The text of a
+    fault in the script begins with `line N: `, counted from the top of the page.
     """
 
     def __init__(self, source: str, width: int, height: int) -> None:

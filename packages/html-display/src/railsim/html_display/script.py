@@ -19,7 +19,7 @@ MEMORY_LIMIT: Final = 16 * 1024 * 1024
 SECONDS_A_CALL: Final = 0.5
 _STACK = 256 * 1024
 _MOST_JOBS = 1000
-_PLACE = re.compile(r"<input>:(\d+)")
+_PLACE = re.compile(r"<input>:(\d{1,9})")
 
 Field = float | bool | str
 
@@ -36,7 +36,7 @@ class Change(NamedTuple):
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda scalar: scalar.item())
-_ANSWER = msgspec.json.Decoder(tuple[list[Change], list[str]])
+_ANSWER = msgspec.json.Decoder(tuple[list[Change], list[tuple[str, str]]])
 
 
 class Script:
@@ -52,7 +52,8 @@ class Script:
         ]
         with _reporting():
             self._tick = context.eval(_host())(msgspec.json.encode(elements).decode())
-            context.eval(f"{document.script}\n;undefined")
+            padding = "\n" * (_host_lines() + document.lines_before_script)
+            context.eval(f"{padding}{document.script}\n;undefined")
 
     def tick(
         self, fields: Mapping[str, Field] | None, buttons: Sequence[bool] = ()
@@ -61,7 +62,8 @@ class Script:
         with _reporting():
             self._settle_promises()
             given = b"" if fields is None else _ENCODER.encode((self._news(fields), buttons))
-            return _ANSWER.decode(self._tick(given.decode()))
+            changes, faults = _ANSWER.decode(self._tick(given.decode()))
+        return changes, [_placed(reason, stack) for reason, stack in faults]
 
     def _news(self, fields: Mapping[str, Field]) -> dict[str, Field | None]:
         sent, self._sent = self._sent, dict(fields)
@@ -83,14 +85,24 @@ def _reporting() -> Iterator[None]:
     try:
         yield
     except (quickjs.JSException, MemoryError) as error:
-        reason, place = str(error).partition("\n")[0][:300], _PLACE.search(str(error))
+        reason, _, stack = str(error).partition("\n")
         if reason.endswith("interrupted"):
             raise PageError("its script ran for too long") from None
         if reason in ("", "null") or reason.endswith("out of memory"):
             raise PageError(f"its script needs more than {MEMORY_LIMIT // 2**20} MB") from None
-        raise PageError(f"line {place[1]} of its script: {reason}" if place else reason) from None
+        raise PageError(_placed(reason[:300], stack)) from None
     except (msgspec.DecodeError, TypeError, UnicodeError):
         raise PageError("its script has broken the standard objects that the host needs") from None
+
+
+def _placed(reason: str, stack: str) -> str:
+    """With the line of the page. QuickJS calls all code `<input>`, so the host's lines go first."""
+    lines = (int(number) - _host_lines() for number in _PLACE.findall(stack))
+    return next((f"line {line}: {reason}" for line in lines if line > 0), reason)
+
+
+def _host_lines() -> int:
+    return _host().count("\n")
 
 
 @cache

@@ -18,6 +18,7 @@ from railsim.mod_runtime.lua.script import Script
 from railsim.mod_runtime.mods import Mods
 from railsim.mod_runtime.problems import brake_findings, lfs_pointers
 from railsim.mod_runtime.run import Run
+from railsim.mod_runtime.screens.screens import page_diagnostic
 from railsim.mod_runtime.shelf import Shelf
 from railsim.schema import InputError
 from railsim.sim_core.blocks import bake
@@ -140,7 +141,7 @@ class _Checker:
         try:
             Page(read_text(file, limit=MEGABYTE), display.width, display.height)
         except (InputError, PageError) as error:
-            self._notes.append(Diagnostic(str(file), str(error).removeprefix(f"{file}: ")))
+            self._notes.append(page_diagnostic(str(file), str(error).removeprefix(f"{file}: ")))
 
     def _models(self, mod: Mod) -> None:
         for file in files_of(mod.folder):

@@ -1,6 +1,7 @@
 """Keeps the pictures of a cab's screens up to date."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +28,13 @@ from railsim.sim_core.vehicle.model import Display
 _TICK = 1 / 30
 _SLOW_TICK = 0.5
 _DARK = Picture(drawings.BLACK, ())
+
+
+def page_diagnostic(file: str, text: str) -> Diagnostic:
+    """A page's warning or error, at the line that it names."""
+    if placed := re.match(r"line (\d+): ", text):
+        return Diagnostic(file, text[placed.end() :], int(placed[1]), 1)
+    return Diagnostic(file, text)
 
 
 @dataclass(eq=False)
@@ -105,7 +113,7 @@ class Screens:
     def _fall_back(self, screen: _Screen, error: Exception) -> None:
         reason, screen.page = str(error).removeprefix(f"{screen.file}: "), None
         message = f"{reason}; the screen `{screen.display.name}` shows its script or its widgets"
-        self._run.diagnostics.append(Diagnostic(screen.file, message))
+        self._run.diagnostics.append(page_diagnostic(screen.file, message))
 
     def _draw(self, screen: _Screen, train: Train, presses: list[list[bool]]) -> Picture:
         if page := screen.page:
@@ -117,7 +125,7 @@ class Screens:
                     page.update(fields, held)
             except PageError as error:
                 self._fall_back(screen, error)
-            self._run.diagnostics += [Diagnostic(screen.file, text) for text in page.warnings]
+            self._run.diagnostics += [page_diagnostic(screen.file, text) for text in page.warnings]
             page.warnings.clear()
             if screen.page:
                 return page.picture
