@@ -132,3 +132,10 @@ def test_a_missing_file_is_named_once_and_the_rest_plays():
     assert take.record(0.5).std() > 0.01
     (warning,) = take.sounds.warnings
     assert "nope.ogg" in warning
+
+
+def test_the_warning_on_a_misspelt_sound_ends_its_question_before_it_goes_on():
+    take = Take('(name: "", file: "synth:hron")')
+    take.record(0.1)
+    (warning,) = take.sounds.warnings
+    assert warning.endswith("did you mean `horn`? It stays silent")

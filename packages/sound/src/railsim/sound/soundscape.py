@@ -129,7 +129,8 @@ class Soundscape:
         try:
             return self.mixer.add(read_sound(name, self._asset, loops=loops))
         except InputError as error:
-            self.warnings.append(f"{error}; it stays silent")
+            ending = " It stays silent" if str(error).endswith("?") else "; it stays silent"
+            self.warnings.append(f"{error}{ending}")
             return None
 
     def _rows(self, spec: VehicleSpec) -> list[_Row]:
