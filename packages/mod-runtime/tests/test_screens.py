@@ -19,7 +19,9 @@ WHITE = (pytest.approx(1),) * 4
 class Cab:
     def __init__(self, mods, keys, *, lua=None, **options):
         spec = mods.vehicle("builtin:br101")
-        display = loads(f'(name: "main", node: "x", width: 320, height: 240, {keys})', Display)
+        display = loads(
+            f'(name: "main", node: "screen_mfa", width: 320, height: 240, {keys})', Display
+        )
         spec = replace(spec, script=lua, model=replace(spec.model, displays=(display,)))
         self.run = mods.start(**{"loco": spec, "autopilot": False} | options)
         self._screens = Screens(self.run)

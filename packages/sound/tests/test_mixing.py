@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from listening import peak_hertz, worst_step
 
+from railsim.content.sounds import SYNTHS, header_fault
 from railsim.schema import InputError
 from railsim.sound import RATE, Mixer, Output
 from railsim.sound.mixer import VOICES, Heard
@@ -111,6 +112,16 @@ def test_a_mods_file_is_read_at_its_own_pitch(suffix):
     samples = read_sound(f"tone.{suffix}", HERE.joinpath, loops=False)
     assert len(samples) == pytest.approx(0.2 * RATE, rel=0.02)
     assert peak_hertz(samples) == pytest.approx(440, rel=0.01)
+
+
+@pytest.mark.parametrize("suffix", ["wav", "ogg", "flac"])
+def test_a_file_that_plays_has_no_fault_in_its_header(suffix):
+    assert header_fault(HERE / f"tone.{suffix}") == ""
+
+
+def test_the_names_that_files_may_use_are_those_that_can_be_generated():
+    assert set(SYNTHS) >= {*LOOPS, *ONE_SHOTS}
+    assert all(synthesise(name).any() for name in SYNTHS)
 
 
 @pytest.mark.parametrize(

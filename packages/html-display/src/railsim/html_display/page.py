@@ -22,6 +22,7 @@ from railsim.html_display.script import Change, Field, Script
 # A page may be slow now and then, but not take more than this for each update in the long run.
 _SECONDS_AN_UPDATE, _SECONDS_IN_HAND = 0.02, 1.5
 _MOST_WORDS = 20_000
+_BINDINGS = ("data-bind", "data-show")
 _ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 _BLACK = (0.0, 0.0, 0.0, 1.0)
 
@@ -45,6 +46,9 @@ class Page:
         if _words(document.elements) > _MOST_WORDS:
             raise PageError(f"it has more than {_MOST_WORDS} words")
         self.warnings: list[str] = []
+        bound = (each.attributes.get(key) for each in document.elements for key in _BINDINGS)
+        self.bound_names = frozenset(filter(None, bound))
+        """The values that its markup binds."""
         self._sheet, self._tree = StyleSheet(document.css), Tree(width, height)
         self._blocks: dict[int, Block] = {}
         self._root = self._add(document.elements[0], None)

@@ -6,23 +6,20 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from railsim.content import Diagnostic, FileError, Finding, check_line, read_text
+from railsim.content import Diagnostic, FileError, Finding, check_line
 from railsim.content.diagnostics import nearest
-from railsim.content.files import MEGABYTE
 from railsim.content.gltf import load_model
-from railsim.html_display import Page, PageError
 from railsim.mod_runtime.assets import is_lfs_pointer
+from railsim.mod_runtime.cab_checks import page_faults, screen_findings, sound_findings
 from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discover
 from railsim.mod_runtime.installing import files_of
 from railsim.mod_runtime.lua.script import Script
 from railsim.mod_runtime.mods import Mods
 from railsim.mod_runtime.problems import brake_findings, lfs_pointers
 from railsim.mod_runtime.run import Run
-from railsim.mod_runtime.screens.screens import page_diagnostic
 from railsim.mod_runtime.shelf import Shelf
 from railsim.schema import InputError
 from railsim.sim_core.blocks import bake
-from railsim.sim_core.vehicle.model import Display
 
 _HOOKS = ("update", "display", "aspect", "on_load", "on_frame")
 _CONTENT_FOLDERS = (
@@ -82,8 +79,8 @@ class _Checker:
             warnings = (each for each in found if each.severity == "warning")
             mods.report(file, (Finding(each.key, each.path, each.message) for each in warnings))
             mods.report(file, brake_findings(vehicle))
-            for display in vehicle.model.displays if vehicle.model else ():
-                self._page(display)
+            mods.report(file, [*sound_findings(vehicle, mods), *screen_findings(vehicle, mods)])
+            self._notes.extend(list(page_faults(vehicle, mods)))
         for _, file, source in self._own(mods.scripts):
             script = Script(source, str(file), self._notes)
             if script.is_on and not any(map(script.has_hook, _HOOKS)):
@@ -132,16 +129,6 @@ class _Checker:
                 if entry.is_dir() and meant and entry.name not in _CONTENT_FOLDERS:
                     message = f"this folder is not read; did you mean `{meant[0]}`?"
                     self._notes.append(Diagnostic(str(entry), message))
-
-    def _page(self, display: Display) -> None:
-        try:
-            file = self._mods.asset(display.html or "")
-        except InputError:
-            return  # It has none, or the reference has been reported.
-        try:
-            Page(read_text(file, limit=MEGABYTE), display.width, display.height)
-        except (InputError, PageError) as error:
-            self._notes.append(page_diagnostic(str(file), str(error).removeprefix(f"{file}: ")))
 
     def _models(self, mod: Mod) -> None:
         for file in files_of(mod.folder):

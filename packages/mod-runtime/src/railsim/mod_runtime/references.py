@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from railsim.content import Character, Composition, Finding, LineSpec, SceneryObject, SignalModel
 from railsim.content.diagnostics import KeyPath, suggestion
+from railsim.content.sounds import SYNTH_PREFIX
 from railsim.mod_runtime.assets import is_lfs_pointer, resolve_asset
 from railsim.schema import InputError, Spec
 from railsim.sim_core.operations import Day, Scenario
@@ -49,7 +50,6 @@ _IDS: dict[type, dict[str, str]] = {
         "consists.*.vehicles.*.vehicle": "vehicle",
     },
 }
-_SYNTHESISED_SOUND = "synth:"
 
 
 def broken_references(spec: Spec, library: "Library") -> Iterator[Finding]:
@@ -68,7 +68,7 @@ def broken_references(spec: Spec, library: "Library") -> Iterator[Finding]:
                 yield Finding("UnknownId", path, message)
     for keys in _ASSETS.get(type(spec), ()):
         for path, asset in _texts_at(spec, keys.split(".")):
-            if not asset.startswith(_SYNTHESISED_SOUND):
+            if not asset.startswith(SYNTH_PREFIX):
                 yield from _check_asset(asset, path, library)
     if isinstance(spec, SignalModel):
         yield from _missing_parts(spec)

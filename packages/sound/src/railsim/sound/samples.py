@@ -6,22 +6,19 @@ from pathlib import Path
 import miniaudio
 import numpy as np
 
-from railsim.content.diagnostics import suggestion
+from railsim.content.sounds import SYNTH_PREFIX, synth_of
 from railsim.schema import InputError
-from railsim.sound.synthesis import RATE, SYNTHS, Samples, synthesise
+from railsim.sound.synthesis import RATE, Samples, synthesise
 
 LONGEST_SECONDS = 300
-_SYNTH = "synth:"
 _BLOCK = 10 * RATE
 _SEAM, _RAMP = RATE // 25, RATE // 500
 
 
 def read_sound(name: str, asset: Callable[[str], Path], *, loops: bool) -> Samples:
     """Mono, at the mixer's rate. Raises `InputError`."""
-    if name.startswith(_SYNTH):
-        if (synth := name.removeprefix(_SYNTH)) not in SYNTHS:
-            raise InputError(f"there is no sound `{name}`{suggestion(synth, SYNTHS)}")
-        return synthesise(synth)
+    if name.startswith(SYNTH_PREFIX):
+        return synthesise(synth_of(name))
     samples = _decoded(asset(name))
     return _without_a_seam(samples) if loops else _with_soft_ends(samples)
 

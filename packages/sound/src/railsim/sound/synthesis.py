@@ -146,8 +146,6 @@ ONE_SHOTS: Final[dict[str, Callable[[Chance], Floats]]] = {
     "thunder": _thunder,
 }
 _OLD_NAMES = {"rolling": "rolling-mid", "traction": "traction-mid"}
-SYNTHS: Final = (*LOOPS, *ONE_SHOTS, *_OLD_NAMES)
-"""What may follow `synth:`."""
 
 
 @cache

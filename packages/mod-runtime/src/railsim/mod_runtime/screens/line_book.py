@@ -30,6 +30,10 @@ class _Entry(NamedTuple):
     departure: float = math.nan
 
 
+ROW_FIELDS: Final = frozenset(f"ahead.{row}.{key}" for row in range(ROWS) for key in _Entry._fields)
+"""Every name that a row's value can have."""
+
+
 class LineBook:
     """It follows the switches as they lie, and says nothing of what the signals show."""
 
