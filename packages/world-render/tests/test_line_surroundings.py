@@ -148,8 +148,8 @@ def test_a_road_lies_on_the_ground_at_its_width():
 
 def test_a_road_over_the_track_rises_to_just_below_the_rails():
     road = f"roads: [(points: {outline((60, -100), (-60, -100))})]"
-    x, y, _ = corners_of(south_east_tile(road), Layer.Road).T
-    assert y[np.abs(x) < 3] == pytest.approx(-0.04, abs=0.02)
+    x, y, z = corners_of(south_east_tile(road), Layer.Road).T
+    assert y[(np.abs(x) < 3) & (np.abs(z - 100) < 4)] == pytest.approx(-0.04, abs=0.02)
 
 
 def test_the_earlier_field_keeps_the_ground_and_a_lake_keeps_its_island():

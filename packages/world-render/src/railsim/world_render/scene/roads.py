@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter
 from scipy.spatial import cKDTree
 
 from railsim.content.scenery import Road, RoadSurface
@@ -23,7 +24,8 @@ _STEP = 3.0
 _SHOULDER = 0.7
 _HEADROOM = 8.0
 _FARTHEST = 50_000.0
-_RAMP = 12.0
+_RAMP, _RAMP_STEPS = 12.0, 12
+_BANK_RUN = 2.5
 _STEPS_A_LAMP = 13
 _CONCRETE, _RAILING = patterned("#9d998f", Pattern.Concrete), paint("#7b8486", 0.5)
 
@@ -84,7 +86,8 @@ def paved(part: RoadPart, land: Land, tile: HeightTile) -> tuple[Geometry, Shape
     points, right = part.points[steps], _rights(part.points)[steps]
     offsets = np.linspace(-1, 1, int(half / 1.5) + 3) * (half + _SHOULDER)
     grid = points[:, None] + right[:, None] * offsets[:, None]
-    heights = tile.heights_at(grid.reshape(-1, 2)).reshape(grid.shape[:2]) + lift_of(road)
+    heights = _draped(tile, grid) + lift_of(road)
+    is_raised = np.full(len(steps), road.bridge)
     is_drawn, sides = np.ones(len(steps) - 1, bool), Shape()
     if road.bridge:
         survey = land.survey(np.concatenate([part.points[[0, -1]], points]))
@@ -96,8 +99,10 @@ def paved(part: RoadPart, land: Land, tile: HeightTile) -> tuple[Geometry, Shape
         heights[:] = deck[:, None]
         if is_drawn.all():
             sides = _bridge(np.insert(points, 1, deck, axis=1) - tile.origin, right, half)
-    elif tile.interpolated(tile.survey.distances[Course.Open], points).min() < _RAMP:
-        heights = np.maximum(heights, _crossing(land, grid))
+    elif _crosses_track(part, land, tile):
+        rise = _ramp(land, grid, heights)
+        grid, heights = _banked(tile, grid, heights, rise)
+        offsets, is_raised = np.pad(offsets, 1, "edge"), rise.max(axis=1) > 0.02
     positions = np.insert(grid, 1, heights, axis=2) - tile.origin
     vertices = np.empty((*grid.shape[:2], 14), np.float32)
     vertices[..., :3] = positions
@@ -106,22 +111,61 @@ def paved(part: RoadPart, land: Land, tile: HeightTile) -> tuple[Geometry, Shape
     )
     vertices[..., 6], vertices[..., 7] = offsets, part.along[steps, None]
     vertices[..., 8:10] = (~part.open_sides[steps] & road.edge_lines)[:, None]
-    vertices[..., 10:] = half, road.surface, road.center_line, road.bridge
+    vertices[..., 10:13] = half, road.surface, road.center_line
+    # Only a road on the ground has frayed edges.
+    vertices[..., 13] = is_raised[:, None]
     triangles = grid_triangles(*grid.shape[:2]).reshape(len(is_drawn), -1, 3)[is_drawn]
     return Geometry(vertices.reshape(-1, 14), triangles.reshape(-1, 3).astype(np.uint32)), sides
 
 
-def _crossing(land: Land, grid: Floats) -> Floats:
-    """Heights that ramp up to just below the rail heads, where a road crosses the track."""
+def _draped(tile: HeightTile, grid: Floats) -> Floats:
+    """Heights on the ground, raised where a crest between them would come through the strip."""
+    fine = _halved(grid)
+    ground = tile.heights_at(fine.reshape(-1, 2)).reshape(fine.shape[:2])
+    heights = ground[::2, ::2]
+    lacking = maximum_filter(ground - _halved(heights), 3)[::2, ::2]
+    # The first and the last row have to meet the strips of the next tiles.
+    lacking[[0, -1]] = 0
+    return np.asarray(heights + lacking)
+
+
+def _halved(grid: Floats) -> Floats:
+    """With a row between every two rows, and a column between every two columns."""
+    for _ in range(2):
+        twice = np.repeat(grid, 2, axis=0)
+        grid = ((twice[:-1] + twice[1:]) / 2).swapaxes(0, 1)
+    return grid
+
+
+def _crosses_track(part: RoadPart, land: Land, tile: HeightTile) -> bool:
+    """Here, or so close by in the next tile that the ramp begins in this one."""
+    to_track = tile.interpolated(tile.survey.distances[Course.Open], part.points[part.steps])
+    if to_track.min() > _RAMP:
+        return False
+    around = part.points[max(part.steps[0] - _RAMP_STEPS, 0) : part.steps[-1] + _RAMP_STEPS]
+    return bool(land.tracks.distance(around, _RAMP, (Course.Open,)).min() < 2.0)
+
+
+def _ramp(land: Land, grid: Floats, heights: Floats) -> Floats:
+    """How much higher a road has to be to come up to just below the rail heads."""
     distance, level = np.full((2, grid.size // 2), [[_RAMP], [-np.inf]])
     for course, rows, distances, formations in land.tracks.passing(grid.reshape(-1, 2), _RAMP):
         if course == Course.Open:
             nearest = distances.argmin(axis=0), np.arange(len(rows))
             distance[rows], level[rows] = distances[nearest], formations[nearest]
-    if distance.min() > 2.0:
-        return np.full(grid.shape[:2], -np.inf)
-    level += (FORMATION_DEPTH - 0.04) * smoothstep(_RAMP, 4.0, distance)
-    return np.where(distance < _RAMP, level, -np.inf).reshape(grid.shape[:2])
+    lacking = np.maximum(level + FORMATION_DEPTH - 0.04 - heights.ravel(), 0)
+    return np.asarray(lacking * smoothstep(_RAMP, 4.0, distance)).reshape(heights.shape)
+
+
+def _banked(tile: HeightTile, grid: Floats, heights: Floats, rise: Floats) -> tuple[Floats, Floats]:
+    """With one more column on each side, at the foot of a bank that carries the ramp."""
+    rims = grid[:, [0, -1]]
+    feet = rims + unit(rims - grid[:, [1, -2]]) * (0.1 + _BANK_RUN * rise[:, [0, -1], None])
+    ground = tile.heights_at(feet.reshape(-1, 2)).reshape(-1, 2) - 0.05
+    return (
+        np.hstack([feet[:, :1], grid, feet[:, 1:]]),
+        np.hstack([ground[:, :1], heights + rise, ground[:, 1:]]),
+    )
 
 
 def _bridge(centres: Floats, right: Floats, half: float) -> Shape:
