@@ -83,6 +83,40 @@ def test_a_shallow_tunnel_is_covered_and_a_low_bridge_is_not_buried():
     assert at_bridge < RAIL - 0.6
 
 
+def crossed_by_a_road(ground, more=""):
+    """A bridge of 16 m about s = 1001.4, and a road from the west that forks 27 m east of it."""
+    line = spec(
+        f"""structures: [(kind: Bridge, edge: 0, s: 993.4, length: 16.0)],
+        roads: [(points: [(lat: 52.009, lon: 9.997), (lat: 52.009, lon: 10.0004)], {more}),
+            (points: [(lat: 52.009, lon: 10.0004), (lat: 52.012, lon: 10.0004)]),
+            (points: [(lat: 52.0093, lon: 9.9996), (lat: 52.012, lon: 9.9996)]), (points: [])]"""
+    )
+    return land_of(line, sheet(ground))
+
+
+@pytest.mark.parametrize("ground", [FORMATION - 3, FORMATION])
+def test_a_road_dips_gently_to_pass_under_a_low_bridge(ground):
+    land = crossed_by_a_road(ground)
+    road = profile(land, 1001.4, np.arange(-150.0, 6.0))
+    # The deck's underside is 2.3 m below the rails, and a lorry needs 4.5 m.
+    assert road[-11:].max() < RAIL - 2.3 - 4.5
+    assert np.abs(np.diff(road)).max() < 0.11
+    assert road[:70] == pytest.approx(ground, abs=0.02)
+    assert profile(land, [980.0, 993.0, 1010.0], 0) == pytest.approx(FORMATION, abs=0.02)
+
+
+def test_only_roads_that_join_an_underpass_come_down_with_it():
+    joining, apart = profile(crossed_by_a_road(FORMATION), 1040.0, [27.5, -27.5])
+    assert joining < FORMATION - 2
+    assert apart == pytest.approx(FORMATION, abs=0.02)
+
+
+@pytest.mark.parametrize(("ground", "more"), [(90.0, ""), (FORMATION, "bridge: true")])
+def test_a_road_with_headroom_or_a_bridge_of_its_own_gets_no_underpass(ground, more):
+    heights = profile(crossed_by_a_road(ground, more), 1001.4, [-40, 0])
+    assert heights == pytest.approx(ground, abs=0.02)
+
+
 def test_strokes_apply_in_order_with_their_weight_and_the_track_keeps_its_formation():
     strokes = """terrain: [(lat: 52.009, lon: 10.006, radius: 200.0, edit: Raise(16.0)),
         (lat: 52.003, lon: 10.006, radius: 200.0, edit: Raise(50.0)),

@@ -12,6 +12,7 @@ from railsim.content.terrain.grid import TILE_SIZE, Key, by_tile, smoothstep
 from railsim.content.terrain.relief import Relief
 from railsim.content.terrain.site import Site
 from railsim.content.terrain.tracks import REACH, Course, Tracks
+from railsim.content.terrain.underpasses import Underpasses
 from railsim.content.terrain.waters import Waters
 from railsim.world_coords import Floats, to_geodetic
 
@@ -23,6 +24,7 @@ _CROWN, _FLOOR = 6.5, 7.5
 _TUNNEL_COVER = 10.5
 _HEADWALL_SLOPE, _ABUTMENT_SLOPE = 3.0, 1.5
 _STEEPENS_FROM = 72.0
+_BED, _WING_SLOPE = 4.5, 1.5
 _INVENTED_BLEND = (11.0, 48.0)
 _WIDE_STROKE = 4 * TILE_SIZE
 
@@ -77,6 +79,13 @@ class Land:
         ]
         """For each body of water its shoreline, then its islands."""
         self._waters = Waters(self.shores)
+        has_bridges = len(self.tracks.chords(Course.Bridge)) > 0
+        roads = [road for road in line.roads if not road.bridge] if line and has_bridges else []
+        self._underpasses = Underpasses(
+            self.tracks,
+            self.lines_of([road.points for road in roads]),
+            [road.width for road in roads],
+        )
 
     def lines_of(self, lines: Sequence[Sequence[Place]]) -> list[Floats]:
         """`points_of` for many outlines at once."""
@@ -136,6 +145,10 @@ class Land:
         bank -= _ABUTMENT_SLOPE * np.maximum(to_open - to_bridge, 0)
         # Where tracks at two levels disagree the cutting wins, so that none is buried.
         heights = np.minimum(np.maximum(natural, np.maximum(bank, cover)), ceiling)
+        # An underpass cuts through the foot of an embankment, but never undermines open track.
+        bed = formations[Course.Open] - _WING_SLOPE * np.maximum(to_open - _BED, 0)
+        bed[(to_open > to_bridge + 0.5) | (to_open >= REACH)] = -np.inf
+        heights = np.maximum(self._underpasses.dug(points, heights), np.minimum(heights, bed))
         return Survey(heights, heights - natural, distances, formations, remoteness)
 
     def _apply_strokes(self, points: Floats, heights: Floats) -> None:

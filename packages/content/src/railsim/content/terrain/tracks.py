@@ -77,6 +77,10 @@ class Tracks:
         """X, Z and the formation's Y at the start of each chord."""
         self._in_tile = dict(by_tile(self.starts[:, :2]))
 
+    def chords(self, course: Course) -> Floats:
+        """X, Z and the formation's Y at both ends of each straight piece: `(n, 2, 3)`."""
+        return np.asarray(np.stack([self.starts, self._ends], axis=1)[self._courses == course])
+
     def distance_to_square(self, corner: Floats, within: float) -> float:
         """From the nearest track to the tile with that corner; infinite beyond `within`."""
         chords = self._between(corner - within, corner + TILE_SIZE + within)
