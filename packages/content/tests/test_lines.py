@@ -180,6 +180,11 @@ FINDINGS = [
     ("PortalNotAtTheEdge", 'yards: [(name: "a", edge: 2, s: 1, kind: Portal)]', ("yards", 0)),
     ("WalkPathTooShort", "walk_paths: [(points: [])]", ("walk_paths", 0, "points")),
     ("RoadTooShort", "roads: [(points: [(lat: 1, lon: 1)])]", ("roads", 0, "points")),
+    (
+        "PointFarAway",
+        "roads: [(points: [(lat: 52, lon: 10), (lat: 52.1, lon: 10), (lat: 10, lon: 52)])]",
+        ("roads", 0, "points", 2),
+    ),
     ("WalkAreaTooSmall", "walk_areas: [(polygon: [])]", ("walk_areas", 0, "polygon")),
     ("FieldTooSmall", f"fields: [{field('[]')}]", ("fields", 0, "polygon")),
     ("FieldUnknownCrop", f"fields: [{field(SQUARE, 'mais')}]", ("fields", 0, "crop")),

@@ -7,7 +7,14 @@ from pathlib import Path
 import pytest
 
 from railsim.content import BUILTIN_FOLDER
-from railsim.mod_runtime import install_mod, installing, load_mods, pack_mod, set_enabled
+from railsim.mod_runtime import (
+    check_mods,
+    install_mod,
+    installing,
+    load_mods,
+    pack_mod,
+    set_enabled,
+)
 from railsim.schema import InputError
 
 MANIFEST = '(id: "m", name: "Mine", version: "1.0")'
@@ -180,3 +187,17 @@ def test_a_link_is_not_packed(write_mod, tmp_path):
     (source / "elsewhere").symlink_to(tmp_path)
     with pytest.raises(InputError, match="elsewhere: a link"):
         pack_mod(source, tmp_path / "m.crails")
+
+
+def test_check_names_a_wood_whose_stand_has_no_plants(write_mod):
+    corners = "[(lat: 50, lon: 9), (lat: 50, lon: 9.01), (lat: 50.01, lon: 9)]"
+    line = f"""(name: "Woods", nodes: [Buffer, Buffer], edges: [(from: 0, to: 1,
+        start: Geo(point: (lat: 50.0, lon: 9.0, height: 100.0), heading_deg: 90.0),
+        segments: [(len: 900.0, k0: 0.0, dk: 0.0)])],
+        woods: [(polygon: {corners}, stand: "hain"), (polygon: {corners}, stand: "hian")])"""
+    plant = '(name: "Oak", model: "m/oak.glb", tags: ["stand-hain"])'
+    folder = write_mod({"lines/woods.ron": line, "objects/oak.ron": plant})
+    notes = [note.message for note in check_mods([folder / "m"], others=[])]
+    assert [note for note in notes if "stand-" in note] == [
+        "woods[1].stand: no object is tagged `stand-hian`; did you mean `hain`? [UnknownStand]"
+    ]

@@ -1,6 +1,7 @@
 """The part of the rule check that looks at the map."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ CROPS = (
 )
 _OVERLAP_ALLOWED_M2 = 1.0
 _ENVELOPE_TOLERANCE = 1.0
+_LONGEST_STEP_DEG = 0.5
 # Finding, list, key of its points, and how many of them it needs.
 _FEWEST_POINTS = (
     ("WalkPathTooShort", "walk_paths", "points", 2),
@@ -42,6 +44,9 @@ def check_scenery(spec: LineSpec) -> Iterator[Finding]:
         for index, item in enumerate(getattr(spec, items)):
             if len(getattr(item, key)) < fewest:
                 yield Finding(kind, (items, index, key), f"it needs at least {fewest} points")
+            elif stray := _stray_point(getattr(item, key)):
+                message = "it is far from the point before it; are `lat` and `lon` swapped?"
+                yield Finding("PointFarAway", (items, index, key, stray), message)
     for index, field in enumerate(spec.fields):
         if field.crop not in CROPS:
             message = f"unknown crop `{field.crop}` is bare soil{suggestion(field.crop, CROPS)}"
@@ -49,6 +54,12 @@ def check_scenery(spec: LineSpec) -> Iterator[Finding]:
     yield from _overlapping_fields(spec)
     if len(spec.envelope) >= 3:
         yield from _envelope(spec)
+
+
+def _stray_point(points: Sequence[Any]) -> int:
+    """The index of the first that is far from its predecessor, or 0."""
+    steps = (max(abs(a.lat - b.lat), abs(a.lon - b.lon)) for a, b in pairwise(points))
+    return next((index for index, step in enumerate(steps, 1) if step > _LONGEST_STEP_DEG), 0)
 
 
 def _frame_at(place: Any) -> EnuFrame:

@@ -15,7 +15,7 @@ from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discov
 from railsim.mod_runtime.installing import files_of
 from railsim.mod_runtime.lua.script import Script
 from railsim.mod_runtime.mods import Mods
-from railsim.mod_runtime.problems import brake_findings, lfs_pointers
+from railsim.mod_runtime.problems import brake_findings, lfs_pointers, stand_findings
 from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.shelf import Shelf
 from railsim.schema import InputError
@@ -151,7 +151,7 @@ class _Checker:
                 signal_types=mods.signal_types,
                 signal_models=mods.signal_models,
             )
-            mods.report(file, findings)
+            mods.report(file, [*findings, *stand_findings(spec, mods.objects.values())])
             self._attempt(file, partial(mods.line, key))
         for key, file, _ in self._own(mods.compositions):
             self._attempt(file, partial(mods.line, key))

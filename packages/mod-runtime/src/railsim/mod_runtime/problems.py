@@ -1,9 +1,10 @@
 """What is wrong with one mod, as far as reading its files shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from railsim.content import Diagnostic, FileError, Finding
+from railsim.content import Diagnostic, FileError, Finding, LineSpec, SceneryObject
+from railsim.content.diagnostics import suggestion
 from railsim.mod_runtime.assets import is_lfs_pointer
 from railsim.mod_runtime.discovery import Mod
 from railsim.mod_runtime.installing import files_of
@@ -57,3 +58,13 @@ def lfs_pointers(mod: Mod, known: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
                 yield Diagnostic(str(file), "this is a Git LFS pointer; run `git lfs pull`")
     except FileError as error:
         yield error.diagnostic
+
+
+def stand_findings(line: LineSpec, objects: Iterable[SceneryObject]) -> Iterator[Finding]:
+    """Nothing if no mod has plants, since the built-in ones then stand in for every wood."""
+    tags = {tag for each in objects for tag in each.tags}
+    stands = {tag.removeprefix("stand-") for tag in tags if tag.startswith("stand-")}
+    for index, wood in enumerate(line.woods):
+        if stands and wood.stand not in stands:
+            message = f"no object is tagged `stand-{wood.stand}`{suggestion(wood.stand, stands)}"
+            yield Finding("UnknownStand", ("woods", index, "stand"), message)
