@@ -311,6 +311,16 @@ def test_the_camera_flies_by_keys_that_then_do_not_drive(player):
     assert np.linalg.norm(cameras.camera().position - seat) < 0.01
 
 
+@pytest.mark.parametrize("key", ["F2", "F3"])
+def test_the_cameras_outside_stay_with_a_train_in_a_tunnel(player, key):
+    player.start(line="example:talbahn", loco="builtin:br218", start=TrackPosition(12, 2560.0))
+    player.tap(key)
+    game = player.shell.game
+    track = game.world.site.frame_at(player.run.player.front)
+    right, up, back, _ = np.linalg.solve(track, (*game.cameras.camera().position, 1))
+    assert (abs(right) < 4, 1 < up < 4, back < -10) == (True, True, True)
+
+
 def test_on_the_map_a_route_is_cancelled_and_set_while_the_keys_still_drive(player):
     player.start(day="example:talbahn", service=4)
     player.shell.advance(125.0)

@@ -66,6 +66,7 @@ _AT_REST = {
 }
 
 _AROUND_THE_WALKER = _Aim(20.0, -12.0, 5.0, (2.0, 60.0))
+_AHEAD_IN_A_TUNNEL, _BY_THE_TUNNEL_WALL = 14.0, (-2.0, 2.0, 0.0, 1.0)
 
 
 class Cameras:
@@ -187,7 +188,11 @@ class Cameras:
         if self.view == View.Lineside:
             return Camera.looking_at(self._lineside(target), target, field_of_view=aim.reach)
         position = target + (plumb(cab) @ turn)[:3, 2] * aim.reach
-        return Camera.looking_at(self._above_ground(position), target, field_of_view=38.0)
+        if self._world.is_in_a_tunnel(target):
+            position = (self._ahead(_AHEAD_IN_A_TUNNEL) @ _BY_THE_TUNNEL_WALL)[:3]
+        else:
+            position = self._above_ground(position)
+        return Camera.looking_at(position, target, field_of_view=38.0)
 
     def _on_foot(self, feet: Floats, turn: Floats) -> Camera:
         eye, reach = feet[:3, 3] + feet[:3, 1] * EYE_HEIGHT, self._aim.reach
@@ -215,14 +220,19 @@ class Cameras:
 
     def _lineside(self, target: Floats) -> Floats:
         """A photographer who moves on ahead once the train has gone by."""
-        train, simulation = self._run.player, self._run.simulation
+        train = self._run.player
         lead = 45 + 4 * abs(train.speed)
         if self._spot is None or np.linalg.norm(self._spot - target) > lead + train.length + 60:
-            forward = train.speed > 0 if train.speed else train.cab_direction > 0
-            start = train.front if forward else train.rear.reversed()
-            place = simulation.railway.network.advance(
-                start, lead, simulation.interlocking.switches
-            )
-            spot = plumb(self._world.site.frame_at(place)) @ (-6.5, 2.0, 0.0, 1.0)
-            self._spot = self._above_ground(spot[:3])
+            track = self._ahead(lead)
+            self._spot = (track @ _BY_THE_TUNNEL_WALL)[:3]
+            if not self._world.is_in_a_tunnel(self._spot):
+                self._spot = self._above_ground((track @ (-6.5, 2.0, 0.0, 1.0))[:3])
         return self._spot
+
+    def _ahead(self, metres: float) -> Floats:
+        """The frame of the track so far before the train."""
+        train, simulation = self._run.player, self._run.simulation
+        forward = train.speed > 0 if train.speed else train.cab_direction > 0
+        start = train.front if forward else train.rear.reversed()
+        place = simulation.railway.network.advance(start, metres, simulation.interlocking.switches)
+        return plumb(self._world.site.frame_at(place))

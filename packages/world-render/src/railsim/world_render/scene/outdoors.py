@@ -104,8 +104,11 @@ class Outdoors:
         weights = (offsets[:, 0] ** 2 + offsets[:, 2] ** 2 + _LEVEL_SPACING**2) ** -3
         return float(weights @ self._rails[:, 1] / weights.sum())
 
+    def is_in_a_tunnel(self, position: Floats) -> bool:
+        return bool(self._tunnels) and _nearest(self._bores, position) <= _TUNNEL_RADIUS
+
     def _underground(self, eye: Floats) -> float:
-        if not self._tunnels or _nearest(self._bores, eye) > _TUNNEL_RADIUS:
+        if not self.is_in_a_tunnel(eye):
             return 0.0
         return min(max(_nearest(self._portals, eye) - 2 * _TUNNEL_RADIUS, 0) / _TUNNEL_DUSK, 1.0)
 

@@ -133,6 +133,9 @@ class World:
     def ground_height(self, position: Floats) -> float:
         return float(self._land.survey(position[None, ::2]).heights[0])
 
+    def is_in_a_tunnel(self, position: Floats) -> bool:
+        return self._outdoors.is_in_a_tunnel(position)
+
     def load_around(self, position: Floats, reach: float = _CLOSE_BY) -> None:
         """Wait for the scenery close by, so that the first frame need not wait for all of it."""
         self._scenery.load(position, reach)

@@ -57,9 +57,10 @@ Surface weathered(Surface surface, vec3 position, float open) {
 #endif
     surface.normal = mix(surface.normal, vec3(slope.x, 1.0, slope.y), pool);
 
-    // Thin snow lies in patches, and first on what is level.
+    // Thin snow is a dusting with a few drifts, and lies first on what is level.
     float lying = snow_cover * open * surface.takes_snow * smoothstep(0.15, 0.75, surface.normal.y);
     float snow = smoothstep(-0.14, 0.14, 1.1 * lying - 0.12 - 0.45 * grain.x - 0.45 * grain.y) * min(6.0 * lying, 1.0);
+    snow = mix(smoothstep(0.18, 0.95, lying), snow, 0.45 / (1.0 + length(position) / 60.0));
     surface.albedo = mix(surface.albedo, vec3(0.80, 0.82, 0.86) * (0.68 + 0.3 * grain.x + 0.26 * grain.y), snow);
     surface.normal = normalize(surface.normal + snow * vec3(0.7 * (grain.x - 0.5), 0.25, 0.7 * (grain.y - 0.5)));
     surface.roughness = mix(surface.roughness, 0.85, snow);
