@@ -25,5 +25,9 @@ def heights(tile: HeightTile) -> Table:
     distance = survey.distances[IN_THE_OPEN].min(axis=0)
     picture = np.zeros((side * side, 4), np.float32)
     picture[:, 0] = survey.heights - tile.origin[1]
-    picture[:, 1] = np.where(is_portal, survey.distances.min(axis=0), distance)
+    # Grass would hang in the air where the ground is left out, inside a tunnel's mouth.
+    to_walls = np.maximum(survey.distances[Course.Tunnel] - 4.0, 0.0)
+    picture[:, 1] = np.where(
+        is_portal, np.minimum(survey.distances.min(axis=0), to_walls), distance
+    )
     return np.ascontiguousarray(picture.reshape(side, side, 4).transpose(1, 0, 2))

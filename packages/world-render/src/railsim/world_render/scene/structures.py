@@ -28,6 +28,12 @@ _LONGEST_WING = 9.0
 # ground.frag leaves out the ground in a box just outside this outline.
 _BORE = ((0.0, 7.6), (1.5, 7.45), (2.8, 6.7), (3.6, 5.5), (3.9, 4.0), (3.9, -0.9))
 _SHARED_BORE = ((0.0, 7.6), (3.9, 7.6))
+# Where the ground does not cover a bore, this shows. It encloses the ground that is left out, and
+# its fall keeps the roofs of tracks side by side from lying in one plane.
+_CASING = ((0.0, 9.0), (4.7, 8.85), (4.7, -2.0))
+_SHARED_CASING = ((0.0, 9.0), (3.9, 8.88))
+# It hides the bed's grassy verge, and the foot of the hill that ground.frag leaves in.
+_WALKWAY = ((2.4, -0.9), (2.4, -0.3), (4.0, -0.3))
 _CONCRETE = patterned("#8a867c", Pattern.Concrete)
 _MASONRY = patterned("#8f8371", Pattern.Ashlar)
 _LINING = patterned("#3a3835", Pattern.Concrete)
@@ -143,19 +149,22 @@ def _bore(land: Land, edge: int, start: float, end: float) -> Shape:
         outline = _SHARED_BORE if is_shared else _BORE
         floor = [(0.0, -FORMATION_DEPTH), (4.0, -FORMATION_DEPTH)]
         shapes += [_skin(frames, part, side, _LINING) for part in (floor, outline[::-1])]
+        shapes.append(_skin(frames, _SHARED_CASING if is_shared else _CASING, side, _CONCRETE))
         if not is_shared:
+            shapes.append(_skin(frames, _WALKWAY, side, _LINING))
             shapes.append(box((0.1, 0.12, 1.2), WHITE, (side * 3.85, 2.6, 0)).stamped(frames[2:3]))
     return Shape.join(shapes)
 
 
 @cache
 def _portal_trim() -> Shape:
-    """The right half of a ring of stones about the mouth, and a wing wall that holds the slope."""
+    """The right half: a ring of stones about the mouth, the walkway's end and a wing wall."""
     inner = np.array(_BORE) + 0.01
     outer = inner * (1.2, 1.0) + np.outer(inner[:, 1] > 0, (0, 0.75))
     ring = prism([*inner, *outer[::-1]], 0.4, _CONCRETE).moved(z=_PORTAL_PROJECTS)
     wing = prism([(0, -0.9), (_LONGEST_WING, -0.9), (_LONGEST_WING, 1.2), (0, 9.0)], 0.9, _MASONRY)
-    return ring + wing.turned((0, 1, 0), -50).moved(7.2, 0, _PORTAL_PROJECTS - 0.5)
+    walkway = block((*_WALKWAY[0], 0.0), (*_WALKWAY[-1], _PORTAL_PROJECTS + 0.7), _CONCRETE)
+    return ring + walkway + wing.turned((0, 1, 0), -50).moved(7.2, 0, _PORTAL_PROJECTS - 0.5)
 
 
 def _portal(land: Land, frame: Floats) -> Shape:
@@ -165,19 +174,26 @@ def _portal(land: Land, frame: Floats) -> Shape:
     inside[:3, 3] -= 2 * frame[:3, 2]
     for side, is_shared in _sides(land, inside, Course.Tunnel):
         width = 3.9 if is_shared else 7.5
-        opening = [
-            (x + 0.02 * (x > 0), y + 0.02) for x, y in (_SHARED_BORE if is_shared else _BORE)
-        ]
+        opening = np.array(_SHARED_BORE if is_shared else _BORE)
         wings = [] if is_shared else [(width, -0.9)]
         if not is_shared:
             shapes.append(_portal_trim().scaled(x=side))
-        wall = prism([*opening, *wings, (width, 9.6), (0.0, 9.6)], 11.0, _MASONRY)
+        rim = [*wings, (width, 9.6), (0.0, 9.6)]
+        # Behind the mouth it stands back, or it would show through a lining that bends or climbs.
+        front, rear = (
+            prism([*(opening * (1 if is_shared else widened, widened)), *rim], depth, _MASONRY)
+            for widened, depth in ((1.004, _PORTAL_PROJECTS + 0.5), (1.08, 6.5))
+        )
+        wall = front.moved(z=_PORTAL_PROJECTS / 2 - 0.25) + rear.moved(z=-3.75)
         coping = block(
             (0, 9.6, _PORTAL_PROJECTS - 11),
             (width + 0.25, 10.1, _PORTAL_PROJECTS + 0.25),
             _CONCRETE,
         )
-        shapes.append((wall.moved(z=_PORTAL_PROJECTS - 5.5) + coping).scaled(x=side))
+        floor = block(
+            (0, -2.0, -1.0), (width, -FORMATION_DEPTH - 0.02, _PORTAL_PROJECTS + 1), _LINING
+        )
+        shapes.append((wall + coping + floor).scaled(x=side))
     return Shape.join(shapes)
 
 
