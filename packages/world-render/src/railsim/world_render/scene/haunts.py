@@ -14,11 +14,11 @@ from railsim.content.gltf import Model
 from railsim.content.terrain import Land
 from railsim.content.terrain.site import plumb
 from railsim.schema import InputError
-from railsim.track_model import PlatformPayload
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation, translation
 from railsim.world_render.scene import walks
 from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.platforms import Platforms
 from railsim.world_render.scene.walks import Itinerary
 
 _VERTEX = re.compile(r"(w[pa])_(.+)_(\d{1,6})")
@@ -42,11 +42,9 @@ class _Walkway(NamedTuple):
 def haunts_of(land: Land, line: LineSpec | None, library: Library) -> Iterator[Haunt]:
     """Each has people of its own, which an edit to another place leaves as they were."""
     site, name = land.site, zlib.crc32((line.name if line else "").encode(errors="replace"))
-    for index, device in enumerate(site.network.devices):
-        if isinstance(payload := device.payload, PlatformPayload) and payload.length >= 1:
-            start = site.frames(device.edge, device.s)[0, ::2, 3]
-            populate = partial(walks.on_platform, site=site, device=device, payload=payload)
-            yield Haunt(start, payload.length, (name, 0, index), populate)
+    for platform in Platforms(site):
+        populate = partial(walks.on_platform, platform=platform)
+        yield Haunt(platform.origin[::2], platform.length, (name, 0, platform.index), populate)
     if line is None:
         return
 

@@ -9,9 +9,7 @@ from railsim.content.gltf import Material
 from railsim.content.terrain import Site, plumb
 from railsim.track_model import (
     Buffer,
-    Device,
     DeviceKind,
-    PlatformPayload,
     TrackPosition,
 )
 from railsim.world_coords import Floats
@@ -33,7 +31,7 @@ from railsim.world_render.modelling import (
     translation,
 )
 from railsim.world_render.scene.masonry import Pattern, patterned
-from railsim.world_render.scene.permanent_way import swept
+from railsim.world_render.scene.platforms import Platform, Platforms
 
 Fixture = tuple[Floats, Callable[[], Shape]]
 """Where something stands, and how to make it about that point, along the site's axes."""
@@ -46,10 +44,9 @@ _YELLOW = paint("#d8b13a")
 _DARK_STEEL = paint("#3d4247", 0.5)
 BENCH_SETBACK = 0.72
 """From the back of a platform to where one sits on a shelter's bench."""
-_PLATFORM_EDGE = 1.68
 _RAMP = 7.0
 _LONGEST_HALT = 175.0
-_LONGEST_PLATFORM = 2000.0
+_ROOM_FOR_A_BENCH, _ROOM_FOR_A_ROOF = 2.2, 2.0
 
 
 def fixture(frame: Floats, make: Callable[[], Shape]) -> Fixture:
@@ -89,9 +86,8 @@ def fixtures(site: Site) -> Iterator[Fixture]:
             limit = network.edges[device.edge].piece_at(device.s + position.direction).speed_limit
             make = partial(_speed_board, round(limit * 3.6) // 10)
             yield fixture(beside(site, position, device.lateral_offset), make)
-        elif isinstance(device.payload, PlatformPayload) and device.payload.length >= 1:
-            origin = site.frame_at(position)[:3, 3]
-            yield origin, partial(_platform, site, device, device.payload, origin)
+    for platform in Platforms(site):
+        yield platform.origin, partial(_platform, platform)
     for node in network.nodes:
         if isinstance(node.spec, Buffer) and len(node.ends) == 1:
             yield fixture(site.frame_at(network.entering(node.ends[0]).reversed()), _buffer_stop)
@@ -132,30 +128,19 @@ def _buffer_stop() -> Shape:
     return shape + sign.moved(0.9, 1.85, -0.15)
 
 
-def platform_layout(
-    device: Device, payload: PlatformPayload
-) -> tuple[float, float, float, float, Floats]:
-    """Its side (1 is right), its two edges' distances, its length, and where its shelters are."""
-    side = -1.0 if device.lateral_offset > 0 else 1.0
-    inner = max(_PLATFORM_EDGE, abs(device.lateral_offset) - 3.4)
-    outer = max(abs(device.lateral_offset) + 1.0, inner + 3.5)
-    length = min(payload.length, _LONGEST_PLATFORM)
-    return side, inner, outer, length, np.arange(44, length - 5, 96.0)
+def _platform(platform: Platform) -> Shape:
+    return _paving(platform) + _furniture(platform)
 
 
-def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floats) -> Shape:
-    (side, inner, outer, length, shelters), top = platform_layout(device, payload), payload.height
-
-    def frames_at(distances: Floats) -> Floats:
-        start = TrackPosition(device.edge, device.s)
-        places = [site.network.advance(start, distance, {}) for distance in distances]
-        frames = plumb(site.frames(*zip(*places, strict=True)))
-        frames[:, :3, 3] -= origin
-        return frames
-
-    frames = frames_at(np.linspace(0, length, int(length / 5) + 2))
+def _paving(platform: Platform) -> Shape:
+    side, inner, top = platform.side, platform.inner, platform.height
+    frames, backs = (
+        platform.frames_at(platform.stations),
+        platform.back_at(platform.stations).offset,
+    )
+    frames[:, :3, 3] -= platform.origin
     concrete, paving = patterned("#8f8b83", Pattern.Plaster), patterned("#77736e", Pattern.Paving)
-    strips = [
+    strips: list[tuple[list[tuple[float | Floats, float]], Material]] = [
         (
             [(inner + 0.15, -0.9), (inner + 0.15, top - 0.12)],
             patterned("#6d675e", Pattern.Concrete),
@@ -164,35 +149,60 @@ def _platform(site: Site, device: Device, payload: PlatformPayload, origin: Floa
         ([(inner, top), (inner + 0.35, top)], concrete),
         ([(inner + 0.35, top), (inner + 0.8, top)], paving),
         ([(inner + 0.8, top), (inner + 1.05, top)], patterned("#d5d3cb", Pattern.Plaster)),
-        ([(inner + 1.05, top), (outer, top)], paving),
-        ([(outer, top), (outer, -0.9)], concrete),
+        ([(inner + 1.05, top), (backs, top)], paving),
+        ([(backs, top), (backs, -0.9)], concrete),
     ]
+
+    def line(offset: float | Floats, height: float) -> Floats:
+        across = side * np.reshape(offset, (-1, 1)) * frames[:, :3, 0]
+        return np.asarray(frames[:, :3, 3] + across + height * frames[:, :3, 1])
+
     shape = Shape.join(
-        surface(swept(frames, (np.array(section) * (side, 1))[:: int(side)]), material)
+        surface(np.stack([line(*point) for point in section[:: int(side)]], axis=1), material)
         for section, material in strips
     )
-    ramp = prism(
-        [(0, -0.9), (_RAMP, -0.9), (_RAMP, -0.7), (0, top)], outer - inner - 0.15, concrete
-    )
-    for frame, turn in ((frames[:1], -90), (frames[-1:], 90)):
-        shape += ramp.turned(Y, turn).moved(side * (inner + outer + 0.15) / 2).stamped(frame)
+    slope = [(0, -0.9), (_RAMP, -0.9), (_RAMP, -0.7), (0, top)]
+    for end, turn in ((0, -90), (-1, 90)):
+        ramp = prism(slope, backs[end] - inner - 0.15, concrete).turned(Y, turn)
+        shape += ramp.moved(side * (inner + backs[end] + 0.15) / 2).stamped(frames[[end]])
+    return shape
+
+
+def _furniture(platform: Platform) -> Shape:
+    length, back_at = platform.length, platform.back_at
 
     def along_the_back(item: Shape, distances: Floats) -> Shape:
         """`item` faces +Z, which is turned towards the track."""
         if not len(distances):
             return Shape()
-        placed = item.turned(Y, -90 * side).moved(side * (outer - 0.15), top)
-        return placed.stamped(frames_at(distances))
+        frames = platform.frames_at(distances)
+        offsets = platform.side * (back_at(distances).offset - 0.15)
+        frames[:, :3, 3] += offsets[:, None] * frames[:, :3, 0] - platform.origin
+        return item.turned(Y, -90 * platform.side).moved(y=platform.height).stamped(frames)
 
-    shape += along_the_back(_railing(), np.arange(1.25, length - 1.2, 2.5))
-    shape += along_the_back(_lamp(), np.arange(8, length, 24.0))
-    if payload.name:
-        shape += along_the_back(_name_board(payload.name), np.arange(20, length, 56.0))
-    shape += along_the_back(_bench(), np.arange(26, length - 3, 48.0))
+    def shared_on_an_island(item: Shape, half: Shape, distances: Floats) -> Shape:
+        """There it stands once, in the middle: a `half` to each side, joined at the post."""
+        back, half = back_at(distances), half.moved(z=-0.2)
+        single = along_the_back(item, distances[~(back.leads | back.follows)])
+        double = (half + half.turned(Y, 180)).moved(z=-0.15)
+        return single + along_the_back(double, distances[back.leads])
+
+    posts, benches = np.arange(1.25, length - 1.2, 2.5), np.arange(26, length - 3, 48.0)
+    shape = along_the_back(_railing(), posts[back_at(posts).is_fenced])
+    shape += shared_on_an_island(_lamp(), _lamp(), np.arange(8, length, 24.0))
+    if platform.name:
+        shape += along_the_back(_name_board(platform.name), np.arange(20, length, 56.0))
+    has_room = back_at(benches).offset - platform.inner >= _ROOM_FOR_A_BENCH
+    shape += along_the_back(_bench(), benches[has_room])
     if length >= _LONGEST_HALT:
         # Each roof fits between two lamps.
-        shape += along_the_back(_canopy(outer - inner - 0.5), np.array([92.0, 116.0]))
-    return shape + along_the_back(_shelter(), shelters)
+        for middle in np.array([[92.0], [116.0]]):
+            if (width := back_at(middle).offset[0] - platform.inner) >= _ROOM_FOR_A_ROOF:
+                depth = width - 0.5
+                shape += shared_on_an_island(
+                    _canopy(depth, -0.3), _canopy(depth + 0.35, 0.2), middle
+                )
+    return shape + along_the_back(_shelter(), platform.shelters)
 
 
 @cache
@@ -242,12 +252,11 @@ def _bench() -> Shape:
     )
 
 
-@cache
-def _canopy(depth: float) -> Shape:
+def _canopy(depth: float, rear: float) -> Shape:
     """It rises towards the track."""
     steel = paint("#3c4f5e", 0.5)
     roof = prism(
-        [(-0.3, 3.5), (depth, 3.85), (depth, 4.0), (-0.3, 3.65)], 22.0, paint("#a9aaa6", 0.6)
+        [(rear, 3.5), (depth, 3.85), (depth, 4.0), (rear, 3.65)], 22.0, paint("#a9aaa6", 0.6)
     )
     frame = prism([(0.1, 0), (0.3, 0), (0.34, 3.2), (depth - 0.3, 3.8), (0.1, 3.54)], 0.16, steel)
     return roof.turned(Y, -90) + frame.turned(Y, -90).at_each([(x, 0, 0) for x in (-9, -3, 3, 9)])

@@ -9,12 +9,10 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from railsim.content.terrain import Site
-from railsim.content.terrain.site import plumb
-from railsim.track_model import Device, PlatformPayload, TrackPosition
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import unit
-from railsim.world_render.scene.trackside import BENCH_SETBACK, platform_layout
+from railsim.world_render.scene.platforms import Platform
+from railsim.world_render.scene.trackside import BENCH_SETBACK
 
 Grounding = Callable[[Floats], Floats]
 """From `(n, 2)` X and Z to the height that is walked on."""
@@ -24,7 +22,7 @@ _PATH_PACE, _AREA_PACE, _AREA_PAUSE = (1.0, 1.6), (0.8, 1.3), (3.0, 15.0)
 _PLATFORM_SPACING, _MOST_ON_A_PLATFORM, _PLATFORM_WALKERS = 6.0, 60, 0.3
 # From the platform's edge. With the usual edge, that is 2.3 to 2.9 m and 3.8 m from the track.
 _WAITING_ROOM, _LANE = (0.62, 1.22), 2.12
-_SHELTER_DEPTH = 2.1
+_SHELTER_DEPTH, _BENCH_DEPTH = 2.1, 1.3
 _SHOULDER_ROOM = 0.3
 _STEP, _MOST_STEPS = 3.0, 400
 _GOALS_TRIED, _MOST_STOPS = 24, 6
@@ -58,18 +56,18 @@ def there_and_back(out: Floats, back: Floats, pace: float, pause: float) -> Itin
     return Itinerary(np.concatenate([out, back[::-1]]), pauses, pace)
 
 
-def on_platform(
-    random: Generator, site: Site, device: Device, payload: PlatformPayload
-) -> Iterator[Itinerary]:
-    side, inner, outer, length, shelters = platform_layout(device, payload)
+def on_platform(random: Generator, platform: Platform) -> Iterator[Itinerary]:
+    side, inner, length, shelters = (
+        platform.side,
+        platform.inner,
+        platform.length,
+        platform.shelters,
+    )
+    frames_at = platform.frames_at
 
-    def frames_at(distances: Floats) -> Floats:
-        start = TrackPosition(device.edge, device.s)
-        places = [site.network.advance(start, distance, {}) for distance in distances]
-        return plumb(site.frames(*zip(*places, strict=True)))
-
-    def beside(frames: Floats, offset: float) -> Floats:
-        return np.asarray((frames @ (side * offset, payload.height, 0, 1))[..., :3])
+    def beside(frames: Floats, offset: float | Floats) -> Floats:
+        across = side * np.expand_dims(offset, -1) * frames[..., :3, 0]
+        return np.asarray((frames @ (0, platform.height, 0, 1))[..., :3] + across)
 
     def facing_the_track(frame: Floats) -> float:
         return float(heading_of(-side * frame[:3, 0]))
@@ -78,8 +76,9 @@ def on_platform(
     walkers = round(count * _PLATFORM_WALKERS)
     seats = np.add.outer(shelters, (-1.0, -0.1, 0.9)).ravel()
     seats = random.permutation(seats)[: min(2 * len(shelters), count - walkers)]
-    for frame in frames_at(seats) if len(seats) else ():
-        yield staying(beside(frame, outer - BENCH_SETBACK), facing_the_track(frame), sits=True)
+    for index, frame in enumerate(frames_at(seats) if len(seats) else ()):
+        offset = platform.back_at(seats).offset[index] - BENCH_SETBACK
+        yield staying(beside(frame, offset), facing_the_track(frame), sits=True)
     # Spots a metre apart, the middle ones most in demand, make loose groups and no overlaps.
     spots = np.linspace(0, length, max(int(length), 1) + 2)[1:-1]
     demand = 0.25 + np.sin(np.pi * spots / length)
@@ -87,12 +86,14 @@ def on_platform(
     for frame in frames_at(waiting) if len(waiting) else ():
         point = beside(frame, inner + random.uniform(*_WAITING_ROOM))
         yield staying(point, facing_the_track(frame) + random.normal(0, 0.7))
-    lane = min(inner + _LANE, outer - _SHELTER_DEPTH) if len(shelters) else inner + _LANE
-    frames = frames_at(np.linspace(0.5, length - 0.5, max(int(length / 6), 2) + 2))
+    steps = np.linspace(0.5, length - 0.5, max(int(length / 6), 2) + 2)
+    clear = platform.back_at(steps).offset - (_SHELTER_DEPTH if len(shelters) else _BENCH_DEPTH)
+    frames, lane = frames_at(steps), clear.clip(inner + 2 * _SHOULDER_ROOM, inner + _LANE)
     for _ in range(walkers):
         reach = int(random.integers(len(frames) // 3 + 1, len(frames) + 1))
-        stretch = frames[random.integers(len(frames) - reach + 1) :][:reach]
-        out, back = (beside(stretch, lane + way * _SHOULDER_ROOM) for way in (side, -side))
+        first = random.integers(len(frames) - reach + 1)
+        stretch, offsets = frames[first:][:reach], lane[first:][:reach]
+        out, back = (beside(stretch, offsets + way * _SHOULDER_ROOM) for way in (side, -side))
         yield there_and_back(out, back, random.uniform(*_PATH_PACE), random.uniform(*_AREA_PAUSE))
 
 
