@@ -4,12 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+
+from msgspec.structs import replace as amended
 
 from railsim.schema import InputError
 from railsim.track_model.devices import Device
 from railsim.track_model.geometry import Alignment
 from railsim.track_model.network import Edge, EdgeEnd, Network, Node
-from railsim.track_model.profiles import cut_into_pieces
+from railsim.track_model.profiles import Piece, cut_into_pieces
 from railsim.track_model.spec import (
     AreaSpan,
     AreaSpec,
@@ -24,6 +27,8 @@ from railsim.track_model.spec import (
 from railsim.track_model.track_type import TrackType
 from railsim.world_coords import EnuFrame
 
+_EDGES_REMEMBERED = 8192
+
 
 def build_network(
     nodes: Sequence[NodeSpec],
@@ -34,11 +39,13 @@ def build_network(
     geoid_offset: float = 46.0,
     electrification: str = "ac-15kv",
     track_types: Mapping[str, TrackType] | None = None,
+    remember: bool = False,
 ) -> Network:
     """The network of a line's lists. `InputError` names the item at fault, as `edges[3]: …`.
 
     `electrification` serves the edges that state none. An unknown track type has all defaults,
-    and a device beyond the end of its edge stands at that end.
+    and a device beyond the end of its edge stands at that end. With `remember`, an edge that was
+    laid before is not laid again, which suits an editor that compiles after every change.
     """
     spans: defaultdict[int, list[tuple[AreaSpec, AreaSpan]]] = defaultdict(list)
     for area in areas:
@@ -52,8 +59,15 @@ def build_network(
             for key, node in (("from", edge.from_), ("to", edge.to)):
                 if not 0 <= node < len(nodes):
                     raise InputError(f"`{key}` is node {node}, but {_count(len(nodes), 'node')}")
-            pieces = cut_into_pieces(edge, spans[index], electrification, track_types or {})
-            alignment = Alignment(*_start_of(edge.start, alignments, geoid_offset), pieces)
+            pieces, alignment = (_lay_once if remember else _lay)(
+                # Without its indices, so that it is still the same edge when they shift.
+                amended(edge, from_=0, to=0, start=Continue(0)),
+                _start_of(edge.start, alignments),
+                tuple((amended(area, spans=()), amended(on, edge=0)) for area, on in spans[index]),
+                _types_of(edge, spans[index], track_types or {}),
+                electrification,
+                geoid_offset,
+            )
         except InputError as error:
             raise InputError(f"edges[{index}]: {error}") from None
         alignments.append(alignment)
@@ -67,18 +81,40 @@ def _count(number: int, noun: str) -> str:
     return f"the line has only {noun}s 0 to {number - 1}" if number else f"the line has no {noun}s"
 
 
-def _start_of(
-    start: Geo | Continue, earlier: Sequence[Alignment], geoid_offset: float
-) -> tuple[EnuFrame, float]:
+def _start_of(start: Geo | Continue, earlier: Sequence[Alignment]) -> Geo | Alignment:
+    if isinstance(start, Geo):
+        return start
+    if not 0 <= start.edge < len(earlier):
+        raise InputError(f"it continues edge {start.edge}, which must come before it in the list")
+    return earlier[start.edge]
+
+
+def _types_of(
+    edge: EdgeSpec, spans: Sequence[tuple[AreaSpec, AreaSpan]], known: Mapping[str, TrackType]
+) -> tuple[tuple[str, TrackType], ...]:
+    names = [name for _, name in edge.track_type] + [area.track_type or "" for area, _ in spans]
+    return tuple((name, known[name]) for name in dict.fromkeys(["", *names]) if name in known)
+
+
+def _lay(
+    edge: EdgeSpec,
+    start: Geo | Alignment,
+    spans: tuple[tuple[AreaSpec, AreaSpan], ...],
+    track_types: tuple[tuple[str, TrackType], ...],
+    electrification: str,
+    geoid_offset: float,
+) -> tuple[tuple[Piece, ...], Alignment]:
+    pieces = cut_into_pieces(edge, spans, electrification, dict(track_types))
     if isinstance(start, Geo):
         point = start.point
         frame = EnuFrame.at_geodetic(point.lat, point.lon, point.height + geoid_offset)
-        return frame, math.radians(90 - start.heading_deg)
-    if not 0 <= start.edge < len(earlier):
-        raise InputError(f"it continues edge {start.edge}, which must come before it in the list")
-    before = earlier[start.edge]
+        return pieces, Alignment(frame, math.radians(90 - start.heading_deg), pieces)
     # The format carries the angle into the new frame as a number, with no meridian correction.
-    return EnuFrame.at(before.pose(before.length, 0.0).position), before.end_angle
+    frame = EnuFrame.at(start.pose(start.length, 0.0).position)
+    return pieces, Alignment(frame, start.end_angle, pieces)
+
+
+_lay_once = lru_cache(_EDGES_REMEMBERED)(_lay)
 
 
 def _link_nodes(nodes: Sequence[NodeSpec], edges: Sequence[Edge]) -> list[Node]:

@@ -80,7 +80,8 @@ class Edge:
         self.formation = formation
         self._pieces = pieces
         self._piece_starts = [piece.start for piece in pieces]
-        self._alignment = alignment
+        #: Two edges with the same one lie in the same place and have the same pieces.
+        self.alignment = alignment
 
     def pieces(self) -> tuple[Piece, ...]:
         """In order of `s`, without gaps."""
@@ -91,11 +92,11 @@ class Edge:
 
     def pose(self, s: float, *, cant_ramp: float = 0.0) -> Pose:
         """Looking along rising `s`. Cant changes in steps, unless spread over `cant_ramp` m."""
-        return self._alignment.pose(s, cant_ramp)
+        return self.alignment.pose(s, cant_ramp)
 
     def poses(self, s: ArrayLike, *, cant_ramp: float = 0.0) -> Pose:
         """`pose` for an array of positions."""
-        return self._alignment.poses(s, cant_ramp)
+        return self.alignment.poses(s, cant_ramp)
 
 
 class Network:
