@@ -87,7 +87,7 @@ def read_payload(device: DeviceSpec) -> tuple[Payload | None, str]:
     return _decoded(device.payload, payload_type) if payload_type else (None, "")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _decoded(text: str, payload_type: type[Payload]) -> tuple[Payload | None, str]:
     warnings: list[Diagnostic] = []
     try:

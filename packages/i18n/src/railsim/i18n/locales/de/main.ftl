@@ -79,6 +79,37 @@ pause-title = Pause
 outcome-success = Fahrt beendet: { $score } Punkte
 outcome-failure = Fahrt gescheitert: { $score } Punkte
 
+## Editing a line
+
+edit-end-not-open = An dieses Ende schließt schon ein Gleis an.
+edit-too-short = Das Gleis muss mindestens 1 m lang sein und nach vorn führen.
+edit-too-tight = Der Bogen wäre enger als { $radius } m. Er braucht mehr Platz.
+edit-behind = Dieser Punkt liegt hinter dem Gleisende.
+edit-no-way = Zwischen diese Enden passt kein knickfreies Gleis.
+edit-radius-unfit = Dieser Radius passt nicht zwischen die Enden. Einen kleineren wählen, oder 0.
+edit-at-a-joint = Dort endet das Gleis schon.
+edit-no-room-for-turnout = Eine Weiche braucht 1 m Abstand zu einer Weiche oder einem offenen Ende.
+edit-not-same-spot = Diese Enden treffen sich nicht.
+edit-too-steep = Ein Gleis würde steiler als { $grade } ‰.
+edit-too-close = Parallele Gleise brauchen mindestens { $spacing } m Abstand.
+edit-not-parallel = Dort liegt kein ausreichend langes Parallelgleis in 2,5 bis 30 m Abstand.
+edit-point-exists = Dort wechselt die Neigung schon.
+edit-outside-envelope = Das liegt außerhalb der Modulhülle. Sie lässt sich unter Modul erweitern.
+edit-too-many-trees = Das wären mehr als { $count } Bäume. Weniger umfahren oder als Waldfläche anlegen.
+fix-delete = Löschen
+fix-magnets = Magnete setzen
+fix-link = Mit dem nächsten Hauptsignal verknüpfen
+fix-name = { $name } nennen
+fix-addons = Zusatzsignale entfernen
+fix-routes = Fahrstraßen ableiten
+fix-stabling = Zum Abstellgleis machen
+fix-use = { $name } verwenden
+fix-conductor = Linienleiter verlegen
+fix-gap = Lücke schließen
+fix-envelope = Hülle erweitern
+fix-onto-track = Auf das Gleis schieben
+edit-too-long = Höchstens { $length } km auf einmal verlegen.
+
 ## The desk
 
 desk-pipe = Hauptluftleitung

@@ -79,6 +79,37 @@ pause-title = Paused
 outcome-success = Run completed: { $score } points
 outcome-failure = Run failed: { $score } points
 
+## Editing a line
+
+edit-end-not-open = Other track already joins that end.
+edit-too-short = The track must be at least 1 m long, and lead ahead.
+edit-too-tight = The curve would be tighter than { $radius } m. Give it more room.
+edit-behind = That point lies behind the end of the track.
+edit-no-way = No smooth track fits between these ends.
+edit-radius-unfit = That radius does not fit between these ends. Try a smaller one, or 0.
+edit-at-a-joint = The track already ends there.
+edit-no-room-for-turnout = A turnout needs 1 m of room from a switch or an open end.
+edit-not-same-spot = These ends do not meet.
+edit-too-steep = Track would become steeper than { $grade } ‰.
+edit-too-close = Parallel tracks must be at least { $spacing } m apart.
+edit-not-parallel = No parallel track lies there, 2.5 to 30 m away and long enough.
+edit-point-exists = The gradient already changes there.
+edit-outside-envelope = That lies outside the module’s envelope. Widen it under Module.
+edit-too-many-trees = That would be more than { $count } trees. Outline less, or plant it as a wood.
+fix-delete = Delete it
+fix-magnets = Place its magnets
+fix-link = Link it to the next main signal
+fix-name = Name it { $name }
+fix-addons = Remove its subsidiary signals
+fix-routes = Derive routes
+fix-stabling = Make it a siding
+fix-use = Use { $name }
+fix-conductor = Lay a line conductor
+fix-gap = Close the gap
+fix-envelope = Widen the envelope
+fix-onto-track = Move it onto its track
+edit-too-long = Lay at most { $length } km at a time.
+
 ## The desk
 
 desk-pipe = Brake pipe
