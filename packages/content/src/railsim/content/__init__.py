@@ -9,6 +9,7 @@ from railsim.content.files import atomic_writer, read_text, write_text
 from railsim.content.line import Line, compile_line
 from railsim.content.line_spec import Boundary, Composition, LineSpec
 from railsim.content.rule_check import check_line
+from railsim.content.source import Source
 from railsim.content.specs import dumps, load_spec, loads, parse_ron, save_spec
 
 BUILTIN_FOLDER = Path(__file__).parent / "builtin"
@@ -27,6 +28,7 @@ __all__ = [
     "Manifest",
     "SceneryObject",
     "SignalModel",
+    "Source",
     "atomic_writer",
     "check_line",
     "compile_line",

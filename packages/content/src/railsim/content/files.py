@@ -50,7 +50,11 @@ def _decoded(data: bytes, file: str) -> tuple[str, str]:
 
 def read_text(path: str | os.PathLike[str], *, limit: int = RON_LIMIT) -> str:
     """The text of a file of at most `limit` bytes, in any of the encodings of `decode_text`."""
-    file = Path(path)
+    return decode_text(read_bytes(Path(path), limit=limit), str(Path(path)))
+
+
+def read_bytes(file: Path, *, limit: int = RON_LIMIT) -> bytes:
+    """The content of a file of at most `limit` bytes."""
     too_large = FileError(str(file), f"the file is larger than the limit of {limit // MEGABYTE} MB")
     try:
         if file.stat().st_size > limit:
@@ -62,7 +66,7 @@ def read_text(path: str | os.PathLike[str], *, limit: int = RON_LIMIT) -> str:
         raise FileError(str(file), f"cannot read the file: {error.strerror}") from None
     if len(data) > limit:
         raise too_large
-    return decode_text(data, str(file))
+    return data
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from railsim.schema import InputError
 REFUSED = 1
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_EDGES = range(64, 8193)
 
 
 def new_parser(program: str, description: str) -> argparse.ArgumentParser:
@@ -42,3 +44,20 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     return status
+
+
+def picture_size(text: str) -> tuple[int, int]:
+    """The type of `--size`."""
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    if not match or int(match[1]) not in _EDGES or int(match[2]) not in _EDGES:
+        raise argparse.ArgumentTypeError(
+            f"expected something like 1280x720, each {_EDGES[0]} to {_EDGES[-1]}, not {text!r}"
+        )
+    return int(match[1]), int(match[2])
+
+
+def frame_count(text: str) -> int:
+    """The type of `--frames`."""
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)

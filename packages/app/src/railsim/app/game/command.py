@@ -1,18 +1,16 @@
 """The command line of `railsim-app`."""
 
-import argparse
 import logging
-import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
 from railsim.content.elevation.options import add_elevation_options
+from railsim.content.program import frame_count, picture_size
 
 IN_A_RUN = ("pause", "map", "debrief")
 _PAGES = ("root", "run", "line", "loco", "setup", "load", "mods", "settings", "bindings", *IN_A_RUN)
-_EDGES = range(64, 8193)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -22,7 +20,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_run_options(parser)
     add_elevation_options(parser)
     view = parser.add_argument_group("the view")
-    view.add_argument("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels")
+    view.add_argument(
+        "--size", type=picture_size, default=(1280, 720), metavar="WxH", help="in pixels"
+    )
     view.add_argument("--camera", choices=("cab", "outside", "lineside", "walk", "fly"))
     view.add_argument("--character", metavar="ID", help="your body on foot, as `people:f01_lena`")
     view.add_argument("--audio-out", type=Path, metavar="FILE.wav", help="record the sound")
@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="simulate that long before the first frame",
     )
     batch = parser.add_argument_group("without a window, at exactly 60 frames a second")
-    batch.add_argument("--frames", type=_count, metavar="N", help="end after so many frames")
+    batch.add_argument("--frames", type=frame_count, metavar="N", help="end after so many frames")
     batch.add_argument("--screenshot", type=Path, metavar="FILE.png", help="save the last frame")
     batch.add_argument("--stats", type=Path, metavar="FILE.json", help="write what a frame costs")
     arguments = parser.parse_args(argv)
@@ -56,18 +56,3 @@ def main(argv: Sequence[str] | None = None) -> int:
         play(arguments, began)
 
     return exit_status(parser.prog, work)
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
-    if not match or int(match[1]) not in _EDGES or int(match[2]) not in _EDGES:
-        raise argparse.ArgumentTypeError(
-            f"expected something like 1280x720, each {_EDGES[0]} to {_EDGES[-1]}, not {text!r}"
-        )
-    return int(match[1]), int(match[2])
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)

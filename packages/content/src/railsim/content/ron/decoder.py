@@ -29,7 +29,12 @@ _Decoder = Callable[[Any, KeyPath, list[Remark]], Any]
 
 def decode(value: Any, annotation: Any, remarks: list[Remark]) -> Any:
     """Turn a plain value into the annotated type. Unknown keys are added to `remarks`."""
-    return _decoder(shapes.shape_of(annotation))(value, (), remarks)
+    return decode_shape(value, shapes.shape_of(annotation), remarks)
+
+
+def decode_shape(value: Any, shape: shapes.Shape, remarks: list[Remark]) -> Any:
+    """As `decode`, for a part of a spec."""
+    return _decoder(shape)(value, (), remarks)
 
 
 @cache

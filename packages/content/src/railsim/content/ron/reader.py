@@ -82,14 +82,14 @@ def tokens(text: str) -> Iterator[_Token]:
         kind, position = match.lastgroup, match.end()
         offset = match.start(kind)
         if kind == "comment":
-            position = _end_of_comment(text, offset)
+            position = end_of_comment(text, offset)
         elif kind == "raw":
             yield _Token(kind, match[kind], match.start("hashes") - 1, position)
         else:
             yield _Token(match[kind] if kind == "mark" else kind, match[kind], offset, position)
 
 
-def _end_of_comment(text: str, offset: int) -> int:
+def end_of_comment(text: str, offset: int) -> int:
     depth = 0
     for mark in _COMMENT_MARK.finditer(text, offset):
         depth += 1 if mark[0] == "/*" else -1

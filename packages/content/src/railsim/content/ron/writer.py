@@ -34,6 +34,11 @@ def write_line(value: Any, shape: shapes.Shape) -> str:
     return _one_line(_piece(value, shape))
 
 
+def write_part(value: Any, shape: shapes.Shape, indent: str, taken: int) -> str:
+    """A value inside a file, in a line of which `taken` characters after the indent are used."""
+    return _laid_out(_piece(value, shape), indent, taken)
+
+
 def _piece(value: Any, shape: shapes.Shape) -> str | _Group:
     match shape:
         case shapes.Scalar(python_type, _, newtype):
