@@ -13,14 +13,15 @@ PACKAGES = Path(__file__).resolve().parents[2]
 
 
 def source_of(code):
-    return (files("railsim.i18n") / "locales" / code / "main.ftl").read_text(encoding="utf-8")
+    catalogues = (files("railsim.i18n") / "locales" / code).glob("*.ftl")
+    return "\n".join(path.read_text(encoding="utf-8") for path in catalogues)
 
 
 def syntax_nodes():
     """Of every module that translates."""
     for path in PACKAGES.glob("*/src/**/*.py"):
         text = path.read_text(encoding="utf-8")
-        if "from railsim.i18n import" in text or "from railsim.mod_runtime.notices import" in text:
+        if re.search(r"from railsim\.(i18n |mod_runtime\.notices |editor_ui)", text):
             yield from ast.walk(ast.parse(text))
 
 

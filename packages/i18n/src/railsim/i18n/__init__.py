@@ -2,6 +2,7 @@
 
 from railsim.i18n.messages import (
     LANGUAGES,
+    attribute,
     language,
     message_ids,
     set_language,
@@ -9,4 +10,12 @@ from railsim.i18n.messages import (
     translate_into,
 )
 
-__all__ = ["LANGUAGES", "language", "message_ids", "set_language", "translate", "translate_into"]
+__all__ = [
+    "LANGUAGES",
+    "attribute",
+    "language",
+    "message_ids",
+    "set_language",
+    "translate",
+    "translate_into",
+]

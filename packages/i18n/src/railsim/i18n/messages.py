@@ -1,4 +1,7 @@
-"""Looks messages up in `locales/<language>/main.ftl` and remembers the results."""
+"""Looks messages up in `locales/<language>/*.ftl` and remembers the results.
+
+Fluent is slow to parse, so the editors' catalogues are read only once `main.ftl` lacks a text.
+"""
 
 import ctypes
 import locale
@@ -47,10 +50,18 @@ def translate_into(code: str, message: str, /, **arguments: str | float) -> str:
     return _format(code, message, tuple(arguments.items()))
 
 
+@cache
 def message_ids(code: str) -> frozenset[str]:
     """The messages that a language defines."""
-    entries = _resource(code).body
+    entries = (*_resource(code, is_main=True).body, *_resource(code, is_main=False).body)
     return frozenset(entry.id.name for entry in entries if isinstance(entry, ast.Message))
+
+
+def attribute(message: str, name: str) -> str | None:
+    """An attribute of a message, such as `.help`, if the language in use has one."""
+    bundle = _bundle_with(language(), message)
+    pattern = bundle.get_message(message).attributes.get(name) if bundle else None
+    return str(bundle.format_pattern(pattern)[0]) if bundle and pattern else None
 
 
 def _system_locale() -> str | None:
@@ -63,25 +74,35 @@ def _system_locale() -> str | None:
 
 
 @cache
-def _resource(code: str) -> ast.Resource:
-    path = files("railsim.i18n") / "locales" / code / "main.ftl"
-    return FluentResource(path.read_text(encoding="utf-8"))
+def _resource(code: str, *, is_main: bool) -> ast.Resource:
+    paths = sorted((files("railsim.i18n") / "locales" / code).iterdir(), key=lambda path: path.name)
+    texts = (
+        path.read_text(encoding="utf-8")
+        for path in paths
+        if path.name.endswith(".ftl") and (path.name == "main.ftl") == is_main
+    )
+    return FluentResource("\n".join(texts))
 
 
 @cache
-def _bundle(code: str) -> FluentBundle:
+def _bundle(code: str, *, is_main: bool) -> FluentBundle:
     # Isolation marks would be drawn as boxes by fonts that lack them.
     bundle = FluentBundle([code], use_isolating=False)
-    bundle.add_resource(_resource(code))
+    bundle.add_resource(_resource(code, is_main=is_main))
     return bundle
+
+
+def _bundle_with(code: str, message: str) -> FluentBundle | None:
+    bundles = (_bundle(code, is_main=is_main) for is_main in (True, False))
+    return next((bundle for bundle in bundles if bundle.has_message(message)), None)
 
 
 # Fluent takes about 60 µs a message, and a HUD asks for the same few dozen every frame.
 @lru_cache(maxsize=4096)
 def _format(code: str, message: str, arguments: tuple[tuple[str, str | float], ...]) -> str:
     for candidate in (code, _SOURCE_LANGUAGE):
-        bundle = _bundle(candidate)
-        if bundle.has_message(message) and (pattern := bundle.get_message(message).value):
+        bundle = _bundle_with(candidate, message)
+        if bundle and (pattern := bundle.get_message(message).value):
             text, errors = bundle.format_pattern(pattern, dict(arguments))
             if errors:
                 raise ValueError(f"message {message!r} in {candidate!r}: {errors[0]}")
