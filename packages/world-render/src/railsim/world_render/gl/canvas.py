@@ -151,7 +151,7 @@ class Canvas:
     def end(self) -> None:
         """Paint what was recorded into the bound framebuffer."""
         imgui.render()
-        self._update_textures()
+        self.update_textures(self._textures)
         context = self._device.context
         context.enable_only(moderngl.BLEND)
         context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
@@ -277,17 +277,18 @@ class Canvas:
         scale = self._scale
         return points if scale == 1 else [(x * scale, y * scale) for x, y in points]
 
-    def _update_textures(self) -> None:
+    def update_textures(self, textures: dict[int, moderngl.Texture]) -> None:
+        """Make and free the font atlases that the current ImGui context asks for."""
         status = imgui.ImTextureStatus
         for wanted in imgui.get_platform_io().textures:
             if wanted.status in (status.want_create, status.want_updates):
-                self._textures.pop(wanted.get_tex_id(), None)
+                textures.pop(wanted.get_tex_id(), None)
                 size = (wanted.width, wanted.height)
                 texture = self._device.context.texture(size, 4, wanted.get_pixels_array())
-                self._textures[texture.glo] = texture
+                textures[texture.glo] = texture
                 wanted.set_tex_id(texture.glo)
                 wanted.set_status(status.ok)
             elif wanted.status == status.want_destroy:
-                self._textures.pop(wanted.get_tex_id(), None)
+                textures.pop(wanted.get_tex_id(), None)
                 wanted.set_tex_id(0)
                 wanted.set_status(status.destroyed)

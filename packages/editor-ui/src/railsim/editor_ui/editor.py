@@ -1,0 +1,112 @@
+"""What a program tells the shell about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal
+
+from railsim.editor_ui.document import Document, SpecType
+
+if TYPE_CHECKING:
+    from railsim.editor_ui.shell import Shell
+
+Place = Literal["toolbox", "left", "left-lower", "centre", "bottom", "right", "right-lower"]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`message` is the id of its title, and its name. Panels in one place are tabs.
+
+    A `bare` panel has no padding and does not scroll. The centre and the toolbox have no tab.
+    """
+
+    message: str
+    draw: Callable[[], None]
+    place: Place = "right"
+    _: KW_ONLY
+    icon: str = ""
+    bare: bool = False
+    is_shown: bool = True
+
+
+@dataclass(frozen=True)
+class Command:
+    """`message` is the id of its label, and its name; `menu` is the id of a menu's title.
+
+    Shortcuts are such as `Ctrl+Shift+Z`, `F5`, `Delete`, `Space` or `W`, by the letter on the key.
+    With no `menu` it has only its shortcuts. A new `group` gets a line above it.
+    """
+
+    message: str
+    action: Callable[[], object]
+    menu: str | None = None
+    shortcuts: Sequence[str] = ()
+    _: KW_ONLY
+    icon: str = ""
+    group: str = ""
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] = lambda: False
+
+
+class Editor(Generic[SpecType]):
+    """One of the programs. The shell makes it, then gives it a document, then draws frames."""
+
+    program: ClassVar[str]
+    title: ClassVar[str]
+    """The id of its name."""
+    spec_type: type[SpecType]
+    mod_folder: ClassVar[str] = ""
+    """Where in a mod such files belong."""
+    sizes: ClassVar[Mapping[Place, float]] = {}
+    """Widths and heights of the places at the first start."""
+
+    def __init__(self, shell: "Shell[SpecType]") -> None:
+        self.shell = shell
+
+    @property
+    def document(self) -> Document[SpecType]:
+        """Another one after New and Open: do not keep it."""
+        return self.shell.document
+
+    def blank(self) -> SpecType:
+        """The value of a new document."""
+        raise NotImplementedError
+
+    def panels(self) -> Sequence[Panel]:
+        """Asked once."""
+        raise NotImplementedError
+
+    def commands(self) -> Sequence[Command]:
+        """Asked once. One with the message of a built-in command takes its place."""
+        return ()
+
+    def new(self) -> None:
+        """File ▸ New, once unsaved work is dealt with. It may ask first, in a dialog."""
+        self.shell.set_document(Document(self.blank()))
+
+    def opened(self) -> None:
+        """There is another document."""
+
+    def finished(self, value: SpecType) -> SpecType:
+        """What is written for an edited value."""
+        return value
+
+    def saved(self) -> None:
+        """The document has been written, perhaps to another path."""
+
+    def dropped(self, path: Path) -> None:
+        """A file was dropped on the window."""
+        self.shell.files.open(path)
+
+    def update(self, seconds: float) -> None:
+        """Before each frame, while no widget is being drawn."""
+
+    def status(self) -> None:
+        """Draw the program's own part of the status bar, in one line."""
+
+    def is_ready(self) -> bool:
+        """Whether all has loaded that a screenshot should show."""
+        return True
+
+    def close(self) -> None:
+        """The program ends."""

@@ -1,0 +1,77 @@
+## Menus
+
+menu-file = Datei
+menu-edit = Bearbeiten
+menu-view = Ansicht
+menu-help = Hilfe
+menu-recent = Zuletzt geöffnet
+menu-language = Sprache
+command-new = Neu
+command-open = Öffnen…
+command-save = Speichern
+command-save-as = Speichern unter…
+command-quit = Beenden
+command-undo = Rückgängig
+command-redo = Wiederholen
+command-about = Tastenkürzel und Version
+command-reset-layout = Anordnung zurücksetzen
+shortcut-ctrl = Strg
+shortcut-shift = Umschalt
+shortcut-delete = Entf
+shortcut-space = Leertaste
+
+## Dialogs
+
+dialog-cancel = Abbrechen
+dialog-close = Schließen
+dialog-open = Öffnen
+dialog-save = Speichern
+dialog-save-as = Speichern unter…
+dialog-discard = Verwerfen
+dialog-replace = Ersetzen
+dialog-reload = Neu laden
+dialog-keep = Meine behalten
+dialog-recover = Wiederherstellen
+dialog-later = Später
+editor-failed = Das hat nicht geklappt
+
+## Files
+
+files-untitled = Unbenannt
+files-open = Datei öffnen
+files-save = Speichern unter
+files-name = Dateiname
+files-up = Übergeordneter Ordner
+files-home = Persönlicher Ordner
+files-waiting = Bitte im Dateidialog des Systems wählen.
+files-exists = { $name } gibt es schon.
+files-missing = { $name } gibt es nicht.
+files-saved = { $name } gespeichert
+files-unsaved = Änderungen speichern?
+files-unsaved-text = Die Änderungen an { $name } gehen verloren, wenn sie nicht gespeichert werden.
+files-not-saved = Nicht gespeichert
+files-not-saved-text = { $cause }
+    Ihre Arbeit ist noch da, und die Datei ist unverändert.
+files-changed = Datei wurde geändert
+files-changed-text = Ein anderes Programm hat { $name } geändert. Das Neuladen lässt sich rückgängig machen.
+files-conflict-text = { $name } ist nicht mehr so, wie dieser Editor die Datei zuletzt gelesen oder geschrieben hat. Beim Ersetzen geht ihr jetziger Inhalt verloren.
+files-recover = Ungespeicherte Arbeit wiederherstellen?
+files-recover-text = Der Editor endete mit ungespeicherten Änderungen an { $name }. Es gibt eine Kopie von { $time }.
+files-autosave-failed = Keine Sicherungskopie: { $cause }
+files-unknown-keys = Unbekannte Schlüssel bleiben in der Datei ({ $count }): { $first }
+
+## Forms
+
+edit-change = { $what } ändern
+editor-add = Hinzufügen
+editor-remove = Entfernen
+editor-up = Nach oben
+editor-page = Seite
+editor-search = Suchen
+editor-stop = Anhalten
+editor-nothing = Keine Einträge
+number-expected = Das ist keine Zahl
+number-whole = Hier muss eine ganze Zahl stehen
+number-at-least = mindestens { $limit }
+number-above = über { $limit }
+number-at-most = höchstens { $limit }
