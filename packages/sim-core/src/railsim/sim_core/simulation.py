@@ -75,6 +75,8 @@ class Simulation:
         """Called after each tick. They stand outside the state, as a player does."""
         self.lever_log: list[LeverChange] = []
         """Every change that did not come from a controller."""
+        self.lever_relay: Callable[[Train, Input, float], object] | None = None
+        """If set, it gets those changes instead, and the lever stays where it is."""
         self._world = self.tables.world
         self._rail, self._world.adhesion = RailCondition.Dry, 1.0
         self._unlimited_adhesion = False
@@ -211,6 +213,15 @@ class Simulation:
             self.roster.note_where(train)
             self.roster.announce(EventKind.TrainWithdrawn, train.index, -1)
 
+    def adjust_speed(self, train: Train, change: float) -> None:
+        """Add so many m/s to every vehicle of a train, which leaves its couplings as they are."""
+        if not abs(change) <= _FASTEST_START:
+            raise InputError(f"a train's speed cannot be changed by {change} m/s")
+        if train.in_service:
+            train.record.speed += change
+            for vehicle in formation.rows_of(self.tables, train.record):
+                vehicle.speed += change
+
     def occupancy(self, edge: int) -> int:
         """How many trains have any part on an edge."""
         return self.roster.occupancy.count(edge)
@@ -219,6 +230,9 @@ class Simulation:
         """Move a control before the next step. Cabs are changed only at a stand."""
         if not math.isfinite(position):
             raise InputError(f"the position of {control.name} must be from 0 to 1, not {position}")
+        if self.lever_relay and not self._ticking:
+            self.lever_relay(train, control, position)
+            return
         row = train.record
         if control == Input.CabEnd and (row.moving or not row.in_service):
             return

@@ -95,6 +95,11 @@ class Hooks:
         for script in self._directors:
             self._direct(script, "on_load", 0.0)
 
+    @property
+    def drawn_train(self) -> Train:
+        """The one whose screens `drawings` are of."""
+        return self._scoring.player
+
     def tick(self, simulation: Simulation, events: Sequence[Event]) -> None:
         if events and any(event.kind in _ROSTER_CHANGES for event in events):
             self._find_trains()

@@ -23,10 +23,15 @@ def _checksum(payload: bytes) -> bytes:
     return hashlib.blake2b(payload, digest_size=32).digest()
 
 
-def write_container(path: str | os.PathLike[str], content: object) -> None:
+def packed(content: object) -> bytes:
     payload = zlib.compress(msgspec.msgpack.encode(content))
+    return _HEADER.pack(_MAGIC, FORMAT_VERSION, _checksum(payload)) + payload
+
+
+def write_container(path: str | os.PathLike[str], content: object) -> None:
+    data = packed(content)
     with atomic_writer(path) as file:
-        file.write(_HEADER.pack(_MAGIC, FORMAT_VERSION, _checksum(payload)) + payload)
+        file.write(data)
 
 
 def read_container(path: str | os.PathLike[str]) -> Any:
@@ -34,11 +39,17 @@ def read_container(path: str | os.PathLike[str]) -> Any:
     try:
         with Path(path).open("rb") as file:
             header = file.read(_HEADER.size)
-            if not header.startswith(_MAGIC):
-                raise InputError("it is not a railsim save or replay")
-            payload = file.read(_LARGEST)
+            payload = file.read(_LARGEST) if header.startswith(_MAGIC) else b""
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}") from None
+    return unpacked(header + payload)
+
+
+def unpacked(data: bytes) -> Any:
+    """The reverse of `packed`. Raises `InputError` with the reason."""
+    header, payload = data[: _HEADER.size], data[_HEADER.size :]
+    if not header.startswith(_MAGIC):
+        raise InputError("it is not a railsim save or replay")
     if len(header) < _HEADER.size:
         raise InputError("it is damaged: it ends within its header")
     _, version, checksum = _HEADER.unpack(header)
@@ -50,9 +61,9 @@ def read_container(path: str | os.PathLike[str]) -> Any:
         raise InputError("it is damaged: it was cut short or changed after it was written")
     unpacker = zlib.decompressobj()
     try:
-        unpacked = unpacker.decompress(payload, _LARGEST)
+        content = unpacker.decompress(payload, _LARGEST)
         if not unpacker.eof:
             raise InputError(f"it unpacks to more than {_LARGEST // MEGABYTE} MB")
-        return msgspec.msgpack.decode(unpacked)
+        return msgspec.msgpack.decode(content)
     except (zlib.error, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"it is damaged: {error}") from None

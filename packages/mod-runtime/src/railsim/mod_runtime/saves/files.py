@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -11,8 +12,13 @@ import msgspec
 
 from railsim.content import loads
 from railsim.mod_runtime.library import names_a_file
-from railsim.mod_runtime.saves.container import read_container, write_container
-from railsim.mod_runtime.saves.fingerprints import content_digests, digest_of, source_of
+from railsim.mod_runtime.saves.container import packed, read_container, unpacked, write_container
+from railsim.mod_runtime.saves.fingerprints import (
+    content_digests,
+    digest_of,
+    mods_behind,
+    source_of,
+)
 from railsim.mod_runtime.saves.history import Deed
 from railsim.mod_runtime.saves.recipe import start_options, vehicle_text
 from railsim.schema import InputError
@@ -24,6 +30,14 @@ if TYPE_CHECKING:
 
 FilePath = str | os.PathLike[str]
 _BUILT_IN = "builtin"
+
+
+class ContentChangedError(InputError):
+    """The content here is not that of a stored run. `parts` has what differs, by its mod's id."""
+
+    def __init__(self, message: str, parts: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.parts = parts or {}
 
 
 class _Vehicle(msgspec.Struct):
@@ -74,16 +88,47 @@ class Replay:
 
 
 def save(run: "Run", path: FilePath) -> None:
-    _write(run, path, run.simulation.snapshot(), None)
+    write_container(path, _content(run, run.simulation.snapshot(), None))
+
+
+def moment_of(run: "Run") -> bytes:
+    """A save in memory, for another program to go on from. It leaves the attachments out."""
+    content = _content(run, run.simulation.snapshot(), None)
+    content.attachments = {}
+    return packed(content)
+
+
+def run_from(mods: "Mods", moment: bytes) -> "Run":
+    """The run of `moment_of`. Raises `InputError`, or its subclass `ContentChangedError`."""
+    with _noticing_damage():
+        return _resume(mods, msgspec.convert(unpacked(moment), _File), ())
+
+
+def go_to(run: "Run", moment: bytes) -> None:
+    """Bring a run from `run_from` to a later moment of the run that it came from."""
+    with _noticing_damage():
+        stored = msgspec.convert(unpacked(moment), _File)
+        specs = tuple(_current(run, vehicle) for vehicle in stored.vehicles)
+        run.simulation.restore(Snapshot(specs, stored.state))
+
+
+@contextmanager
+def _noticing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+        raise InputError(f"its content is damaged ({type(error).__name__}: {error})") from None
 
 
 def save_replay(run: "Run", path: FilePath) -> None:
     simulation, start = run.simulation, run.history.start
     recording = _Recording(run.history.deeds, simulation.step_count, simulation.state_hash())
-    _write(run, path, start, recording)
+    write_container(path, _content(run, start, recording))
 
 
-def _write(run: "Run", path: FilePath, snapshot: Snapshot, recording: _Recording | None) -> None:
+def _content(run: "Run", snapshot: Snapshot, recording: _Recording | None) -> _File:
     vehicles = [_Vehicle(source_of(run, spec), vehicle_text(spec)) for spec in snapshot.specs]
     digests = content_digests(run)
     used = {key.partition(":")[0] for key in _ids_used(run, vehicles, digests)}
@@ -97,7 +142,7 @@ def _write(run: "Run", path: FilePath, snapshot: Snapshot, recording: _Recording
         clock = run.clock.replace(tzinfo=None)
         content.summary = SaveSummary(name, run.line.spec.name, run.player.number, clock, run.score)
         content.attachments = run.attachments
-    write_container(path, content)
+    return content
 
 
 def summary_of_save(path: FilePath) -> SaveSummary:
@@ -118,34 +163,32 @@ def _ids_used(run: "Run", vehicles: list[_Vehicle], digests: dict[str, str]) -> 
 
 def load(mods: "Mods", path: FilePath, controllers: Sequence[Controller], *, replay: bool) -> "Run":
     try:
-        stored = msgspec.convert(read_container(path), _File)
-        if (stored.recording is not None) != replay:
-            found, wanted = ("save", "replay") if replay else ("replay", "save")
-            raise InputError(f"it is a {found}, not a {wanted}")
-        return _resume(mods, stored, controllers)
+        with _noticing_damage():
+            stored = msgspec.convert(read_container(path), _File)
+            if (stored.recording is not None) != replay:
+                found, wanted = ("save", "replay") if replay else ("replay", "save")
+                raise InputError(f"it is a {found}, not a {wanted}")
+            return _resume(mods, stored, controllers)
     except InputError as error:
         raise InputError(f"{os.fspath(path)}: {error}") from None
-    except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
-        reason = f"{type(error).__name__}: {error}"
-        raise InputError(f"{os.fspath(path)}: its content is damaged ({reason})") from None
 
 
 def _resume(mods: "Mods", stored: _File, controllers: Sequence[Controller]) -> "Run":
     loaded = {mod.id for mod in mods.loaded}
-    if missing := [
-        f"`{key}` {number}".strip() for key, number in stored.mods.items() if key not in loaded
-    ]:
-        raise InputError(
-            f"it needs mods that are not installed or not enabled: {', '.join(missing)}"
+    if missing := {key: number for key, number in stored.mods.items() if key not in loaded}:
+        names = ", ".join(f"`{key}` {number}".strip() for key, number in missing.items())
+        raise ContentChangedError(
+            f"it needs mods that are not installed or not enabled: {names}",
+            dict.fromkeys(missing, "it is not installed, or not enabled"),
         )
     run = mods.start(**start_options(mods, stored.recipe))
     specs = tuple(_current(run, vehicle) for vehicle in stored.vehicles)
     run.simulation.controllers += controllers
     # Compared before restoring, since the state means nothing on other track.
-    _check_digests(stored, content_digests(run), complete=False)
+    _check_digests(stored, run, complete=False)
     run.simulation.restore(Snapshot(specs, stored.state))
     if stored.recording is None:
-        _check_digests(stored, content_digests(run), complete=True)
+        _check_digests(stored, run, complete=True)
     run.history.begin_anew()
     run.attachments = stored.attachments
     if recording := stored.recording:
@@ -159,10 +202,12 @@ def _resume(mods: "Mods", stored: _File, controllers: Sequence[Controller]) -> "
     return run
 
 
-def _check_digests(stored: _File, now: dict[str, str], *, complete: bool) -> None:
+def _check_digests(stored: _File, run: "Run", *, complete: bool) -> None:
+    now = content_digests(run)
     names = stored.digests if complete else stored.digests.keys() & now.keys()
     if changed := sorted(name for name in names if now.get(name) != stored.digests[name]):
-        raise InputError(_changed(", ".join(changed), stored))
+        parts = {mod: name for name in changed for mod in mods_behind(run, name)}
+        raise ContentChangedError(_changed(", ".join(changed), stored), parts)
 
 
 def _changed(what: str, stored: _File) -> str:
@@ -184,7 +229,9 @@ def _current(run: "Run", vehicle: _Vehicle) -> VehicleSpec:
         # A later railsim may improve its own vehicles; a saved run keeps the ones that it had.
         if is_built_in:
             return then
-        raise InputError(f"the vehicle `{vehicle.source}` has changed since it was written")
+        name = f"the vehicle `{vehicle.source}`"
+        parts = dict.fromkeys(mods_behind(run, name), name)
+        raise ContentChangedError(f"{name} has changed since it was written", parts)
     if names_a_file(vehicle.source):
         run.recipe.vehicle_files[vehicle.source] = now
     wears_a_livery = then.model and then.model.file in (livery.model for livery in now.variants)

@@ -19,6 +19,7 @@ _LINE_KEYS: Final = (
     "electrification", "nodes", "edges", "devices", "areas", "sections", "signals", "routes",
     "yards", "script",
 )  # fmt: skip
+_TRACK: Final = "the track or its signalling"
 _FOR_THE_EYE: Final = {
     "Announce": {"text"},
     "AreaSpec": {"name", "color", "width"},
@@ -79,9 +80,19 @@ def content_digests(run: "Run") -> dict[str, str]:
         for key in scripts_named(run):
             yield f"the script `{key}`", run.mods.scripts[key].splitlines()
 
-    return {"the track or its signalling": _track_digest(run)} | {
-        name: digest_of(part) for name, part in parts()
-    }
+    return {_TRACK: _track_digest(run)} | {name: digest_of(part) for name, part in parts()}
+
+
+def mods_behind(run: "Run", name: str) -> list[str]:
+    """The ids of the mods that a part comes from, by its name in `content_digests`."""
+    if "`" in name:
+        sources = [name.split("`")[1]]
+    elif name == _TRACK:
+        sources = [run.line.id, *run.line.modules]
+    else:
+        sources = [str(run.recipe.options.get(key, "")) for key in ("scenario", "day")]
+    loaded = {mod.id for mod in run.mods.loaded}
+    return sorted({source.partition(":")[0] for source in sources} & loaded)
 
 
 def source_of(run: "Run", spec: VehicleSpec) -> str:

@@ -147,8 +147,9 @@ class Screens:
 
     def _commands(self, display: Display, train: Train) -> bytes | None:
         run, key = self._run, script_of(train)
-        if not display.html:
-            hooks = self._hooks if train is run.player else None
+        hooks = self._hooks if train is run.player else None
+        # In a shared run the scripts draw for the scenario's train, whichever this player has.
+        if not display.html and (hooks is None or hooks.drawn_train is train):
             return hooks.drawings.get(display.name) if hooks else None
         if key not in run.mods.scripts:
             return None

@@ -183,14 +183,18 @@ class Scoring:
             if event.kind == EventKind.TrainStopped and not is_watched and event.train in self.logs:
                 self.logs[event.train].note_halt(simulation.time)
 
-    def _watch_player(self, time: float) -> None:
+    def _count_overspeed(self) -> None:
         player = self.player
         row = player.record
         speed = abs(row.speed)
         # The train's limit is the lowest under it, so it is a cheap first test.
         if speed > row.speed_limit + _FREE_OVERSPEED:
             self._overspeed_ticks += speed > player.vehicles[0].line_speed + _FREE_OVERSPEED
-        moving = speed > _HALT_SPEED
+
+    def _watch_player(self, time: float) -> None:
+        player = self.player
+        self._count_overspeed()
+        moving = abs(player.speed) > _HALT_SPEED
         if self._was_moving and not moving and player.index in self.logs:
             self.logs[player.index].note_halt(time)
         self._was_moving = moving
@@ -221,3 +225,19 @@ class Scoring:
                 trains[train], timetable, self._start_of_day, once=once
             )
             log.next_stop, log.records = next_stop, records
+
+
+class SideScoring(Scoring):
+    """Scores one of several people in a run, and has no bearing on it: `keeper` logs the stops."""
+
+    def __init__(self, simulation: "Simulation", keeper: Scoring, player: "Train") -> None:
+        super().__init__(simulation, player)
+        self._keeper, self.logs, self.is_scoring = keeper, keeper.logs, False
+
+    def tick(self, simulation: "Simulation", events: Sequence[Event]) -> None:
+        # Restoring a snapshot gives the keeper new logs.
+        self.logs = self._keeper.logs
+        if self.is_scoring:
+            self._count_overspeed()
+            if self.player is self._keeper.player:
+                self.bonus = self._keeper.bonus

@@ -61,6 +61,11 @@ class DriveUnit:
         return self._row.level * self._kind.tap.steps
 
     @property
+    def notch_count(self) -> int:
+        """Of a tap changer; 0 on any other drive."""
+        return int(self._kind.tap.steps)
+
+    @property
     def motor_current(self) -> float:
         """In one traction motor; 0 if the file does not describe it electrically."""
         return self._row.current
