@@ -1,16 +1,23 @@
 """The command line of `railsim-app`."""
 
+import argparse
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from railsim.app.network_options import add_network_options, check_network_options
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
 from railsim.content.elevation.options import add_elevation_options
 from railsim.content.program import frame_count, picture_size
+from railsim.i18n import translate
 
 IN_A_RUN = ("pause", "map", "debrief")
-_PAGES = ("root", "run", "line", "loco", "setup", "load", "mods", "settings", "bindings", *IN_A_RUN)
+_PAGES = (
+    "root", "run", "line", "loco", "setup", "load", "join", "mods", "settings", "bindings",
+    *IN_A_RUN, "lobby",
+)  # fmt: skip
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = new_parser("railsim-app", "Drive a train. Any flag that names a run skips the menu.")
     add_run_options(parser)
     add_elevation_options(parser)
+    add_network_options(parser)
     view = parser.add_argument_group("the view")
     view.add_argument(
         "--size", type=picture_size, default=(1280, 720), metavar="WxH", help="in pixels"
@@ -47,12 +55,32 @@ def main(argv: Sequence[str] | None = None) -> int:
     batch.add_argument("--screenshot", type=Path, metavar="FILE.png", help="save the last frame")
     batch.add_argument("--stats", type=Path, metavar="FILE.json", help="write what a frame costs")
     arguments = parser.parse_args(argv)
+    check_network_options(parser, arguments)
+    if arguments.menu == "lobby" and not arguments.connect:
+        parser.error("--menu lobby needs --connect")
     logging.basicConfig(format="warning: %(message)s")
 
-    def work() -> None:
-        # Imported late, so that `--help` is quick and needs no OpenGL.
+    return exit_status(parser.prog, lambda: _work(arguments, began))
+
+
+def _work(arguments: argparse.Namespace, began: float) -> None:
+    """Its imports come late, so that `--help` is quick, and a server needs no OpenGL."""
+    if arguments.dedicated:
+        from railsim.app.server import serve
+
+        serve(arguments)
+        return
+    with ExitStack() as stack:
+        arguments.remote = arguments.desks = None
+        if arguments.zusi:
+            from railsim.app.zusi import ZusiServer
+
+            arguments.desks = stack.enter_context(closing(ZusiServer(arguments.zusi)))
+            print(translate("zusi-listening", address=str(arguments.desks.address)), flush=True)
+        if arguments.connect:
+            from railsim.app.client.command import join_as_told
+
+            arguments.remote = stack.enter_context(closing(join_as_told(arguments)))
         from railsim.app.game.modes import play
 
         play(arguments, began)
-
-    return exit_status(parser.prog, work)

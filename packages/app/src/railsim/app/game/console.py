@@ -60,8 +60,7 @@ def _autopilot(game: Game, wish: str) -> str:
 def _rate(game: Game, text: str) -> str:
     if int(text) not in RATES:
         raise ValueError(text)
-    game.rate = int(text)
-    return translate("time-rate", rate=game.rate)
+    return game.set_rate(int(text))
 
 
 def _rewind(game: Game, text: str) -> str:

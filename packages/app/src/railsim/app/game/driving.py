@@ -17,7 +17,7 @@ DEFAULT_DIAL_KMH = 160.0
 _REPEAT_DELAY = 0.4
 _REPEAT_INTERVAL = 0.1
 _SERVICE_DROPS_BAR = (0.4, 0.6, 0.8, 1.0, 1.2, 1.5)
-_VALVE_NOTCHES = (VALVE_RELEASE, *map(service_position, _SERVICE_DROPS_BAR))
+VALVE_NOTCHES = (VALVE_RELEASE, *map(service_position, _SERVICE_DROPS_BAR))
 _RELEASED_PIPE_BAR = 5.0
 
 BUTTONS = {
@@ -225,9 +225,9 @@ class Driver:
         if abs(position - VALVE_LAP) < 0.05:
             drop = _RELEASED_PIPE_BAR - self._run.player.cab_vehicle.pipe_pressure
             position = service_position(drop)
-        beyond = [notch for notch in _VALVE_NOTCHES if (notch - position) * way > 0.01]
+        beyond = [notch for notch in VALVE_NOTCHES if (notch - position) * way > 0.01]
         if not beyond:
-            return max(position, _VALVE_NOTCHES[-1]) if way > 0 else VALVE_RELEASE
+            return max(position, VALVE_NOTCHES[-1]) if way > 0 else VALVE_RELEASE
         return min(beyond) if way > 0 else max(beyond)
 
     def _set(self, control: Input, position: float) -> None:

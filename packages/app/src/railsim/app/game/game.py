@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from railsim.app.client import RemoteRun
 from railsim.app.game import boarding
 from railsim.app.game.bindings import Action
 from railsim.app.game.cameras import FLYING_KEYS, Cameras, View
@@ -57,6 +58,8 @@ class Game:
         hearing: Hearing | None = None,
     ) -> None:
         self.run, self._display, self._quality = run, display, quality
+        self.remote = run if isinstance(run, RemoteRun) else None
+        """The run again, if it is a server's."""
         self.world = world or world_of(run, quality)
         self._renderer = Renderer(display.device, quality)
         self.driver = Driver(run)
@@ -75,6 +78,8 @@ class Game:
             self.driver.let_go()
 
     def close(self) -> None:
+        if self.remote:
+            self.remote.close()
         self.world.close()
         self._renderer.close()
 
@@ -93,14 +98,15 @@ class Game:
                 return self.switch_autopilot()
             case Action.TakeOver:
                 self.driver.let_go()
-                if boarding.take_the_desk(self.run, self.world, self.cameras.walker):
+                is_seated = boarding.take_the_desk(self.run, self.world, self.cameras.walker)
+                # A server's answer takes a moment, and `advance` sees it.
+                if is_seated and not self.remote:
                     self._take_a_seat()
             case Action.Rewind:
                 return self.rewind(REWIND_SECONDS)
             case Action.TimeFaster | Action.TimeSlower:
                 index = RATES.index(self.rate) + (1 if action == Action.TimeFaster else -1)
-                self.rate = RATES[min(max(index, 0), len(RATES) - 1)]
-                return translate("time-rate", rate=self.rate)
+                return self.set_rate(RATES[min(max(index, 0), len(RATES) - 1)])
             case _ if action in _VIEWS:
                 return self.choose_view(_VIEWS[action])
             case _:
@@ -151,11 +157,20 @@ class Game:
 
     def switch_autopilot(self) -> str:
         self.driver.let_go()
-        self.run.autopilot = not self.run.autopilot
+        self.run.autopilot = wanted = not self.run.autopilot
         self.driver.let_go()
-        return translate("autopilot-on" if self.run.autopilot else "autopilot-off")
+        is_on = wanted if self.run.is_driving else self.run.autopilot
+        return translate("autopilot-on" if is_on else "autopilot-off")
+
+    def set_rate(self, rate: int) -> str:
+        if self.remote:
+            return translate("net-server-decides")
+        self.rate = rate
+        return translate("time-rate", rate=rate)
 
     def rewind(self, seconds: float) -> str:
+        if self.remote:
+            return translate("net-server-decides")
         before, self.rate = self.run.simulation.time, 1
         self.run.rewind(seconds)
         self.logbook.forget_the_future()
@@ -183,7 +198,10 @@ class Game:
         """`hands` is `None` while a page has the keys and sticks."""
         self.driver.hold_levers(hands.levers if hands and not self.cameras.walker else {})
         incidents, began = len(self.logbook.incidents), time.perf_counter()
+        was_driving = self.run.is_driving
         self.driver.advance(seconds * self.rate)
+        if self.remote:
+            self.follow_the_player(was_driving=was_driving)
         self.seconds_simulating += time.perf_counter() - began
         if len(self.logbook.incidents) > incidents:
             self.rate = 1

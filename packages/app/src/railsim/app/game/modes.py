@@ -1,4 +1,4 @@
-"""The three ways to play: in a window, for a number of frames, or with no display at all."""
+"""The ways to play: in a window, for a number of frames, or with no display at all."""
 
 import argparse
 import json
@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
+from railsim.app.client.command import ask_for_a_train, wait_for_the_train
 from railsim.app.game.cameras import View
 from railsim.app.game.command import IN_A_RUN
 from railsim.app.game.compiling import Compiler, load_kernels
@@ -25,6 +26,7 @@ from railsim.app.game.menu.keys import BindingsPage
 from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
+from railsim.app.game.menu.multiplayer import JoinPage, LobbyPage
 from railsim.app.game.menu.page import Page
 from railsim.app.game.menu.saved import LoadPage
 from railsim.app.game.menu.settings import SettingsPage
@@ -34,6 +36,7 @@ from railsim.app.game.settings import UNCAPPED_FPS, HudStep, Settings, default_f
 from railsim.app.game.shell import Shell
 from railsim.app.options import start_options, start_run
 from railsim.app.run.results import report_of, summary
+from railsim.app.terminal import run_by_the_clock
 from railsim.content import atomic_writer
 from railsim.content.elevation.options import survey_sheets_of
 from railsim.i18n import language, translate
@@ -53,6 +56,8 @@ _PAGES: dict[str, Callable[[Shell], Page]] = {
     "settings": SettingsPage,
     "bindings": BindingsPage,
     "load": LoadPage,
+    "join": JoinPage,
+    "lobby": LobbyPage,
     "pause": PausePage,
     "map": MapPage,
     "debrief": DebriefPage,
@@ -76,19 +81,23 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     if arguments.character:
         load_mods(arguments.mods).characters.require(arguments.character)
     if is_blind:
-        print("There is no display, so the AI drives the run without a window.", flush=True)
-        arguments.menu = None
-    run = None
+        driver = "a Zusi desk" if arguments.desks and not arguments.autopilot else "the AI"
+        print(f"There is no display, so {driver} drives the run without a window.", flush=True)
+        arguments.menu, arguments.autopilot = None, arguments.autopilot or not arguments.desks
+    run = arguments.remote
     wants_a_run = is_batch or is_blind or _names_a_run(arguments)
-    if arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu):
-        run = start_run(arguments, autopilot=arguments.autopilot or is_blind)
-        run.language = language()
+    if not run and (arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu)):
+        run = start_run(arguments, autopilot=arguments.autopilot)
         if arguments.wipers is not None:
             run.player.set_control(Input.Wipers, arguments.wipers / 3)
+    if run:
+        run.language = language()
     told = _tell(run, set())
     try:
         if is_batch:
             _for_frames(run, arguments, began)
+        elif run and is_blind and (arguments.remote or arguments.desks):
+            _by_the_clock(run, arguments)
         elif run and is_blind:
             _to_the_end(run, arguments)
         else:
@@ -131,13 +140,15 @@ def _new_shell(
     shell = Shell(
         display, settings, saves, mod_folders=arguments.mods, sheets=arguments.sheets, sound=sound
     )
-    shell.character = arguments.character
+    shell.character, shell.zusi = arguments.character, arguments.desks
     for problem in settings.problems:
         print(f"warning: {problem}", file=sys.stderr)
     return shell
 
 
 def _set_the_scene(shell: Shell, arguments: argparse.Namespace) -> None:
+    if (remote := shell.remote) and not remote.is_driving and arguments.menu != "lobby":
+        ask_for_a_train(remote, arguments, autopilot=arguments.autopilot)
     if game := shell.game:
         game.cameras.choose(View(arguments.camera or "cab"))
         game.hud.shows_keys = game.hud.shows_diagnostics = arguments.overlays
@@ -217,8 +228,13 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
             _prepare_on_the_terminal(shell.compiler, run, arguments.skip)
             shell.play(run)
         _set_the_scene(shell, arguments)
-        costs, first_frame = [], 0.0
+        if arguments.remote and arguments.menu != "lobby":
+            wait_for_the_train(arguments.remote)
+        costs, first_frame, started = [], 0.0, 0.0
         for number in tqdm(range(1, count + 1), unit=" frames", disable=None, leave=False, delay=1):
+            if arguments.remote or arguments.desks:
+                # A server and a desk go by the clock on the wall.
+                time.sleep(max(started + FRAME - time.perf_counter(), 0.0))
             started = time.perf_counter()
             shell.advance(FRAME)
             if (picture or sound) and not stats and number < count:
@@ -230,6 +246,9 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
             costs.append(time.perf_counter() - started - work.seconds_in_gl)
             display.present()
             first_frame = first_frame or time.perf_counter() - began
+        if arguments.remote:
+            arguments.remote.advance(0.0)  # to exit with an error if the server has gone
+            print(arguments.remote.status)
         if picture:
             _save(display, picture, arguments.screenshot)
         if stats:
@@ -240,6 +259,14 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
                 "first_frame_s": round(first_frame, 3),
             }
             stats.write(json.dumps(figures, indent=2).encode() + b"\n")
+
+
+def _by_the_clock(run: Run, arguments: argparse.Namespace) -> None:
+    with closing(Compiler()) as compiler:
+        _prepare_on_the_terminal(compiler, run, arguments.skip)
+    if arguments.remote:
+        ask_for_a_train(arguments.remote, arguments, autopilot=arguments.autopilot)
+    run_by_the_clock(run, arguments.desks)
 
 
 def _to_the_end(run: Run, arguments: argparse.Namespace) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from railsim.app.client import DisconnectedError, RemoteRun
 from railsim.app.game import garbage
 from railsim.app.game.bindings import Action
 from railsim.app.game.cameras import FLYING_KEYS, View
@@ -19,10 +21,12 @@ from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
+from railsim.app.game.menu.multiplayer import start_joining
 from railsim.app.game.menu.page import Page, QuestionPage
 from railsim.app.game.menu.title import PausePage, TitlePage
 from railsim.app.game.saves import SaveKind, Saves
 from railsim.app.game.settings import OPTIONS, Settings
+from railsim.app.zusi import ZusiServer
 from railsim.content.elevation import Sheet
 from railsim.i18n import language, set_language, translate
 from railsim.mod_runtime import Mods, Run, load_mods
@@ -70,6 +74,7 @@ class Shell:
         self.console, self.compiler = Console(), Compiler()
         self.sound = sound
         """`None` if nobody would hear it."""
+        self.zusi: ZusiServer | None = None
         self.character: str | None = None
         self.mod_folders = mod_folders
         self._mods: Mods | None = None
@@ -97,6 +102,11 @@ class Shell:
         if self._mods is None:
             self._mods = load_mods(self.mod_folders)
         return self._mods
+
+    @property
+    def remote(self) -> RemoteRun | None:
+        """The run, if it is a server's."""
+        return self.game.remote if self.game else None
 
     def forget_mods(self) -> None:
         """They are read anew when they are next needed. A run keeps those that it began with."""
@@ -146,9 +156,11 @@ class Shell:
         except InputError as error:
             self.open(QuestionPage(self, translate("problem-title"), str(error)))
 
-    def start(self, name: str, make_run: Callable[[], Run]) -> None:
+    def start(
+        self, name: str, make_run: Callable[[], Run], *, ready: Callable[[], object] | None = None
+    ) -> None:
         """Behind the loading screen. The present run stays until the new one is ready."""
-        self.open(LoadingPage(self, name, make_run))
+        self.open(LoadingPage(self, name, make_run, ready=ready))
 
     def load(self, file: Path, name: str) -> None:
         self.start(name, lambda: self.mods.load(file))
@@ -192,7 +204,7 @@ class Shell:
 
     @property
     def has_unsaved_progress(self) -> bool:
-        run = self.game.run if self.game else None
+        run = self.game.run if self.game and not self.remote else None
         return bool(run and self._unsaved_seconds > 0 and not run.finished and not run.replay)
 
     def autosave(self) -> None:
@@ -221,10 +233,15 @@ class Shell:
         if self.pages:
             with self.reporting():
                 self.pages[-1].update(seconds)
+        if self.zusi:
+            self.zusi.serve(self.game.run if self.game else None)
+        is_running = bool(self.remote) or not any(page.holds_the_run for page in self.pages)
+        try:
+            if self.game and is_running:
+                self._run_on(self.game, seconds)
+        except DisconnectedError as error:
+            self._offer_to_reconnect(error)
         game = self.game
-        is_running = not any(page.holds_the_run for page in self.pages)
-        if game and is_running:
-            self._run_on(game, seconds)
         if isinstance(self.display, Window):
             is_looking = bool(game and game.cameras.view == View.Walk and not self.pages)
             self.display.capture_the_pointer(is_looking)
@@ -233,6 +250,16 @@ class Shell:
             if mixer:
                 mixer.set_volume(self.settings["master"] * is_running)
             self.sound.advance(seconds)
+
+    def _offer_to_reconnect(self, error: DisconnectedError) -> None:
+        assert self.remote
+        last, was_driving = self.remote.connection, self.remote.is_driving
+        self.leave_run()
+        again = partial(
+            start_joining, self, last.address, last.name, last.password, is_returning=was_driving
+        )
+        title, verb = translate("net-lost-title"), translate("net-reconnect")
+        self.open(QuestionPage(self, title, str(error), verb, again))
 
     def _run_on(self, game: Game, seconds: float) -> None:
         game.advance(seconds, self.hands if not self.pages else None)
@@ -321,6 +348,8 @@ class Shell:
             self.open(_PAGES[action](self))
         elif action == Action.HudStep:
             self.dial("hud", 1)
+        elif action in (Action.QuickSave, Action.QuickLoad) and self.remote:
+            self.tell(translate("net-server-decides"))
         elif action == Action.QuickSave:
             self.save(SaveKind.Quick)
         elif action == Action.QuickLoad and self.saves.quick.exists():

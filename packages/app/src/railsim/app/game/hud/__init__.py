@@ -7,7 +7,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from railsim.app.game.hud import desk, diagnostics, key_sheet, notices, protection, systems
+from railsim.app.client import RemoteRun
+from railsim.app.game.hud import desk, diagnostics, key_sheet, notices, protection, server, systems
 from railsim.app.game.hud.ahead import LineAhead
 from railsim.app.game.hud.journey import Journey
 from railsim.app.game.keymap import Keymap
@@ -73,8 +74,8 @@ class Hud:
             dials = desk.dials(canvas, train) if has_a_desk else None
             fixed = (self.step, dials, self.has_a_crosshair)
             show("fixed", fixed, lambda: self._draw_what_is_fixed(canvas, dials))
-            if is_full:
-                show("journey", turn(0 / 7), lambda: self._journey.draw(canvas, self.rate))
+            if is_on:
+                show("journey", (turn(0 / 7), is_full), lambda: self._draw_the_journey(canvas))
             if is_full and dials and not self.shows_diagnostics:
                 show("systems", turn(1 / 7), lambda: systems.draw(canvas, train))
                 show("ahead", turn(2 / 7), lambda: self._ahead.draw(canvas))
@@ -97,6 +98,12 @@ class Hud:
         if self.shows_diagnostics:
             figures = self._clock.milliseconds, self.work, self.tiles
             show("diagnostics", turn(0.5) // 4, lambda: diagnostics.draw(canvas, run, *figures))
+
+    def _draw_the_journey(self, canvas: Canvas) -> None:
+        is_full = self.step == HudStep.Full
+        bottom = self._journey.draw(canvas, self.rate) if is_full else 10.0
+        if isinstance(self._run, RemoteRun):
+            server.draw(canvas, self._run.status, bottom + 12)
 
     def _draw_what_is_fixed(self, canvas: Canvas, dials: desk.Dials | None) -> None:
         # Even with the display off: the licences of map data ask for it on every picture.

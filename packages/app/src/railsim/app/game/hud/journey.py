@@ -56,8 +56,8 @@ class Journey:
         overdue = self._late_for(timetable, timetable.stops[run.next_stop].arrival)
         return max(self._carried_delay, overdue, 0.0)
 
-    def draw(self, canvas: Canvas, rate: int) -> None:
-        """`rate` is how fast time runs."""
+    def draw(self, canvas: Canvas, rate: int) -> float:
+        """`rate` is how fast time runs. Returns where it ends."""
         self.update()
         run, x = self._run, theme.MARGIN + 2
         on_the_world(canvas, x, 30, f"{run.clock:%H:%M:%S}", 30, font=Font.Strong)
@@ -76,6 +76,7 @@ class Journey:
         canvas.rectangle(x, y, _WIDTH, 1, theme.faded(INK, 0.3))
         on_the_world(canvas, x, y + 14, translate("journey-score"), 14, MUTED)
         on_the_world(canvas, x + _WIDTH, y + 14, str(run.score), 15, font=Font.Strong, anchor=1)
+        return y + 28
 
     def _draw_ribbon(self, canvas: Canvas, timetable: Timetable, x: float, top: float) -> float:
         upcoming, rail, y = self._run.next_stop, x + 6, top

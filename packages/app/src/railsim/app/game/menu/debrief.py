@@ -112,7 +112,7 @@ class DebriefPage(ListPage):
 
     def _can_undo(self, incident: Incident) -> bool:
         """A loaded run cannot go back beyond its loading."""
-        return self._run.history.earliest_step * STEP < incident.time
+        return not self._game.remote and self._run.history.earliest_step * STEP < incident.time
 
     def _try_again(self, incident: Incident) -> None:
         seconds = self._run.simulation.time - incident.time + REWIND_SECONDS

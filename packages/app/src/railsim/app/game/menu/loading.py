@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
+from railsim.app.client import RemoteRun
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.game import world_of
 from railsim.app.game.hearing import Hearing
@@ -95,8 +96,16 @@ class LoadingPage(Page):
         return not self._is_cancelled.is_set()
 
     def _load(self, make_run: Callable[[], Run]) -> tuple[Run, World, Hearing | None] | None:
+        run, loaded = make_run(), None
+        try:
+            loaded = self._prepare(run)
+        finally:
+            if loaded is None:
+                _hang_up(run)
+        return loaded
+
+    def _prepare(self, run: Run) -> tuple[Run, World, Hearing | None] | None:
         shell = self.shell
-        run = make_run()
         while not shell.compiler.is_done(0.1):
             if not self._reached(1, shell.compiler.share):
                 return None
@@ -120,4 +129,10 @@ class LoadingPage(Page):
 
 def _discard(result: "Future[tuple[Run, World, Hearing | None] | None]") -> None:
     if not result.exception() and (loaded := result.result()):
+        _hang_up(loaded[0])
         loaded[1].close()
+
+
+def _hang_up(run: Run) -> None:
+    if isinstance(run, RemoteRun):
+        run.close()

@@ -11,6 +11,7 @@ from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
+from railsim.app.game.menu.multiplayer import JoinPage, LobbyPage
 from railsim.app.game.menu.page import WIDTH, Page, Press, QuestionPage
 from railsim.app.game.menu.saved import LoadPage
 from railsim.app.game.menu.settings import SettingsPage
@@ -95,6 +96,7 @@ class TitlePage(_VerbPage):
         verbs += [Verb(translate("verb-load"), self.opener(LoadPage))] * bool(saved)
         return [
             *verbs,
+            Verb(translate("verb-multiplayer"), self.opener(JoinPage)),
             Verb(translate("verb-mods"), self.opener(ModsPage)),
             Verb(translate("verb-settings"), self.opener(SettingsPage)),
             Verb(translate("verb-quit"), self.quit),
@@ -121,17 +123,20 @@ class TitlePage(_VerbPage):
         self.shade_the_left(canvas)
         look.wordmark(canvas, self.left + 14, self.top + 150, 116)
         canvas.text(self.left + 18, self.top + 246, translate("tagline"), 19, MUTED)
-        self.draw_verbs(canvas, self.top + 318, translate("verb-quit"))
+        self.draw_verbs(canvas, self.top + 318 - 24 * (len(self.verbs) > 6), translate("verb-quit"))
         on_the_world(canvas, self.left + WIDTH, self.top + 34, self._version, 13, anchor=1)
 
 
 class PausePage(_VerbPage):
     def make_verbs(self) -> list[Verb]:
         shell = self.shell
-        return [
-            Verb(translate("verb-resume"), shell.back),
+        alone = [
             Verb(translate("verb-save"), partial(shell.save, SaveKind.Manual)),
             Verb(translate("verb-load"), self.opener(LoadPage)),
+        ]
+        return [
+            Verb(translate("verb-resume"), shell.back),
+            *([Verb(translate("verb-lobby"), self.opener(LobbyPage))] if shell.remote else alone),
             Verb(translate("verb-map"), self._show_the_map),
             Verb(translate("verb-debrief"), self.opener(DebriefPage)),
             Verb(translate("verb-settings"), self.opener(SettingsPage)),
@@ -161,7 +166,8 @@ class PausePage(_VerbPage):
         look.dim(canvas, 0.3)
         self.shade_the_left(canvas)
         x = self.left + 18
-        canvas.text(x, self.top + 110, translate("pause-title"), 52, INK, font=Font.Strong)
+        title = translate("pause-shared" if self.shell.remote else "pause-title")
+        canvas.text(x, self.top + 110, title, 52, INK, font=Font.Strong)
         if game := self.shell.game:
             run = game.run
             name = canvas.shortened(run.scenario.translate(run.name, run.language), 18, 520)

@@ -741,6 +741,81 @@ rule-PowerLoss = Ohne Batterie ist die Zugbeeinflussung stromlos und bremst. Sch
 action-camera-walk = Zu Fuß
 action-take-over = Zug übernehmen oder abgeben
 
+## Mehrspieler und Fahrpulte
+
+verb-multiplayer = Mehrspieler
+verb-lobby = Züge und Spieler
+pause-shared = Der Betrieb läuft weiter
+join-address = Server
+join-address-help = Sein Name oder seine Adresse, dazu der Port, falls er nicht 27015 ist: zum Beispiel 192.168.1.20:27015.
+join-name = Ihr Name
+join-name-help = So sehen Sie die anderen. Wer unter demselben Namen zurückkommt, bekommt seinen Zug wieder.
+join-password = Passwort
+join-password-help = Leer lassen, wenn der Server keines hat. Es wird nicht gespeichert.
+join-typing = Einfach tippen. Entf leert das Feld.
+join-go = Beitreten
+join-about = Der Server bestimmt die Fahrt. Sie brauchen dieselbe railsim-Version und die Mods, die sie verwendet.
+join-known = Besuchte Server
+join-pinned = Das ist der Fingerabdruck seines Zertifikats. Antwortet unter dieser Adresse ein anderes, lehnt railsim es ab und sendet kein Passwort.
+join-forget = Vergessen
+join-forget-text = Beim nächsten Beitritt wird jedem vertraut, der unter dieser Adresse antwortet.
+lobby-title = Züge auf { $address }
+lobby-free = Freie Züge
+lobby-taken = Von Spielern gefahren
+lobby-bound-for = Ziel
+lobby-driver = Tf
+lobby-ai = KI
+lobby-nobody = niemand
+lobby-watch = Nur zuschauen
+lobby-watch-help = Mitfahren, ohne zu fahren. Einen Zug können Sie später im Menü, auf der Karte oder an seinem Führerpult übernehmen.
+lobby-speed = Geschwindigkeit
+lobby-vehicles = Fahrzeuge
+lobby-length = Länge
+lobby-next-stop = Nächster Halt
+net-server = Server
+net-figures = { $ms } ms · { $cm } cm
+net-no-train = kein Zug
+net-no-answer = keine Antwort
+net-boarded = { $name } hat { $train } übernommen.
+net-refused = { $reason ->
+    [WeatherJustChanged] Das Wetter wurde gerade erst geändert.
+   *[NoneFree] Im Moment ist kein Zug frei.
+    }
+net-server-decides = Im gemeinsamen Betrieb bestimmt das der Server.
+net-lost-title = Verbindung getrennt
+net-reconnect = Neu verbinden
+net-end-Left = die Verbindung wurde beendet
+net-end-NoAnswer = kein Server antwortet. Prüfen Sie die Adresse und ob sein UDP-Port offen ist
+net-end-Silence = die Verbindung ist abgerissen
+net-end-ShutDown = der Server wurde beendet
+net-end-OtherRelease = der Server verwendet railsim { $release }, und beide Seiten brauchen dieselbe Version
+net-end-WrongPassword = das Passwort ist falsch
+net-end-TooManyAttempts = zu viele falsche Passwörter. Warten Sie eine Minute
+net-end-Full = der Server ist voll
+net-end-Replaced = derselbe Spieler ist erneut beigetreten
+net-end-BadMessage = eine Nachricht war unverständlich
+net-end-TooFast = es wurden zu viele Nachrichten gesendet
+net-end-TooSlow = die Verbindung kam nicht nach
+net-bad-address = „{ $text }“ ist keine Adresse wie 192.168.1.20:27015
+net-unknown-host = der Rechner „{ $host }“ ist nicht zu finden
+net-cannot-listen = { $address } lässt sich nicht öffnen: { $cause }
+net-cannot-join = { $address }: seiner Fahrt lässt sich nicht folgen: { $cause }
+net-other-content = { $address }: diese Mods weichen von denen des Servers ab: { $mods }. Installieren Sie die Fassung des Servers
+net-no-such-train = auf dem Server ist kein Zug „{ $train }“ in Betrieb
+net-long-password = ein Passwort hat höchstens { $most } Zeichen
+net-other-certificate = { $address }: sein Zertifikat ist { $shown }, war aber { $pinned }. Jemand könnte sich als der Server ausgeben, deshalb wurde kein Passwort gesendet. Wenn der Betreiber die Änderung bestätigt, entfernen Sie ihn aus der Liste im Menü oder geben Sie --trust-anew an
+net-bad-identity = { $file }: enthält kein Zertifikat mit seinem Schlüssel. Stellen Sie die Datei wieder her, oder löschen Sie sie für ein neues, das dann jeder Spieler annehmen muss
+net-bad-book = { $file }: die Datei ist beschädigt ({ $cause }). Berichtigen Sie sie, oder löschen Sie sie, um jedem Server neu zu vertrauen
+server-listening = { $name } läuft auf { $address } (UDP). Strg+C speichert und beendet.
+server-fingerprint = Fingerabdruck des Zertifikats: { $fingerprint }
+server-open = Es gibt kein Passwort: Wer den Port erreicht, kann beitreten.
+server-joined = { $name } ist von { $address } beigetreten.
+server-gone = { $name } ist fort: { $reason }.
+server-saved = Gespeichert um { $clock } in { $file }
+server-resumed = Weiter um { $clock } aus { $file }
+server-cannot-resume = { $cause }. Mit --fresh beginnt die Fahrt neu und überschreibt die Datei
+zusi-listening = Fahrpulte und Anzeigen für Zusi 3 können sich mit { $address } verbinden (TCP).
+
 ## On foot
 
 walking = Zu Fuß: { $keys } gehen, Umschalt rennt, Leertaste springt, { $door } Tür, { $back } Platz nehmen.

@@ -741,6 +741,81 @@ rule-PowerLoss = Without the battery, the train protection has no power and appl
 action-camera-walk = On foot
 action-take-over = Take a train over, or leave it
 
+## Multiplayer and desks
+
+verb-multiplayer = Multiplayer
+verb-lobby = Trains and players
+pause-shared = The run goes on
+join-address = Server
+join-address-help = Its name or address, and its port unless that is 27015: for example 192.168.1.20:27015.
+join-name = Your name
+join-name-help = What the other players see. Come back under the same name, and you get your train back.
+join-password = Password
+join-password-help = Leave it empty if the server has none. It is not stored.
+join-typing = Just type. Delete empties the field.
+join-go = Join
+join-about = The server chooses the run. You need the same railsim release, and the mods that the run uses.
+join-known = Servers you have been on
+join-pinned = This is the fingerprint of its certificate. If another one answers at this address, railsim refuses it and sends no password.
+join-forget = Forget
+join-forget-text = The next time you join, whoever answers at this address is trusted.
+lobby-title = Trains on { $address }
+lobby-free = Free trains
+lobby-taken = Driven by players
+lobby-bound-for = Bound for
+lobby-driver = Driver
+lobby-ai = AI
+lobby-nobody = nobody
+lobby-watch = Only watch
+lobby-watch-help = Ride along without driving. You can take a train later from the menu or the map, or at its desk.
+lobby-speed = Speed
+lobby-vehicles = Vehicles
+lobby-length = Length
+lobby-next-stop = Next stop
+net-server = Server
+net-figures = { $ms } ms · { $cm } cm
+net-no-train = no train
+net-no-answer = no answer
+net-boarded = { $name } has taken over { $train }.
+net-refused = { $reason ->
+    [WeatherJustChanged] The weather has only just been changed.
+   *[NoneFree] No train is free at the moment.
+    }
+net-server-decides = In a shared run that is up to the server.
+net-lost-title = Disconnected
+net-reconnect = Reconnect
+net-end-Left = the connection was closed
+net-end-NoAnswer = no server answers. Check the address, and that its UDP port is open
+net-end-Silence = the connection was lost
+net-end-ShutDown = the server was shut down
+net-end-OtherRelease = the server runs railsim { $release }, and both sides need the same release
+net-end-WrongPassword = the password is wrong
+net-end-TooManyAttempts = too many wrong passwords. Wait a minute
+net-end-Full = the server is full
+net-end-Replaced = the same player has joined again
+net-end-BadMessage = a message could not be understood
+net-end-TooFast = too many messages were sent
+net-end-TooSlow = the connection could not keep up
+net-bad-address = “{ $text }” is not an address like 192.168.1.20:27015
+net-unknown-host = the host “{ $host }” cannot be found
+net-cannot-listen = cannot listen on { $address }: { $cause }
+net-cannot-join = { $address }: its run cannot be followed: { $cause }
+net-other-content = { $address }: these mods differ from the server's: { $mods }. Install the server's version
+net-no-such-train = the server has no train “{ $train }” in service
+net-long-password = a password has at most { $most } characters
+net-other-certificate = { $address }: its certificate is { $shown }, but it was { $pinned }. Somebody may be posing as the server, so no password was sent. If its host confirms the change, remove it from the list in the menu, or add --trust-anew
+net-bad-identity = { $file }: it does not hold a certificate and its key. Restore it, or delete it to get a new one, which every player must then accept
+net-bad-book = { $file }: it is damaged ({ $cause }). Mend it, or delete it to trust every server anew
+server-listening = Serving { $name } on { $address } (UDP). Ctrl+C saves and stops.
+server-fingerprint = Certificate fingerprint: { $fingerprint }
+server-open = There is no password: whoever can reach the port can join.
+server-joined = { $name } has joined from { $address }.
+server-gone = { $name } is gone: { $reason }.
+server-saved = Saved at { $clock } in { $file }
+server-resumed = Resuming at { $clock } from { $file }
+server-cannot-resume = { $cause }. Add --fresh to begin anew, which overwrites it
+zusi-listening = Zusi 3 desks and displays can connect to { $address } (TCP).
+
 ## On foot
 
 walking = On foot: { $keys } walk, Shift runs, Space jumps, { $door } is the door, { $back } sits down.
