@@ -55,11 +55,13 @@ def compile_line(
     *,
     track_types: Mapping[str, TrackType] | None = None,
     signal_types: Mapping[str, SignalType] | None = None,
+    remember: bool = False,
 ) -> Line:
     """Lay the track and wire the signals. Raises `InputError`, naming the item at fault.
 
     A line that says nothing about electrification gets 15 kV. An unknown type has the defaults,
     and an unreadable payload leaves its device without effect; `check_line` reports these.
+    `remember` is that of `build_network`.
     """
     if not spec.edges:
         raise PathError(("edges",), "edges: a line needs at least one edge")
@@ -72,6 +74,7 @@ def compile_line(
             geoid_offset=spec.geoid_offset,
             electrification=spec.electrification if spec.states_electrification else DEFAULT_SUPPLY,
             track_types=track_types,
+            remember=remember,
         )
         railway = Railway(
             network, spec.sections, spec.signals, spec.routes, signal_types or {}, spec.yards

@@ -10,6 +10,7 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
 from railsim.world_render.scene.world import World
 from railsim.world_render.window.window import Window, WindowMode
+from railsim.world_render.worksite.worksite import Worksite
 
 __all__ = [
     "AntiAliasing",
@@ -28,6 +29,7 @@ __all__ = [
     "Window",
     "WindowMode",
     "Work",
+    "Worksite",
     "World",
     "colour",
     "has_display",

@@ -52,7 +52,7 @@ def check_track(line: LineSpec) -> Iterator[Finding]:
     if not line.edges:
         return
     try:
-        compile_line(line)
+        compile_line(line, remember=True)
     except PathError as error:
         yield Finding("CompileError", error.path, error.message)
         return

@@ -380,7 +380,9 @@ def derive_routes(line: LineSpec) -> LineSpec:
             if block.has_switch or not signal.guarded:
                 rewired[index] = _guarding(line, signal, block)
     line = replace(line, signals=tuple(rewired))
-    return replace(line, routes=tuple(core.derive_routes(compile_line(line).railway).routes))
+    return replace(
+        line, routes=tuple(core.derive_routes(compile_line(line, remember=True).railway).routes)
+    )
 
 
 def move_device(line: LineSpec, index: int, distance: float) -> LineSpec:

@@ -54,12 +54,22 @@ class Land:
     """Points are `(n, 2)` arrays of X and Z in the site's frame. It is safe across threads."""
 
     def __init__(
-        self, site: Site, line: LineSpec | None = None, elevation: Elevation | None = None
+        self,
+        site: Site,
+        line: LineSpec | None = None,
+        elevation: Elevation | None = None,
+        *,
+        relief_of: "Land | None" = None,
     ) -> None:
+        """`relief_of` is land in the same frame whose natural ground is still right."""
         self.site = site
         self.tracks = Tracks(site, line.structures if line else ())
         geoid = line.geoid_offset if line else 0.0
-        self._relief = Relief(site, self.tracks, elevation or Elevation(), geoid)
+        self._relief: Relief = (
+            relief_of._relief
+            if relief_of
+            else Relief(site, self.tracks, elevation or Elevation(), geoid)
+        )
         self._strokes = [each for each in line.terrain if each.radius > 0] if line else []
         self._centres = self.points_of(self._strokes)
         self._wide_strokes: list[int] = []
@@ -100,6 +110,10 @@ class Land:
     def remoteness(self, points: Floats) -> Floats:
         """As in a `Survey`, without reading any elevation data."""
         return self._relief.trend(points)[1]
+
+    def rough_heights(self, points: Floats) -> Floats:
+        """The Y of the track round about, without reading any elevation data."""
+        return self._relief.trend(points)[0] - self.site.drop(*points.T)
 
     def survey(self, points: Floats) -> Survey:
         return self._survey(points, has_water=True)

@@ -1,13 +1,17 @@
 """The frame that a line is drawn in, and its track sampled for bulk look-ups."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from railsim.content.line_spec import LineSpec
 from railsim.track_model import Network, TrackPosition
-from railsim.world_coords import EnuFrame, Floats, to_geodetic
+from railsim.world_coords import EnuFrame, Floats, to_ecef, to_geodetic
 
 _UP = (0.0, 1.0, 0.0)
 _SAMPLE_SPACING = 2.0
+_FARTHEST_ANCHOR = 30_000.0
 # Files give cant in steps. Drawn like that, rails would break and vehicles jerk.
 _CANT_RAMP = 60.0
 _EAST_UP_SOUTH = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, 0.0]])
@@ -19,22 +23,52 @@ class Site:
     Positions become 32-bit only relative to a tile or to the camera, which is the floating origin.
     """
 
-    def __init__(self, network: Network) -> None:
+    def __init__(
+        self, network: Network, origin: ArrayLike | None = None, *, like: "Site | None" = None
+    ) -> None:
+        """`origin` is in ECEF. A site made `like` another shares its frame and its samples."""
         self.network = network
         self.lengths = np.array([edge.length for edge in network.edges])
         self._intervals = np.ceil(self.lengths / _SAMPLE_SPACING).astype(np.intp)
         self._firsts = np.cumsum(self._intervals + 1) - (self._intervals + 1)
-        poses = [
-            edge.poses(np.linspace(0, edge.length, count + 1), cant_ramp=_CANT_RAMP)
+        known: dict[object, Floats] = like._by_alignment() if like else {}
+        poses = {
+            edge.alignment: edge.poses(np.linspace(0, edge.length, count + 1), cant_ramp=_CANT_RAMP)
             for edge, count in zip(network.edges, self._intervals, strict=True)
-        ]
-        position, forward, right, up = (np.concatenate(part) for part in zip(*poses, strict=True))
-        middle = (position.min(axis=0) + position.max(axis=0)) / 2
-        frame = EnuFrame.at(position[np.linalg.norm(position - middle, axis=1).argmin()])
-        self._origin, self._axes = frame.origin, _EAST_UP_SOUTH @ frame.axes
+            if edge.alignment not in known
+        }
+        if like:
+            origin = like._origin
+        elif origin is None:
+            position = np.concatenate([pose.position for pose in poses.values()])
+            middle = (position.min(axis=0) + position.max(axis=0)) / 2
+            origin = position[np.linalg.norm(position - middle, axis=1).argmin()]
+        frame = EnuFrame.at(origin)
+        self._origin: Floats = frame.origin
+        self._axes = _EAST_UP_SOUTH @ frame.axes
         self.earth_radius = float(np.linalg.norm(frame.origin))
-        columns = np.stack([right, up, -forward, position - self._origin], axis=-1)
-        self._samples = self._axes @ columns
+        for alignment, (position, forward, right, up) in poses.items():
+            columns = np.stack([right, up, -forward, position - self._origin], axis=-1)
+            known[alignment] = self._axes @ columns
+        self._samples = np.concatenate([known[edge.alignment] for edge in network.edges])
+
+    @classmethod
+    def of(cls, network: Network, line: LineSpec | None) -> "Site":
+        """About the line's anchor if it has one near its track, so that edits do not shift it."""
+        if line is None or line.anchor is None:
+            return cls(network)
+        origin = to_ecef(line.anchor.lat, line.anchor.lon, line.anchor.height + line.geoid_offset)
+        nearest = min(math.dist(origin, edge.alignment.frame.origin) for edge in network.edges)
+        return cls(network, origin if nearest < _FARTHEST_ANCHOR else None)
+
+    def _by_alignment(self) -> dict[object, Floats]:
+        parts = np.split(self._samples, self._firsts[1:])
+        return {edge.alignment: part for edge, part in zip(self.network.edges, parts, strict=True)}
+
+    def centre_line(self, edge: int) -> Floats:
+        """Evenly spaced positions from its start to its end, at most 2 m apart."""
+        first = self._firsts[edge]
+        return np.asarray(self._samples[first : first + self._intervals[edge] + 1, :, 3])
 
     def from_ecef(self, ecef: ArrayLike) -> Floats:
         return np.asarray((np.asarray(ecef) - self._origin) @ self._axes.T)

@@ -63,16 +63,15 @@ class Tracks:
             _stretches(edge.length, Course.Open if edge.formation else Course.Bare, on_edge[index])
             for index, edge in enumerate(site.network.edges)
         ]
-        chords = [
-            (index, course, *ends)
-            for index, stretches in enumerate(self.stretches)
-            for start, end, course in stretches
-            for ends in pairwise(np.linspace(start, end, int((end - start) / _CHORD_LENGTH) + 2))
-        ]
-        edges, courses, starts, ends = zip(*chords, strict=True)
-        self._edges, self._courses = np.array(edges), np.array(courses)
+        rows = [(index, *each) for index, own in enumerate(self.stretches) for each in own]
+        edges, starts, ends, courses = map(np.array, zip(*rows, strict=True))
+        counts = ((ends - starts) / _CHORD_LENGTH).astype(np.intp) + 1
+        self._edges, self._courses = edges.repeat(counts), courses.repeat(counts)
+        numbers = np.arange(counts.sum()) - (counts.cumsum() - counts).repeat(counts)
+        first, step = starts.repeat(counts), ((ends - starts) / counts).repeat(counts)
         self.starts, self._ends = (
-            site.frames(edges, s)[:, [0, 2, 1], 3] - (0, 0, FORMATION_DEPTH) for s in (starts, ends)
+            site.frames(self._edges, first + step * at)[:, [0, 2, 1], 3] - (0, 0, FORMATION_DEPTH)
+            for at in (numbers, numbers + 1)
         )
         """X, Z and the formation's Y at the start of each chord."""
         self._in_tile = dict(by_tile(self.starts[:, :2]))
@@ -80,6 +79,11 @@ class Tracks:
     def chords(self, course: Course) -> Floats:
         """X, Z and the formation's Y at both ends of each straight piece: `(n, 2, 3)`."""
         return np.asarray(np.stack([self.starts, self._ends], axis=1)[self._courses == course])
+
+    def edges_between(self, low: Floats, high: Floats) -> list[int]:
+        """Those that come into the box with these corners, or within a chord's length of it."""
+        chords = self._between(low - _CHORD_LENGTH, high + _CHORD_LENGTH)
+        return sorted(set(self._edges[chords].tolist()))
 
     def distance_to_square(self, corner: Floats, within: float) -> float:
         """From the nearest track to the tile with that corner; infinite beyond `within`."""

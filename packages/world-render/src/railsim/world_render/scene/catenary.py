@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,8 +41,9 @@ class Bay(NamedTuple):
     offsets: tuple[float, float]
 
 
-def bays(site: Site, land: Land) -> Iterator[Bay]:
-    for index, edge in enumerate(site.network.edges):
+def bays(site: Site, land: Land, edges: Iterable[int] | None = None) -> Iterator[Bay]:
+    for index in range(len(site.lengths)) if edges is None else edges:
+        edge = site.network.edges[index]
         wired = [p for p in edge.pieces() if p.supply not in _UNWIRED]
         if not wired:
             continue

@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from railsim.track_model import Network, Switch
 from railsim.world_coords import Floats
 from railsim.world_render.scene import permanent_way
 from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.mesh import Mesh
@@ -23,7 +25,6 @@ from railsim.world_render.scene.plants import FARTHEST_MODEL, Plants
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import Blades, SleeperDesign, Table, Tile, sleeper_reach
-from railsim.world_render.scene.tile_builder import TileBuilder
 from railsim.world_render.scene.turnouts import blade_poses
 
 _BLADE_REACH = 260.0
@@ -33,9 +34,16 @@ _SHADOW_REACH = 50.0
 _MOST_PUT_OFF = 3
 
 
+class Stock(Protocol):
+    """The plants and objects that tiles may hold."""
+
+    flora: Flora
+    object_ids: list[str]
+
+
 class Foreground:
     def __init__(
-        self, scenery: Scenery, builder: TileBuilder, library: Library, network: Network
+        self, scenery: Scenery, builder: Stock, library: Library, network: Network
     ) -> None:
         self._scenery, self._library, self._network = scenery, library, network
         self._plants, self._catalogue = Plants(builder.flora, library), Catalogue(library)
@@ -64,7 +72,8 @@ class Foreground:
         if not is_due or self._chores_put_off % _MOST_PUT_OFF == 0:
             self._scenery.stream(frame)
 
-    def draw(self, frame: Frame, interlocking: Interlocking) -> None:
+    def draw(self, frame: Frame, interlocking: Interlocking | None) -> None:
+        """Without an interlocking, all switches lie straight."""
         frame.vegetation = self._vegetation
         self._draw_blades(frame, interlocking)
         shift = (self._camera.position - frame.camera.position).astype(np.float32)
@@ -146,13 +155,16 @@ class Foreground:
             self._sleepers[design] = permanent_way.sleeper(design, maps)
         return self._sleepers[design]
 
-    def _draw_blades(self, frame: Frame, interlocking: Interlocking) -> None:
+    def _draw_blades(self, frame: Frame, interlocking: Interlocking | None) -> None:
         elapsed, self._time = max(frame.time - self._time, 0.0), frame.time
         for blades in self._blades:
             node = blades.node
-            before, thrown = self._thrown.get(node), float(interlocking.switches[node])
-            spec = self._network.nodes[node].spec
-            if interlocking.is_moving(node) and isinstance(spec, Switch):
+            before, thrown = (
+                self._thrown.get(node),
+                float(interlocking.switches[node]) if interlocking else 0.0,
+            )
+            spec = self._network.nodes[node].spec if interlocking else None
+            if interlocking and interlocking.is_moving(node) and isinstance(spec, Switch):
                 thrown = thrown if before is None else before
                 step = elapsed / max(spec.throw_time, 1e-3)
                 thrown += min(max(interlocking.switch_aim(node) - thrown, -step), step)

@@ -13,8 +13,8 @@ from railsim.world_coords import Floats
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.tile import Piece, PieceDraw, Tile, TileDraw
-from railsim.world_render.scene.tile_builder import TileBuilder, key_of
-from railsim.world_render.scene.tile_worker import TileWorker
+from railsim.world_render.scene.tile_builder import key_of
+from railsim.world_render.scene.tile_worker import TileSource, TileWorker
 
 UPLOAD_BUDGET = 512 * 1024
 """Bytes that a frame sends to the graphics card for tiles that are not shown yet."""
@@ -30,10 +30,17 @@ _MOST_ORDERED = 6
 class Scenery:
     """`tiles` are those that are shown, nearest first. It is a new list whenever they change."""
 
-    def __init__(self, builder: TileBuilder, view_distance: float, library: Library) -> None:
+    def __init__(
+        self,
+        builder: TileSource,
+        view_distance: float,
+        library: Library,
+        *,
+        in_process: bool = False,
+    ) -> None:
         self._builder, self._library = builder, library
         self.set_view_distance(view_distance)
-        self.worker = TileWorker(builder)
+        self.worker = TileWorker(builder, in_process=in_process)
         self._wanted: deque[Key] = deque()
         self._ordered: dict[Key, Future[Tile]] = {}
         self._arriving: dict[Key, Tile] = {}

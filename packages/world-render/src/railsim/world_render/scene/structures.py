@@ -4,7 +4,7 @@ Each is made in halves, left and right of its track. A half that faces a paralle
 or railing, so that tracks side by side share one bore or one deck.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
@@ -42,10 +42,11 @@ _ASPHALT = patterned("#58585a", Pattern.Plaster)
 _PANEL = patterned("#3b3b3d", Pattern.Paving)
 
 
-def fixtures(land: Land) -> Iterator[Fixture]:
+def fixtures(land: Land, edges: Collection[int] | None = None) -> Iterator[Fixture]:
     site = land.site
-    for edge, stretches in enumerate(land.tracks.stretches):
-        for start, end, course in stretches:
+    edges = range(len(site.lengths)) if edges is None else edges
+    for edge in edges:
+        for start, end, course in land.tracks.stretches[edge]:
             if course not in (Course.Bridge, Course.Tunnel):
                 continue
             cuts = np.linspace(start, end, int((end - start) / _BAY) + 2)
@@ -60,7 +61,7 @@ def fixtures(land: Land) -> Iterator[Fixture]:
                 if not _goes_on(land, edge, s, course):
                     frame = plumb(site.frames(edge, s, inward))[0]
                     yield fixture(frame, partial(head, land, frame))
-    for crossing in land.tracks.crossings:
+    for crossing in (each for each in land.tracks.crossings if each.edge in edges):
         frame = crossing_frame(land, crossing)
         yield fixture(frame, partial(_crossing, land, frame, crossing))
 

@@ -44,13 +44,22 @@ class Plot:
     clearings: list[Floats] = field(default_factory=list)
 
 
+def reach_of(land: Land, mapped: Floats, most_samples: int = 1000) -> float:
+    """How far from the track a line has plants of its own, given where they are."""
+    return (
+        float(np.percentile(land.remoteness(mapped[:: len(mapped) // most_samples + 1]), 98)) + 20
+    )
+
+
 class Surroundings:
     """`reach` is the remoteness up to which a real line has its own woods, and none is invented."""
 
-    def __init__(self, land: Land, line: LineSpec | None, flora: Flora) -> None:
+    def __init__(
+        self, land: Land, line: LineSpec | None, flora: Flora, reach: float | None = None
+    ) -> None:
         self._land = land
         self._plots: defaultdict[Key, Plot] = defaultdict(Plot)
-        self.reach = -np.inf
+        self.reach, self._is_reach_given = (-np.inf, False) if reach is None else (reach, True)
         if line:
             self._sort_plants(line, flora)
             self._sort_beside_the_track(line)
@@ -106,9 +115,8 @@ class Surroundings:
             for plot in self._touched(rings[0]):
                 plot.waters.append(rings)
         mapped = np.concatenate([trees[:, :2], *outlines, *borders])
-        if len(mapped) and not line.fictional:
-            sample = mapped[:: len(mapped) // 1000 + 1]
-            self.reach = float(np.percentile(land.remoteness(sample), 98)) + 20
+        if len(mapped) and not line.fictional and not self._is_reach_given:
+            self.reach = reach_of(land, mapped)
 
     def _sort_beside_the_track(self, line: LineSpec) -> None:
         site = self._land.site

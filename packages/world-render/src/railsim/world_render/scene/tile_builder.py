@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, groupby, pairwise
 
@@ -104,25 +104,29 @@ class TileBuilder:
         fixtures: Iterable[Fixture],
         flora: Flora | None = None,
         cars: Iterable[tuple[PlacedObject, Floats]] = (),
+        *,
+        edges: Collection[int] | None = None,
+        mapped_reach: float | None = None,
     ) -> None:
+        """For a part of a line: its `edges`, and the whole line's `Surroundings.reach`."""
         self._land, self._site = land, land.site
         self.flora = flora or Flora()
-        self._surroundings = Surroundings(land, line, self.flora)
+        self._surroundings = Surroundings(land, line, self.flora, mapped_reach)
         self._surroundings.add_objects(cars)
         self.object_ids = sorted(self._surroundings.object_ids())
         self._contents: defaultdict[Key, _Contents] = defaultdict(_Contents)
         self._gaps: defaultdict[int, list[turnouts.Gap]] = defaultdict(list)
-        for edge in range(len(self._site.lengths)):
+        for edge in range(len(self._site.lengths)) if edges is None else edges:
             self._sort_track(edge)
-        for turnout in turnouts.turnouts(self._site):
+        for turnout in turnouts.turnouts(self._site, edges):
             self._contents[key_of(turnout.toe[:3, 3])].turnouts.append(turnout)
             for gap in turnout.gaps():
                 self._gaps[gap.edge].append(gap)
-        if bays := list(catenary.bays(self._site, land)):
+        if bays := list(catenary.bays(self._site, land, edges)):
             frames = self._site.frames([bay.edge for bay in bays], [bay.start for bay in bays])
             for bay, position in zip(bays, frames[:, :3, 3], strict=True):
                 self._contents[key_of(position)].bays.append(bay)
-        for fixture in chain(fixtures, structures.fixtures(land)):
+        for fixture in chain(fixtures, structures.fixtures(land, edges)):
             self._contents[key_of(fixture[0])].fixtures.append(fixture)
 
     def build(self, key: Key) -> Tile:

@@ -13,16 +13,19 @@ import struct
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 import numpy as np
 
 from railsim.content.terrain.grid import Key
 from railsim.world_render.scene.tile import Tile
-from railsim.world_render.scene.tile_builder import TileBuilder
 
 _PIPE_SIZE = 2**20
 _NICENESS = 5
+
+
+class TileSource(Protocol):
+    def build(self, key: Key, /) -> Tile: ...
 
 
 def _send(stream: IO[bytes], value: object) -> None:
@@ -47,13 +50,13 @@ def _receive(stream: Any) -> Any:
 
 
 class TileWorker:
-    """The process starts with the first order. Without one, a thread builds the tiles."""
+    """The process starts with the first order. Without one, or `in_process`, a thread builds."""
 
-    def __init__(self, builder: TileBuilder) -> None:
+    def __init__(self, builder: TileSource, *, in_process: bool = False) -> None:
         self._builder = builder
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="scenery")
         self._process: subprocess.Popen[bytes] | None = None
-        self._has_failed = self._is_closed = False
+        self._has_failed, self._is_closed = in_process, False
 
     @property
     def process_id(self) -> int | None:

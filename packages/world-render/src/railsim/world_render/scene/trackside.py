@@ -1,6 +1,6 @@
 """Platforms, magnets, balises, boards and buffer stops."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 import numpy as np
@@ -72,9 +72,10 @@ def board(face: Shape, width: float, height: float, centre: float) -> Shape:
     return post + (sheet + face.moved(z=0.004)).moved(y=centre)
 
 
-def fixtures(site: Site) -> Iterator[Fixture]:
+def fixtures(site: Site, edges: Collection[int] | None = None) -> Iterator[Fixture]:
     network = site.network
-    for device in network.devices:
+    edges = range(len(network.edges)) if edges is None else edges
+    for device in (each for each in network.devices if each.edge in edges):
         position = TrackPosition(device.edge, device.s, device.facing.direction or 1)
         if device.kind == DeviceKind.Magnet:
             yield fixture(site.frame_at(position), _magnet)
@@ -87,9 +88,10 @@ def fixtures(site: Site) -> Iterator[Fixture]:
             make = partial(_speed_board, round(limit * 3.6) // 10)
             yield fixture(beside(site, position, device.lateral_offset), make)
     for platform in Platforms(site):
-        yield platform.origin, partial(_platform, platform)
+        if network.devices[platform.index].edge in edges:
+            yield platform.origin, partial(_platform, platform)
     for node in network.nodes:
-        if isinstance(node.spec, Buffer) and len(node.ends) == 1:
+        if isinstance(node.spec, Buffer) and len(node.ends) == 1 and node.ends[0].edge in edges:
             yield fixture(site.frame_at(network.entering(node.ends[0]).reversed()), _buffer_stop)
 
 

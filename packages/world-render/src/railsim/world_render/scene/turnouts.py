@@ -3,7 +3,7 @@
 The legs are ordinary edges. A turnout takes some rails and sleepers out of them and lays its own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -153,8 +153,11 @@ def _machine(top: float, side: int) -> Shape:
     return machine.scaled(x=-side)
 
 
-def turnouts(site: Site) -> Iterator[Turnout]:
+def turnouts(site: Site, edges: Collection[int] | None = None) -> Iterator[Turnout]:
+    """With `edges`, only those that have a leg among them."""
     for index, node in enumerate(site.network.nodes):
+        if edges is not None and not any(end.edge in edges for end in node.ends):
+            continue
         if node.is_switch and (turnout := Turnout(site, index)).is_drawable:
             yield turnout
 

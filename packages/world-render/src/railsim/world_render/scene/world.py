@@ -58,7 +58,7 @@ class World:
     ) -> None:
         self._simulation, self._quality = simulation, quality
         self._library = Library(mods)
-        self.site = site = Site(simulation.railway.network)
+        self.site = site = Site.of(simulation.railway.network, line)
         self._signals = Signals(site, simulation.railway, self._library)
         self._vehicles = Vehicles(site, simulation, self._library, seed)
         fixtures = chain(trackside.fixtures(site), self._signals.fixtures())
