@@ -8,11 +8,12 @@ from contextlib import ExitStack, closing
 
 import msgspec
 import pytest
+from aioquic.quic.connection import QuicConnection
 from switchboard import Relay, Session, eventually, signalling, udp_socket, yard_files
 
 from railsim.app.client import DisconnectedError
 from railsim.app.net.addresses import Address, parse_address
-from railsim.app.net.channel import framed
+from railsim.app.net.channel import configuration, framed
 from railsim.app.net.messages import Autopilot, Board, Ending, Hello, Lever, Weather
 from railsim.app.net.trust import Identity, KnownServers
 from railsim.app.server.interest import Surroundings
@@ -126,8 +127,8 @@ def test_a_key_tapped_within_one_tick_is_down_for_a_tick(session):
 def test_a_client_can_work_only_its_own_train(session):
     session.drive("Anna", LOCO)
     ben, loco = session.drive("Ben", REGIONAL), session.run.simulation.trains[LOCO]
-    ben.connection.send(Lever(LOCO, Input.CabLight, 1.0), Autopilot(LOCO, True))
-    ben.connection.send(Lever(1999, Input.Horn, 1.0), Lever(REGIONAL, Input.CabLight, 1.0))
+    ben.connection.send(Lever.at(LOCO, Input.CabLight, 1.0), Autopilot(LOCO, True))
+    ben.connection.send(Lever.at(1999, Input.Horn, 1.0), Lever.at(REGIONAL, Input.CabLight, 1.0))
     session.until(lambda: session.run.simulation.trains[REGIONAL].cab.cab_light)
     assert not loco.cab.cab_light
     assert not session.run.drivers.is_driving(loco)
@@ -296,11 +297,11 @@ def packed(*fields):
 
 NONSENSE = {
     "random": struct.pack("<I", 200) + random.Random(1).randbytes(200),
-    "cut short": struct.pack("<I", 5) + framed(Lever(0, Input.Horn, 1.0))[4:9],
+    "cut short": struct.pack("<I", 5) + framed(Lever.at(0, Input.Horn, 1.0))[4:9],
     "too long": struct.pack("<I", 2**31),
     "not a number": packed(1, 0, 0, float("nan")),
-    "beyond its travel": packed(1, 0, 0, 1.5),
-    "no such control": packed(1, 0, 999, 0.5),
+    "beyond its travel": packed(1, 0, 0, 60_001),
+    "no such control": packed(1, 0, 999, 0),
     "the server's own": framed(Board(0, 1, "x")),
     "hello again": framed(Hello(1, "", "", "", bytes(16))),
 }
@@ -313,7 +314,7 @@ def test_a_bad_client_is_dropped_and_the_others_drive_on(session, kept):
         "ends in a message": lambda c: c.quic.send_stream_data(0, b"\x09\0\0\0a", True),
         "another stream": lambda c: c.quic.send_stream_data(4, b"x"),
         "a random datagram": lambda c: c.quic.send_datagram_frame(b"\xc1\xff"),
-        "a flood": lambda c: c.send_bytes(framed(Lever(0, Input.Horn, 1.0)) * 3000),
+        "a flood": lambda c: c.send_bytes(framed(Lever.at(0, Input.Horn, 1.0)) * 3000),
     }
     for name, commit in faults.items():
         connection = session.connect(name)
@@ -332,12 +333,22 @@ def test_a_bad_client_is_dropped_and_the_others_drive_on(session, kept):
     assert [player.name for player in session.server.crew.players.values()] == ["Anna"]
 
 
-def test_a_name_cannot_write_to_the_hosts_terminal(session):
-    connection = session.connect("Anna")
-    session.server.crew.players.clear()
-    connection.send(Hello(1, "0.1.0", "\x1b[2J{ $x }\n", "", bytes(16)))
-    session.until(lambda: len(session.lines) == 2)
-    assert session.lines[1].startswith("[2J{ $x } has joined")
+def test_connections_that_never_say_hello_are_bounded_and_keep_nobody_from_driving(session, kept):
+    anna, line = session.drive(), kept(udp_socket())
+    for _ in range(30):
+        quic = QuicConnection(configuration=configuration(is_client=True))
+        quic.connect(tuple(session.address), time.monotonic())
+        line.sendto(*quic.datagrams_to_send(time.monotonic())[0])
+        session.tick()
+    assert len(session.server.listener.peers) == 1 + 16
+    assert is_exact(session, anna)
+    assert anna.report()["trains"][0]["number"] == "Lz 1"
+
+
+def test_a_name_cannot_write_to_the_hosts_terminal(session, monkeypatch):
+    monkeypatch.setattr("railsim.app.client.connection.printable", lambda text, _: text)
+    session.connect("\x1b[2J{ $x }\n")
+    assert session.lines[0].startswith("[2J{ $x } has joined")
 
 
 def test_a_save_from_between_two_ticks_is_served(host, write_mod, files):

@@ -1,5 +1,6 @@
 """The player's levers while they are on their way to the server and back."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Final, NamedTuple
@@ -31,9 +32,10 @@ class WishedLevers:
         self._sent, self._last_sending = 0, 0.0
 
     def move(self, train: Train, control: Input, position: float) -> None:
-        position, key = min(max(float(position), 0.0), 1.0), (train, control)
+        position, key = Lever.at(train.index, control, position).position, (train, control)
         wish = self._wishes.get(key)
-        if position == (wish.position if wish else control_position(train.record.cab, control)):
+        shown = wish.position if wish else control_position(train.record.cab, control)
+        if math.isclose(position, shown, abs_tol=1e-9):
             return
         self._wishes[key] = _Wish(position, None)
         if TRAVELS[control].stepped:
@@ -48,7 +50,7 @@ class WishedLevers:
             if wish.number is None:
                 self._sent += 1
                 self._wishes[train, control] = _Wish(wish.position, self._sent)
-                self._send(Lever(train.index, control, wish.position))
+                self._send(Lever.at(train.index, control, wish.position))
 
     def send_if_due(self) -> None:
         if time.monotonic() - self._last_sending >= _SENDING_INTERVAL:

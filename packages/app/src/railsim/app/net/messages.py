@@ -20,10 +20,11 @@ DEFAULT_PLAYERS: Final = 32
 MOST_PLAYERS: Final = 128
 LONGEST_NAME: Final = 32
 LONGEST_PASSWORD: Final = 128
+# It fits 16 bits, and every detent of every control is on a step.
+_LEVER_STEPS: Final = 60_000
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 TrainIndex = Annotated[int, Meta(ge=0, lt=MAX_TRAINS)]
-Position = Annotated[float, Meta(ge=0.0, le=1.0)]
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 
 
@@ -56,7 +57,15 @@ class Lever(Message, tag=1):
 
     train: TrainIndex
     control: Input
-    position: Position
+    steps: Annotated[int, Meta(ge=0, le=_LEVER_STEPS)]
+
+    @classmethod
+    def at(cls, train: int, control: Input, position: float) -> "Lever":
+        return cls(train, control, round(min(max(position, 0.0), 1.0) * _LEVER_STEPS))
+
+    @property
+    def position(self) -> float:
+        return self.steps / _LEVER_STEPS
 
 
 class Board(Message, tag=2):

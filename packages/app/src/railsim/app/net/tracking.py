@@ -16,8 +16,9 @@ from railsim.sim_core.controls import TRAVELS, move_control
 
 #: Where a train's front is on the track, its speed, and the levers that drive and brake it.
 PLACE: Final = np.dtype(
-    [("train", "<u2"), ("edge", "<u4"), ("s_mm", "<u4"), ("speed", "<f4"), ("levers", "u1", 3)]
+    [("train", "<u2"), ("edge", "<u2"), ("s_mm", "<u4"), ("speed", "<f4"), ("levers", "u1", 3)]
 )
+MOST_EDGES: Final = 2**16
 _LEVERS: Final = (Input.Throttle, Input.BrakeValve, Input.DirectBrake)
 _LEVER_STEPS: Final = 200  # which has every detent of the brake valve on a step
 #: A gap in metres that is too wide to be closed unseen.

@@ -27,10 +27,13 @@ from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.sim_core import Input, Train
 from railsim.sim_core.controls import TRAVELS
+from railsim.sim_core.roster import MAX_TRAINS
 
 _ATTACHMENT: Final = "last trains"
 _REMEMBERED_PLAYERS: Final = 1000
 _WEATHER_INTERVAL: Final = 10.0
+# Each uncoupling uses up one of a run's slots for trains. The rest are kept for its services.
+_CROWDED: Final = MAX_TRAINS * 3 // 4
 
 
 @dataclass(eq=False)
@@ -116,14 +119,15 @@ class Crew:
     def _hear(self, player: Player) -> None:
         """Each state of a key lasts a tick. Of a lever's moves within one, the last counts."""
         moves: dict[Input, Lever] = {}
-        wishes = player.wishes
+        wishes, is_crowded = player.wishes, len(self._run.simulation.trains) >= _CROWDED
         while wishes and isinstance(wish := wishes[0], Lever):
             if wish.control in moves and TRAVELS[wish.control].stepped:
                 break
             wishes.popleft()
             player.levers_done += 1
             # One for another train is no offence: it may have crossed with a change of trains.
-            if player.is_driving and wish.train == player.train.index:
+            is_own = player.is_driving and wish.train == player.train.index
+            if is_own and not (wish.control == Input.Uncouple and wish.steps and is_crowded):
                 moves[wish.control] = wish
         for move in moves.values():
             self._order(move)

@@ -28,7 +28,7 @@ MESSAGE_RATE: Final = (200.0, 1000.0)
 _PACKET_RATE: Final = (1000.0, 5000.0)
 _HANDSHAKE_RATE: Final = (20.0, 64.0)
 #: Connections that have not said hello yet, or are being sent away.
-_MOST_STRANGERS: Final = 64
+_MOST_STRANGERS, _MOST_STRANGERS_OF_A_HOST = 64, 16
 _LARGEST_BACKLOG: Final = 32 * 2**20
 _PACKETS_AT_A_TIME: Final = 256
 _SMALLEST_FIRST_PACKET: Final = 1200
@@ -128,8 +128,10 @@ class Listener:
         )
         if not is_a_beginning:
             return None
-        strangers = sum(not peer.is_admitted for peer in self.peers)
-        if strangers >= _MOST_STRANGERS or not self._handshakes.take():
+        hosts = [peer.address.host for peer in self.peers if not peer.is_admitted]
+        if len(hosts) >= _MOST_STRANGERS or hosts.count(sender[0]) >= _MOST_STRANGERS_OF_A_HOST:
+            return None
+        if not self._handshakes.take():
             return None
         first_id = header.destination_cid
         quic = QuicConnection(configuration=settings, original_destination_connection_id=first_id)

@@ -34,6 +34,7 @@ from railsim.app.server.listener import Listener, Peer
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.saves.files import moment_of
+from railsim.schema import InputError
 from railsim.sim_core import TICK, Train
 from railsim.sim_core.units import STEPS_PER_TICK
 
@@ -45,7 +46,7 @@ _REMEMBERED_HOSTS: Final = 4096
 _MOMENT_INTERVAL, _MOMENT_INTERVAL_FOR_ONE = 0.5, 10.0
 # A player who comes back replaces a connection that has been silent for so long.
 _PRESUMED_DEAD: Final = 1.0
-_ECHOED_TICKS, _LARGEST_ECHO = 3, 400
+_ECHOED_TICKS, _LARGEST_ECHO = 2, 400
 _FRAME_OVERHEAD: Final = 48
 # After a longer stall the clock slips, rather than racing on with no driver able to act.
 _LONGEST_STALL: Final = 1.0
@@ -65,6 +66,8 @@ class Server:
         waits: bool = False,
         log: Callable[[str], object] = print,
     ) -> None:
+        if len(run.line.network.edges) > tracking.MOST_EDGES:
+            raise InputError(f"a shared line can have up to {tracking.MOST_EDGES} edges")
         self.run, self._log = run, log
         self._password, self._max_players, self._waits = password, max_players, waits
         self.crew = Crew(run, log)
@@ -180,7 +183,7 @@ class Server:
         else:
             player.wishes.append(message)
             if message == TakeOver():
-                self._drop_ghosts(player.key)
+                self._drop_ghosts(player.key, of=peer)
 
     def _greet(self, peer: Peer, hello: Hello) -> None:
         if (hello.protocol, hello.release) != (PROTOCOL, RELEASE):
@@ -190,7 +193,7 @@ class Server:
             self.listener.dismiss(peer, refusal)
             return
         key = hashlib.sha256(hello.token).hexdigest()[:32]
-        self._drop_ghosts(key)
+        self._drop_ghosts(key, of=peer)
         if len(self.crew.players) >= self._max_players:
             self.listener.dismiss(peer, Ending.Full)
             return
@@ -213,10 +216,10 @@ class Server:
             del self._guesses[next(iter(self._guesses))]
         return Ending.WrongPassword
 
-    def _drop_ghosts(self, key: str) -> None:
+    def _drop_ghosts(self, key: str, *, of: Peer) -> None:
         """Two live connections with one key are two windows on one machine, and both may stay."""
         for peer, player in list(self.crew.players.items()):
-            if player.key == key and not player.wishes and player.silence > _PRESUMED_DEAD:
+            if player.key == key and peer is not of and player.silence > _PRESUMED_DEAD:
                 self.listener.dismiss(peer, Ending.Replaced)
 
     def _see_off(self, peer: Peer, reason: Ending, detail: str) -> None:
