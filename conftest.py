@@ -1,6 +1,7 @@
 """Fixtures for the tests of every package."""
 
 import os
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,13 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip(f"third-party reference data is not at {folder}")
     return folder
+
+
+@pytest.fixture
+def kept():
+    """Returns what it is given, and closes it after the test."""
+    with ExitStack() as stack:
+        yield lambda thing: stack.enter_context(closing(thing))
 
 
 @pytest.fixture

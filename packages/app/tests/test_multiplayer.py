@@ -4,7 +4,6 @@ import itertools
 import random
 import struct
 import time
-from contextlib import ExitStack, closing
 
 import msgspec
 import pytest
@@ -34,12 +33,6 @@ from railsim.track_model import (
 )
 
 LOCO, WAGONS, REGIONAL = range(3)
-
-
-@pytest.fixture
-def kept():
-    with ExitStack() as stack:
-        yield lambda thing: stack.enter_context(closing(thing))
 
 
 @pytest.fixture(scope="module")
@@ -169,6 +162,20 @@ def test_one_who_reconnects_gets_the_train_back_even_before_the_timeout(session,
     assert session.drive("Anna").player.index == REGIONAL
 
 
+def test_a_server_that_is_shut_down_says_so_and_resumes_with_everybodys_train(host, tmp_path):
+    session = host()
+    anna = session.drive("Anna", REGIONAL)
+    session.run_for(1)
+    session.server.crew.attach()
+    session.stop()
+    session.run.save(tmp_path / "state.save")
+    with pytest.raises(DisconnectedError, match="the server was shut down"):
+        eventually(lambda: anna.advance(0.01))
+    resumed = host(session.run.mods.load(tmp_path / "state.save"), identity=session.identity)
+    assert resumed.run.simulation.time == session.run.simulation.time
+    assert resumed.drive("Anna").player.index == REGIONAL
+
+
 def test_a_late_joiner_has_the_servers_switches_signals_and_services(busy_day):
     run = busy_day.run
     at_first = signalling(run)
@@ -230,10 +237,22 @@ def test_near_trains_are_sent_ten_times_a_second_far_ones_once_and_none_past_20_
     start = Geo(point=GeoPoint(lat=52.0, lon=10.0, height=100.0), heading_deg=90)
     edge = EdgeSpec(from_=0, to=1, start=start, segments=(Segment(len=30_000.0, k0=0.0, dk=0.0),))
     simulation = Simulation(Railway(build_network([Buffer()] * 2, [edge])))
+    coach = load_mods([]).vehicle("builtin:coach")
     for s in (100.0, 3050.0, 3150.0, 20_000.0, 20_200.0):
-        simulation.add_train([load_mods([]).vehicle("builtin:coach")], TrackPosition(0, s))
+        simulation.add_train([coach], TrackPosition(0, s))
     sent = [train for tick in range(10) for train in Surroundings(simulation).due(0, tick)]
     assert [sent.count(train) for train in range(5)] == [10, 10, 1, 1, 0]
+
+
+def test_a_waiting_server_runs_only_while_somebody_drives_or_nobody_could(host):
+    session = host(waits=True)
+    anna = session.join()
+    assert session.run.simulation.time == 0
+    anna.ask_for(None)
+    session.run_for(0.5)
+    at_midnight = host(load_mods([]).start(day="builtin:musterbahn"), waits=True)
+    at_midnight.tick()
+    assert at_midnight.run.simulation.time > 0
 
 
 def test_a_wrong_password_is_refused_and_guessing_is_cut_short(host):

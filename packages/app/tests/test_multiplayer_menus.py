@@ -11,7 +11,8 @@ from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.net.messages import Ending
 from railsim.i18n import LANGUAGES, message_ids
 from railsim.mod_runtime import load_mods
-from railsim.sim_core import TICK
+from railsim.sim_core import TICK, Input
+from railsim.track_model import TrackPosition
 from railsim.world_render import Display
 from railsim.world_render.window.events import TextEvent
 
@@ -99,6 +100,23 @@ def test_from_the_menu_through_the_lobby_to_the_desk_and_back_after_a_loss(table
     wait(session, player, lambda: session.run.staff.taken == [0])
     player.click("Multiplayer")
     assert "Servers you have been on" in player.sees()
+
+
+def test_a_player_whose_train_is_coupled_onto_anothers_is_told_and_can_look_around(table):
+    session, player = table
+    loco, _, regional = session.run.simulation.trains
+    session.run.staff.end(regional)
+    session.run.simulation.relocate(regional, TrackPosition(0, loco.rear.s - 0.3))
+    ben = session.drive("Ben", loco.index, password="Hp 1")
+    game = player.shell.play(session.drive("Anna", regional.index, password="Hp 1"))
+    session.clients.remove(game.run)
+    ben.player.set_control(Input.Couple, 1.0)
+    wait(session, player, lambda: not game.run.is_driving and len(ben.player.vehicles) == 5)
+    game.compose(wait=False)
+    assert "RB 2 is out of service." in player.sees()
+    player.tap("KeyW", "Escape")
+    player.click("Trains and players")
+    assert {"Ben", "Only watch"} <= set(player.sees())
 
 
 def test_single_player_opens_no_socket(display, tmp_path, monkeypatch):

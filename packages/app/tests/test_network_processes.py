@@ -2,22 +2,17 @@
 
 import json
 import signal
-from contextlib import ExitStack, closing
+import socket
 from pathlib import Path
 
 import pytest
 from switchboard import Program, Relay, signalling, udp_socket, yard_files
 
 from railsim.app.game import main
+from railsim.app.zusi.framing import Reader, encoded, u16
 from railsim.mod_runtime import load_mods
 
 DRIVER = Path(__file__).with_name("remote_driver.py")
-
-
-@pytest.fixture
-def kept():
-    with ExitStack() as stack:
-        yield lambda thing: stack.enter_context(closing(thing))
 
 
 @pytest.fixture
@@ -59,6 +54,19 @@ def test_on_a_slow_and_lossy_line_a_client_drives_and_couples_and_nothing_jumps(
     assert watched["signalling"] == signalling(saved)
 
 
+def test_a_client_with_a_desk_exits_1_when_its_server_is_killed(start):
+    server = start("--dedicated", "127.0.0.1:0", "--wait")
+    client = start("--connect", server.address, "--name", "Anna", "--zusi", 0)
+    server.says("Anna has taken over RE 4711")
+    with socket.create_connection(client.address) as desk:
+        desk.sendall(encoded({1: {1: {1: u16(2)}}}))
+        assert next(Reader().feed(desk.recv(4096))).below(2)
+    server.process.kill()
+    assert client.status() == 1
+    assert "the connection was lost" in client.lines[-1]
+
+
+@pytest.mark.soak
 def test_killing_a_client_or_the_server_has_a_clear_outcome_and_the_run_resumes(start, yard):
     hosting = ("--dedicated", "127.0.0.1:0", "--mods", yard, "--scenario", "m:yard")
     server = start(*hosting, "--password", "Fahrt frei")

@@ -5,7 +5,7 @@ import random
 import signal
 import socket
 import struct
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 
 import pytest
 from pyzusi3 import messages as zusi
@@ -83,12 +83,6 @@ class Desk:
     sifa = property(lambda self: self.client.local_state.get(zusi.STATUS_SIFA))
     doors = property(lambda self: self.client.local_state.get(zusi.STATUS_TUEREN))
     pzb = property(lambda self: self.client.local_state.get(zusi.STATUS_INDUSI_BETRIEBSDATEN))
-
-
-@pytest.fixture
-def kept():
-    with ExitStack() as stack:
-        yield lambda thing: stack.enter_context(closing(thing))
 
 
 @pytest.fixture
@@ -209,6 +203,7 @@ def test_a_desk_drives_a_train_on_a_server(mods, kept, server, tmp_path, speak):
     desk.until(lambda: session.run.player.cab.direct_brake == 0.4 and session.run.player.cab.horn)
 
 
+@pytest.mark.soak
 def test_the_program_serves_a_desk_without_a_display(kept, tmp_path):
     game = kept(Program("--zusi", 0, "--line", "builtin:musterbahn", "--speed", 36, home=tmp_path))
     address = game.address

@@ -40,7 +40,7 @@ from railsim.i18n import translate
 from railsim.schema import InputError
 
 #: Seconds that a server has to answer at all, and to send its run.
-PATIENCE: Final = 5.0
+PATIENCE: Final = 4.0
 _PATIENCE_FOR_THE_RUN: Final = 120.0
 _PING_INTERVAL: Final = 0.25
 _LONGEST_WAIT: Final = 0.05

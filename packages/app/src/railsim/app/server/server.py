@@ -27,6 +27,7 @@ from railsim.app.net.messages import (
     TakeOver,
     WantMoment,
 )
+from railsim.app.net.orders import free_trains
 from railsim.app.net.trust import Identity
 from railsim.app.server.crew import Crew, Player
 from railsim.app.server.interest import TICKS_PER_SECOND, Surroundings
@@ -53,7 +54,7 @@ _LONGEST_STALL: Final = 1.0
 
 
 class Server:
-    """Call `work` in a loop. With `waits` the run's clock stands while nobody drives a train."""
+    """Call `work` in a loop. With `waits` the clock stands while trains are free and none taken."""
 
     def __init__(
         self,
@@ -104,7 +105,7 @@ class Server:
             data = framed(batch)
             for player in self._welcomed():
                 player.peer.channel.send_bytes(data)
-        is_running = not self._waits or bool(self.run.staff.taken)
+        is_running = not self._waits or bool(self.run.staff.taken) or not free_trains(self.run)
         if is_running:
             simulation.advance_steps(STEPS_PER_TICK)
         self._ticks += 1
