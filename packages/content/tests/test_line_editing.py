@@ -198,6 +198,20 @@ def test_a_crossover_is_two_arcs_of_the_turnout_radius():
     assert_smooth(line)
 
 
+@pytest.mark.parametrize(("first", "last"), [(100, 900), (900, 100)])
+def test_a_passing_loop_keeps_its_spacing_and_level_along_a_graded_curve(first, last):
+    line = edit.lay_track(EMPTY, ORIGIN, [at(1000, 200)], style=TrackStyle(grade_per_mille=10))
+    line = edit.passing_loop(line, TrackPosition(0, first), TrackPosition(0, last), 4.5)
+    assert (len(edit.open_ends(line)), sum(isinstance(n, Switch) for n in line.nodes)) == (2, 2)
+    middle = edit.pose_at(line, TrackPosition(1, 300)).point
+    beside = edit.locate(line, middle, [n for n in range(len(line.edges)) if n != 1])
+    assert beside.left == pytest.approx(4.5 if first < last else -4.5, abs=0.002)
+    assert edit.pose_at(line, beside.position).point.height == pytest.approx(
+        middle.height, abs=0.01
+    )
+    assert_smooth(line)
+
+
 def test_splitting_a_long_climb_moves_nothing():
     line = edit.with_more(
         straight(9000, grade_per_mille=20),
@@ -365,6 +379,8 @@ def random_edit(line, chance):
             )
         case "loop":
             finish = edit.moved_along(line, here, 500)
+            if style.easements:
+                return edit.passing_loop(line, here, finish, 4.5)
             return edit.lay_track(line, here, [ahead(pose, 120, 10)], finish, style)
         case "join" if len(ends) > 1:
             staking = Staking(radius=chance.choice([0, 300]), easements=style.easements)

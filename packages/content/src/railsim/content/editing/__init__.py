@@ -14,6 +14,7 @@ from railsim.content.editing.fitting import laid_alone, with_each, with_item, wi
 from railsim.content.editing.fixes import Fix, KnownIds, check_track, fix_for
 from railsim.content.editing.following import Follower
 from railsim.content.editing.gradients import add_gradient_point, climb_of, set_areas, set_gradient
+from railsim.content.editing.junctions import crossover, passing_loop, plan_crossover, plan_loop
 from railsim.content.editing.landscape import (
     TRACK_OVERHANG,
     inside_envelope,
@@ -29,12 +30,10 @@ from railsim.content.editing.laying import (
     Start,
     TrackStyle,
     Waypoint,
-    crossover,
     join_ends,
     lay_plan,
     lay_track,
     parallel_track,
-    plan_crossover,
     plan_join,
     plan_parallel,
     plan_track,
@@ -53,6 +52,8 @@ from railsim.content.editing.places import (
     moved_along,
     network_of,
     open_ends,
+    path_between,
+    path_either_way,
     pose_at,
     straight_on,
     through_joints,
@@ -112,9 +113,13 @@ __all__ = [
     "new_module",
     "open_ends",
     "parallel_track",
+    "passing_loop",
+    "path_between",
+    "path_either_way",
     "place_signal",
     "plan_crossover",
     "plan_join",
+    "plan_loop",
     "plan_parallel",
     "plan_track",
     "pose_at",

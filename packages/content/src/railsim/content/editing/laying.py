@@ -25,13 +25,11 @@ from railsim.content.editing.places import (
     Plane,
     leaving,
     length_of,
-    locate,
     moved_along,
     network_of,
     open_ends,
     pose_at,
     require_open,
-    straight_on,
     through_joints,
 )
 from railsim.content.editing.topology import (
@@ -45,23 +43,21 @@ from railsim.content.editing.topology import (
 )
 from railsim.content.importer.standards import speed_in_curve
 from railsim.content.line_spec import LineSpec
-from railsim.content.terrain.land import Place
 from railsim.i18n import translate
 from railsim.track_model import Buffer, Edge, EdgeEnd, EdgeSpec, Geo, TrackPosition
 from railsim.world_coords import Floats, to_geodetic
 
 Start: TypeAlias = Geo | EdgeEnd | TrackPosition
 """Free ground, an open end, or the middle of a track, from where a turnout branches off."""
-Finish: TypeAlias = EdgeEnd | TrackPosition
-"""An open end, or the middle of a track, looking the way that the new track arrives."""
+Finish: TypeAlias = Geo | EdgeEnd | TrackPosition
+"""The same for the other end, looking the way that the new track arrives."""
 Ground: TypeAlias = Callable[[Floats, Floats], Floats]
 """The normal height that the rails should have at latitudes and longitudes."""
 
 STEEPEST_GRADE: Final = 125.0  # ‰
+LEAST_SPACING: Final = 2.5
 _TURNOUT_LENGTH: Final = 40.0
 _GROUND_STEP: Final = 100.0
-_CROSSOVER_SPACINGS: Final = (2.5, 30.0)
-_CROSSOVER_SKEW: Final = math.radians(10)
 
 
 @dataclass(frozen=True)
@@ -111,16 +107,18 @@ class Plan(NamedTuple):
         return curves.least_radius(self.last)
 
 
-def _on_track(line: LineSpec, place: Finish, *, arriving: bool) -> TrackPosition:
-    """Where new track meets the old, looking the way that the new track runs."""
+def _pose_of(line: LineSpec, place: Start, *, arriving: bool) -> Geo:
+    """Where new track begins or ends, looking the way that it runs."""
+    if isinstance(place, Geo):
+        return place
     if isinstance(place, EdgeEnd):
         require_open(line, place)
-        return leaving(line, place).reversed() if arriving else leaving(line, place)
+        return pose_at(line, leaving(line, place).reversed() if arriving else leaving(line, place))
     length = length_of(line, place.edge)
-    if SHORTEST_EDGE <= place.s <= length - SHORTEST_EDGE:
-        return place
-    joint_at(line, place)
-    return place._replace(s=length if place.s > length / 2 else 0.0)
+    if not SHORTEST_EDGE <= place.s <= length - SHORTEST_EDGE:
+        joint_at(line, place)
+        place = place._replace(s=length if place.s > length / 2 else 0.0)
+    return pose_at(line, place)
 
 
 def plan_track(
@@ -137,9 +135,7 @@ def plan_track(
     style = style or TrackStyle()
     if start == finish:
         raise EditError(translate("edit-no-way"))
-    pose = (
-        start if isinstance(start, Geo) else pose_at(line, _on_track(line, start, arriving=False))
-    )
+    pose = _pose_of(line, start, arriving=False)
     if ground and isinstance(start, Geo):
         height = float(ground(np.array([pose.point.lat]), np.array([pose.point.lon]))[0])
         pose = replace(pose, point=replace(pose.point, height=height))
@@ -160,7 +156,7 @@ def plan_track(
             eased = style.speed_kmh * style.easements
             last = curves.curve_to(point, snap=style.snap_radius, eased_for_kmh=eased)
         segments += last
-    target = None if finish is None else pose_at(line, _on_track(line, finish, arriving=True))
+    target = None if finish is None else _pose_of(line, finish, arriving=True)
     if target:
         gap = seen_from_the_end(*plane.pose(target))
         last = curves.staked_out(*gap, staking) if staking else curves.two_arcs_to(*gap)
@@ -238,7 +234,7 @@ def _with_grades_of_turnouts(
     return replace(edge, grade=(steps[0], *(b for a, b in pairwise(steps) if a[1] != b[1])))
 
 
-def _with_loose_edge(line: LineSpec, edge: EdgeSpec) -> LineSpec:
+def with_loose_edge(line: LineSpec, edge: EdgeSpec) -> LineSpec:
     nodes = len(line.nodes)
     edge = replace(edge, from_=nodes, to=nodes + 1)
     return with_more(line, nodes=[Buffer(), Buffer()], edges=[edge])
@@ -247,7 +243,7 @@ def _with_loose_edge(line: LineSpec, edge: EdgeSpec) -> LineSpec:
 def lay_plan(line: LineSpec, plan: Plan) -> LineSpec:
     """The line with the piece, which gets the index `len(line.edges)`, and its parallels."""
     new = len(line.edges)
-    line = _with_loose_edge(line, plan.edge)
+    line = with_loose_edge(line, plan.edge)
     places: list[Start | None] = [plan.start, plan.finish]
     for at_end in (False, True):
         place, own = places[at_end], EdgeEnd(new, at_end)
@@ -359,46 +355,9 @@ def plan_parallel(line: LineSpec, edge: int, left: float) -> EdgeSpec:
 
 def parallel_track(line: LineSpec, edge: int, left: float, *, whole: bool = False) -> LineSpec:
     """A parallel to the edge, or with `whole` to all track from one switch or end to the next."""
-    if abs(left) < _CROSSOVER_SPACINGS[0]:
-        raise EditError(translate("edit-too-close", spacing=_CROSSOVER_SPACINGS[0]))
+    if abs(left) < LEAST_SPACING:
+        raise EditError(translate("edit-too-close", spacing=LEAST_SPACING))
     run = through_joints(line, edge) if whole else [(edge, 1)]
     for parallel in [plan_parallel(line, each, left * direction) for each, direction in run]:
-        line = weld_touching(_with_loose_edge(line, parallel), len(line.edges))
+        line = weld_touching(with_loose_edge(line, parallel), len(line.edges))
     return line
-
-
-def plan_crossover(line: LineSpec, start: TrackPosition, towards: Place, radius: float) -> Plan:
-    """From `start` to the other track that lies nearest to `towards`, and in that direction."""
-    network, plane = network_of(line), Plane(pose_at(line, start), line.geoid_offset)
-    start = start if plane.point(towards).real >= 0 else start.reversed()
-    own = {
-        stretch.edge
-        for way in (start, start.reversed())
-        for stretch in straight_on(network, way, 400)
-    }
-    clicked = locate(line, towards, (edge for edge in range(len(line.edges)) if edge not in own))
-    if clicked is None:
-        raise EditError(translate("edit-not-parallel"))
-    ways = clicked.position, clicked.position.reversed()
-    reach = abs(plane.point(towards)) + 400
-    other = {stretch.edge for way in ways for stretch in straight_on(network, way, reach)} - own
-    abreast = locate(line, pose_at(line, start).point, other)
-    assert abreast
-    if not _CROSSOVER_SPACINGS[0] <= abreast.distance <= min(_CROSSOVER_SPACINGS[1], radius):
-        raise EditError(translate("edit-not-parallel"))
-    ahead = math.sqrt(abreast.distance * (4 * radius - abreast.distance))
-    pose = pose_at(line, moved_along(line, start, ahead))
-    landing = locate(line, pose.point, other)
-    assert landing
-    _, skew = Plane(pose, line.geoid_offset).pose(pose_at(line, landing.position))
-    if abs(math.sin(skew)) > _CROSSOVER_SKEW or landing.distance > abs(landing.left) + 0.1:
-        raise EditError(translate("edit-not-parallel"))
-    finish = landing.position if math.cos(skew) > 0 else landing.position.reversed()
-    return plan_track(line, start, (), finish, style_of(line, start))
-
-
-def crossover(
-    line: LineSpec, start: TrackPosition, towards: Place, radius: float = 300
-) -> LineSpec:
-    """Two turnouts and the two arcs of `radius` between them."""
-    return lay_plan(line, plan_crossover(line, start, towards, radius))

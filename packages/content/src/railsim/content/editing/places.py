@@ -5,6 +5,7 @@ complex numbers of metres in the frame of a pose, with the real axis ahead and t
 """
 
 import cmath
+import heapq
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -206,6 +207,33 @@ def moved_along(line: LineSpec, start: TrackPosition, distance: float) -> TrackP
     *_, last = straight_on(network_of(line), start, distance)
     s = min(max(last.end, 0.0), length_of(line, last.edge))
     return TrackPosition(last.edge, s, last.direction)
+
+
+def path_between(line: LineSpec, start: TrackPosition, goal: TrackPosition) -> list[Stretch]:
+    """The shortest run ahead from `start` to the place of `goal`; empty if there is none."""
+    network, seen = network_of(line), set()
+    queue: list[tuple[float, TrackPosition, tuple[Stretch, ...]]] = [(0.0, start, ())]
+    while queue:
+        offset, (edge, s, direction), passed = heapq.heappop(queue)
+        if edge == goal.edge and (goal.s - s) * direction >= 0:
+            return [*passed, Stretch(edge, s, goal.s, direction, offset)]
+        if (edge, direction) not in seen:
+            seen.add((edge, direction))
+            stretch = Stretch(
+                edge, s, network.edges[edge].length * (direction > 0), direction, offset
+            )
+            for entered, _ in network.branches(EdgeEnd(edge, direction > 0)):
+                way = offset + stretch.length, network.entering(entered), (*passed, stretch)
+                heapq.heappush(queue, way)
+    return []
+
+
+def path_either_way(line: LineSpec, start: TrackPosition, goal: TrackPosition) -> list[Stretch]:
+    """As `path_between`, whichever way `start` looks. Raises `EditError` if there is none."""
+    paths = [path for at in (start, start.reversed()) if (path := path_between(line, at, goal))]
+    if not paths:
+        raise EditError(translate("edit-no-path"))
+    return min(paths, key=lambda path: path[-1].offset + path[-1].length)
 
 
 def through_joints(line: LineSpec, edge: int) -> list[tuple[int, int]]:

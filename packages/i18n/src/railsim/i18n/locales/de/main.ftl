@@ -109,6 +109,8 @@ fix-gap = Lücke schließen
 fix-envelope = Hülle erweitern
 fix-onto-track = Auf das Gleis schieben
 edit-too-long = Höchstens { $length } km auf einmal verlegen.
+edit-no-path = Von der einen Stelle führt kein Gleis zur anderen.
+edit-loop-too-short = Mit diesen Weichen braucht ein Überholgleis mindestens { $length } m.
 
 ## The desk
 

@@ -109,6 +109,8 @@ fix-gap = Close the gap
 fix-envelope = Widen the envelope
 fix-onto-track = Move it onto its track
 edit-too-long = Lay at most { $length } km at a time.
+edit-no-path = No track leads from the one place to the other.
+edit-loop-too-short = With these turnouts a loop needs at least { $length } m.
 
 ## The desk
 
