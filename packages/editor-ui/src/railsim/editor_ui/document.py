@@ -71,15 +71,18 @@ class Document(Generic[SpecType]):
     def is_as_opened(self) -> bool:
         return self._source is not None and self.value == self._source.spec
 
-    def edit(self, label: str, value: SpecType) -> None:
-        """One step of undo. Within a gesture, edits with the same label are one step together."""
-        if value is self.value or value == self.value:
+    def edit(self, label: str, value: SpecType, *, even_if_equal: bool = False) -> None:
+        """One step of undo. Within a gesture, edits with the same label are one step together.
+
+        An equal copy, `even_if_equal`, stands for a change of what is saved beside the file.
+        """
+        if value is self.value or (value == self.value and not even_if_equal):
             return
         if not (self._may_merge and self._done[-1].label == label):
             self._done.append(_Step(label, self.value))
         self._may_merge = self._is_in_gesture
         self._undone.clear()
-        if value == self._done[-1].value:
+        if value == self._done[-1].value and not even_if_equal:
             value, self._may_merge = self._done.pop().value, False
         self._become(value)
 

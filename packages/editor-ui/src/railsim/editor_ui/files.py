@@ -79,6 +79,10 @@ class Files:
         else:
             self.save_as(then)
 
+    def save_to(self, path: Path, then: Then = None) -> None:
+        """Without asking whether a file there may be replaced."""
+        self._write(path, then, overwrite=True)
+
     def save_as(self, then: Then = None) -> None:
         self.choose(
             translate("files-save"),
