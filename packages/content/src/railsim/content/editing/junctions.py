@@ -128,7 +128,7 @@ def plan_loop(
 def passing_loop(
     line: LineSpec, start: TrackPosition, end: TrackPosition, left: float, radius: float = 300.0
 ) -> LineSpec:
-    """A second track that leaves at `start` and joins again at `end`, seen from there on the `left`.
+    """A second track that leaves at `start` and joins again at `end`, so far to the `left`.
 
     It is the edge `len(line.edges)`.
     """

@@ -123,6 +123,18 @@ class Worksite:
             self.scenery.set_view_distance(quality.view_distance)
         self._quality = quality
 
+    @property
+    def shown_state(self) -> object:
+        """It compares equal for as long as the tiles and the equipment that are drawn stay."""
+        return self.scenery.tiles, self._equipment, self._quality
+
+    def use_mods(self, mods: EditedMods) -> None:
+        """The same mods as before, and perhaps more."""
+        self._mods = self.library.mods = mods
+
+    def is_in_a_tunnel(self, position: Floats) -> bool:
+        return self._equipment.outdoors.is_in_a_tunnel(position)
+
     def _flora_for(self, line: LineSpec) -> Flora:
         """Every plant that the mods have, so that planting one seldom renumbers the kinds."""
         objects = self._mods.objects

@@ -1,0 +1,273 @@
+"""Trains and their stops: running times, the diagram's figures, and scenarios made of them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from railsim.content import LineSpec, editing
+from railsim.content.editing import EditError
+from railsim.content.line import read_payload
+from railsim.i18n import translate, translate_into
+from railsim.route_editor.plans import Home
+from railsim.schema import Spec
+from railsim.sim_core.operations import Consist, Day, Scenario, Service, Stop, Timetable, spec
+from railsim.sim_core.operations.consist import ConsistVehicle, SpawnAt
+from railsim.sim_core.operations.timetable import DAY
+from railsim.sim_core.units import KMH
+from railsim.track_model import PlatformPayload, Stretch, TrackPosition
+from railsim.world_coords import Floats
+
+USUAL_VEHICLE: Final = "builtin:railcar"
+DWELL: Final = 60.0
+_FIRST_DEPARTURE: Final = 8 * 3600.0
+# A careful driver of a railcar, with something in hand.
+_ACCELERATION, _DECELERATION, _TOP_SPEED = 0.45, 0.35, 118 * KMH
+_ALLOWANCE: Final = 1.08
+_BEFORE_THE_RAMP: Final = 25.0
+_TO_THE_FRONT: Final = 12.0
+_OFF_THE_AXIS: Final = 150.0
+
+
+def running_time(line: LineSpec, path: Sequence[Stretch]) -> float:
+    """From a stand to a stand, in whole half minutes."""
+    edges, step = editing.network_of(line).edges, 20.0
+    speeds = [
+        min(edges[part.edge].piece_at(part.start + part.direction * at).speed_limit, _TOP_SPEED)
+        for part in path
+        for at in np.arange(-part.offset % step, part.length, step)
+    ]
+    speeds = [0.0, *speeds[1:], 0.0]
+    for rate, order in (
+        (_ACCELERATION, range(len(speeds))),
+        (_DECELERATION, range(len(speeds))[::-1]),
+    ):
+        for before, index in pairwise(order):
+            speeds[index] = min(speeds[index], math.sqrt(speeds[before] ** 2 + 2 * rate * step))
+    seconds = sum(2 * step / max(one + other, 2.0) for one, other in pairwise(speeds))
+    return 30.0 * math.ceil(_ALLOWANCE * seconds / 30)
+
+
+def platform_at(line: LineSpec, at: TrackPosition) -> tuple[str, TrackPosition] | None:
+    """The platform beside a place, and where a train that looks that way stops at it."""
+    network = editing.network_of(line)
+    for device in line.devices:
+        if not isinstance(platform := read_payload(device)[0], PlatformPayload):
+            continue
+        start = TrackPosition(device.edge, device.s)
+        for part in network.walk(start, platform.length, {}):
+            if part.edge == at.edge and min(part[1:3]) <= at.s <= max(part[1:3]):
+                short = min(_BEFORE_THE_RAMP, platform.length / 2)
+                if at.direction == part.direction:
+                    return platform.name, network.advance(start, platform.length - short, {})
+                return platform.name, network.advance(start, short, {}).reversed()
+    return None
+
+
+def _stop(line: LineSpec, at: TrackPosition, number: int, arrival: float, dwell: float) -> Stop:
+    name, (edge, s, _) = platform_at(line, at) or ("", at)
+    name = name or translate("route-stop-number", number=number)
+    return Stop(
+        name=name,
+        edge=edge,
+        s=round(s, 1),
+        arrival=arrival % DAY,
+        departure=(arrival + dwell) % DAY,
+    )
+
+
+def free_number(services: Sequence[Service]) -> str:
+    taken = {service.number for service in services}
+    return next(f"RB {number}" for number in count(1) if f"RB {number}" not in taken)
+
+
+def new_service(line: LineSpec, others: Sequence[Service], at: TrackPosition) -> Service:
+    """A railcar that stands at its first stop."""
+    departure = others[-1].departure if others else _FIRST_DEPARTURE
+    stop = _stop(line, at, 1, departure, 0.0)
+    return Service(
+        number=free_number(others),
+        category="RB",
+        vehicle=USUAL_VEHICLE,
+        origin=SpawnAt(edge=stop.edge, s=stop.s, dir=at.direction),
+        stops=(stop,),
+    )
+
+
+def legs(line: LineSpec, service: Service) -> Iterator[list[Stretch]]:
+    """The way from each stop to the next, empty where there is none. A train turns if it must."""
+    direction = service.origin.dir if isinstance(service.origin, SpawnAt) else 1
+    for one, other in pairwise(service.stops):
+        if max(one.edge, other.edge) >= len(line.edges):
+            yield []
+            continue
+        start, goal = TrackPosition(one.edge, one.s, direction), TrackPosition(other.edge, other.s)
+        path = editing.path_between(line, start, goal)
+        path = path or editing.path_between(line, start.reversed(), goal)
+        direction = path[-1].direction if path else direction
+        yield path
+
+
+def with_stop(line: LineSpec, service: Service, at: TrackPosition) -> Service:
+    """One more stop, at the time when the train can be there."""
+    if not service.stops:
+        return replace(service, stops=(_stop(line, at, 1, _FIRST_DEPARTURE, 0.0),))
+    last = service.stops[-1]
+    if len(service.stops) == 1 and isinstance(service.origin, SpawnAt):
+        # Only the second stop tells which way the train sets off.
+        path = editing.path_either_way(line, TrackPosition(last.edge, last.s), at)
+        start = TrackPosition(last.edge, last.s, path[0].direction)
+        _, start = platform_at(line, start) or ("", start)
+        edge, s, direction = editing.moved_along(line, start, _TO_THE_FRONT)
+        last = replace(last, edge=start.edge, s=round(start.s, 1))
+        origin = SpawnAt(edge=edge, s=math.floor(s * 10) / 10, dir=direction)
+        service = replace(service, origin=origin, stops=(last,))
+
+    def way_to(stop: Stop) -> list[Stretch]:
+        *_, path = legs(line, replace(service, stops=(*service.stops, stop)))
+        if not path:
+            raise EditError(translate("edit-no-path"))
+        return path
+
+    arriving = way_to(replace(last, edge=at.edge, s=at.s))[-1].direction
+    at, number = at._replace(direction=arriving), len(service.stops) + 1
+    arrival = last.departure + running_time(line, way_to(_stop(line, at, number, 0.0, 0.0)))
+    return replace(service, stops=(*service.stops, _stop(line, at, number, arrival, DWELL)))
+
+
+def shifted(service: Service, seconds: float, first: int = 0, *, arrival: bool = True) -> Service:
+    """All times from a stop on, so much later. Without `arrival`, from its departure on."""
+    stops = list(service.stops)
+    for index, stop in enumerate(stops[first:], first):
+        moves = arrival or index > first
+        stops[index] = replace(
+            stop,
+            arrival=(stop.arrival + seconds * moves) % DAY,
+            departure=(stop.departure + seconds) % DAY,
+        )
+    return replace(service, stops=tuple(stops))
+
+
+def times_of(service: Service) -> list[tuple[float, float]]:
+    """Arrival and departure at each stop, counting on past midnight."""
+    start = service.stops[0].arrival % DAY if service.stops else 0.0
+    return [
+        (start + (stop.arrival - start) % DAY, start + (stop.departure - start) % DAY)
+        for stop in service.stops
+    ]
+
+
+class Diagram(NamedTuple):
+    """Places are metres along the longest run, and NaN off it. A run has rows of time and place."""
+
+    length: float
+    stations: list[tuple[str, float]]
+    runs: list[Floats]
+
+
+def diagram_of(line: LineSpec, services: Sequence[Service]) -> Diagram:
+    edges = editing.network_of(line).edges
+    distinct = {tuple((stop.edge, stop.s) for stop in each.stops): each for each in services}
+    paths = ([part for leg in legs(line, each) for part in leg] for each in distinct.values())
+    axis = max(paths, key=lambda path: sum(part.length for part in path), default=[])
+    if not axis:
+        return Diagram(0.0, [], [np.zeros((0, 2)) for _ in services])
+    points = np.concatenate(
+        [
+            edges[part.edge]
+            .poses(np.linspace(part.start, part.end, int(part.length / 10) + 2))
+            .position
+            for part in axis
+        ]
+    )
+    along = np.cumsum([0.0, *np.linalg.norm(np.diff(points, axis=0), axis=1)])
+    places: dict[tuple[int, float], float] = {}
+    stations: dict[str, float] = {}
+    for stop in (
+        stop for each in distinct.values() for stop in each.stops if stop.edge < len(edges)
+    ):
+        gaps = np.linalg.norm(points - edges[stop.edge].pose(stop.s).position, axis=1)
+        if gaps.min() < 3 * _OFF_THE_AXIS:
+            # Trains of both directions stop at opposite ends of a station, which is one line here.
+            place = float(along[gaps.argmin()])
+            known = stations.setdefault(stop.name, place)
+            places[stop.edge, stop.s] = known if abs(known - place) < 4 * _OFF_THE_AXIS else place
+    runs = [
+        np.array(
+            [
+                (time, places.get((stop.edge, stop.s), np.nan))
+                for stop, times in zip(each.stops, times_of(each), strict=True)
+                for time in times
+            ]
+        ).reshape(-1, 2)
+        for each in services
+    ]
+    return Diagram(float(along[-1]), sorted(stations.items(), key=lambda each: each[1]), runs)
+
+
+def scenario_files(day: Day, player: int, home: Home, taken: Sequence[Path]) -> dict[Path, Spec]:
+    """A scenario in which the player drives one train and meets those that run at the same time."""
+    own = day.services[player]
+    if len(own.stops) < 2:
+        raise EditError(translate("route-needs-two-stops"))
+    stem = next(
+        stem
+        for stem in (f"{home.stem}_{number}" for number in count(1))
+        if (file := home.folder / "scenarios" / f"{stem}.ron") not in taken and not file.exists()
+    )
+    begin = 60 * (own.departure // 60 - 1) % DAY
+    origins = {own.origin}
+    trains = [own]
+    for other in day.services:
+        # Each train of a scenario is there from the start, so no two can begin in one place.
+        if (other.departure - begin) % DAY < own.duration + 120 and other.origin not in origins:
+            origins.add(other.origin)
+            trains.append(other)
+    files: dict[Path, Spec] = {}
+    consists = []
+    for number, train in enumerate(trains):
+        stops = shifted(train, -begin).stops
+        files[home.folder / "timetable" / f"{stem}_{number}.ron"] = Timetable(
+            number=train.number, category=train.category, stops=stops
+        )
+        vehicles = [ConsistVehicle(vehicle=train.vehicle or "builtin:br101")]
+        vehicles += [ConsistVehicle(vehicle="builtin:coach", count=train.cars)] * bool(train.cars)
+        consists.append(
+            Consist(
+                number=train.number,
+                vehicles=(*vehicles, *train.wagons),
+                at=train.origin,
+                timetable=f"{home.id}:{stem}_{number}",
+            )
+        )
+    last, date = own.stops[-1], day.date
+    english, german = (
+        translate_into(code, "route-arrived", name=last.name) for code in ("en", "de")
+    )
+    arrived = spec.ScenarioEvent(
+        name="arrived",
+        trigger=spec.TrainStopped(train=0, edge=last.edge, s=last.s, radius=50.0),
+        actions=(spec.Finish(success=True, reason=english),),
+    )
+    hour, minute = divmod(int(begin // 60), 60)
+    files[home.folder / "scenarios" / f"{stem}.ron"] = Scenario(
+        name=f"{own.number}: {own.stops[0].name} – {last.name}",
+        start=spec.Start(
+            year=date.year,
+            month=date.month,
+            day=date.day,
+            hour=hour,
+            minute=minute,
+            utc_offset=day.utc_offset,
+        ),
+        line=home.line_id,
+        timetable=consists[0].timetable,
+        consists=tuple(consists),
+        events=(arrived,),
+        translations={"de": {english: german}},
+    )
+    return files
