@@ -385,10 +385,16 @@ def derive_routes(line: LineSpec) -> LineSpec:
     )
 
 
-def move_device(line: LineSpec, index: int, distance: float, *, with_magnets: bool = True) -> LineSpec:
+def move_device(
+    line: LineSpec, index: int, distance: float, *, with_magnets: bool = True
+) -> LineSpec:
     """A device so much farther along rising `s`, over joints too. A signal takes its magnets."""
     mast = position_of(line.devices[index])
-    own = {number for number, signal in enumerate(line.signals) if signal.device == index and with_magnets}
+    own = {
+        number
+        for number, signal in enumerate(line.signals)
+        if signal.device == index and with_magnets
+    }
     moved: Iterable[int] = (
         number
         for number, device in enumerate(line.devices)
