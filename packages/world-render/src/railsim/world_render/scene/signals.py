@@ -79,14 +79,8 @@ class _Group:
         return lamps
 
     def _show(self, row: int, lamps: Lamps) -> None:
-        lit, flashing = set(lamps.lit), {*lamps.flashing, "zs8"}
-        if "red" in lit and "sh1" not in lit:
-            lit.add(heads.SECOND_RED)
         sources = self._built.rig.sources
-        # A display with one value also answers to its bare name.
-        for name in lit & {"zs2", "zs2v", "zs3", "zs3v"}:
-            values = [source for source in sources if source.startswith(f"{name}_")]
-            lit.update(values if len(values) == 1 else ())
+        lit, flashing = assembly.lit_and_flashing(lamps, sources)
         for column, source in enumerate(sources):
             if source.startswith("motion:"):
                 spec = self._built.motions[int(source.removeprefix("motion:"))]

@@ -1,6 +1,6 @@
 """Puts a signal together, from generated heads or from the glTF parts of a mod."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from railsim.schema import InputError
 from railsim.sim_core.signalling import (
     Addons,
     Construction,
+    Lamps,
     Railway,
     RouteKind,
     SignalKind,
@@ -52,6 +53,18 @@ class Assembly:
     motions: tuple[SignalMotion, ...]
     height: float
     is_generated: bool
+
+
+def lit_and_flashing(lamps: Lamps, sources: Sequence[str]) -> tuple[set[str], set[str]]:
+    """The names that light up on a rig with these sources, and those that flash if they do."""
+    lit, flashing = set(lamps.lit), {*lamps.flashing, "zs8"}
+    if "red" in lit and "sh1" not in lit:
+        lit.add(heads.SECOND_RED)
+    # A display with one value also answers to its bare name.
+    for name in lit & {"zs2", "zs2v", "zs3", "zs3v"}:
+        values = [source for source in sources if source.startswith(f"{name}_")]
+        lit.update(values if len(values) == 1 else ())
+    return lit, flashing
 
 
 def designs(railway: Railway) -> list[Design]:
