@@ -119,7 +119,7 @@ def draw_status_bar(shell: "Shell[Any]") -> None:
     imgui.same_line()
     start = imgui.get_cursor_screen_pos().x + 16
     end, middle = view.size.x - theme.PADDING, view.size.y - _STATUS_HEIGHT / 2
-    for job in [job for job in shell.jobs.running if not job.is_stopped][:1]:
+    for job in [job for job in shell.jobs.running if job.label and not job.is_stopped][:1]:
         imgui.set_cursor_screen_pos((end - 24, middle - 12))
         if widgets.icon_button("job.stop", "circle-stop", translate("editor-stop")):
             job.stop()
@@ -181,7 +181,7 @@ def _draw_recent(shell: "Shell[Any]", recent: Sequence[str]) -> None:
 def _draw_view(shell: "Shell[Any]") -> None:
     docking = shell.docking
     for panel in docking.panels:
-        if panel.place != "centre":
+        if panel.place != "centre" and panel.when():
             is_shown, label = docking.is_shown(panel.message), translate(panel.message)
             if widgets.menu_item(f"show.{panel.message}", label, panel.icon, checked=is_shown):
                 docking.show(panel.message, not is_shown)

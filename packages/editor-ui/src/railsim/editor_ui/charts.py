@@ -53,7 +53,7 @@ def chart(
     """Both axes include zero. Under the pointer, or at `cursor`, the legend reads the values."""
     outer = _ground(name, height, width)
     curves = [(np.asarray(one.x, float), np.asarray(one.y, float)) for one in series]
-    x_ticks = _ticks([x for x, _ in curves], (outer[2] - outer[0]) / 80)
+    x_ticks = _ticks([x for x, _ in curves], (outer[2] - outer[0]) / 62)
     y_ticks = _ticks([y for _, y in curves], height / 55)
     left, right, bottom = outer[0] + 46, outer[2] - 18, outer[3] - 26
     if imgui.is_item_hovered():
@@ -65,9 +65,7 @@ def chart(
         for x, y in curves
     ]
     labels = [one.label for one in series]
-    top = _legend(
-        outer, f"{title}  [{y_unit}]".strip() if y_unit else title, labels, readings, fills
-    )
+    top = _legend(outer, " · ".join(filter(None, (title, y_unit))), labels, readings, fills)
 
     def across(x: ArrayLike) -> np.ndarray:
         return np.asarray(np.interp(np.asarray(x), (x_ticks[0], x_ticks[-1]), (left, right)))
@@ -115,7 +113,7 @@ def _legend(
     x += write((x, y), title, strong=True) + 18 * bool(title)
     for label, reading, fill in zip(labels, readings, fills, strict=True):
         # The room for a reading is always kept, so that nothing jumps under the pointer.
-        needed = imgui.calc_text_size(label).x * small / theme.TEXT_SIZE + 56
+        needed = imgui.calc_text_size(label).x * small / theme.TEXT_SIZE + 50
         if x + needed > place[2]:
             x, y = place[0] + 12, y + 18
         imgui.get_window_draw_list().add_rect_filled((x, y - 1.5), (x + 11, y + 1.5), fill, 1)

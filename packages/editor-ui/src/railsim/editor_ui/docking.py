@@ -66,7 +66,7 @@ class Docking:
             imgui.end()
 
     def _docked(self) -> list[Panel]:
-        return [panel for panel in self.panels if self.is_shown(panel.message)]
+        return [panel for panel in self.panels if self.is_shown(panel.message) and panel.when()]
 
     def _begin(self, panel: Panel) -> bool:
         kinds = imgui.WindowFlags_

@@ -27,6 +27,8 @@ class Panel:
     icon: str = ""
     bare: bool = False
     is_shown: bool = True
+    when: Callable[[], bool] = lambda: True
+    """For a panel that belongs to one mode of the editor."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,15 @@ class Editor(Generic[SpecType]):
     def document(self) -> Document[SpecType]:
         """Another one after New and Open: do not keep it."""
         return self.shell.document
+
+    @classmethod
+    def type_of(cls, file: Path) -> type[SpecType]:
+        """For an editor of several kinds of file. It may raise `FileError`."""
+        return cls.spec_type
+
+    def suggested_path(self) -> Path | None:
+        """Where to offer to save a new document."""
+        return None
 
     def blank(self) -> SpecType:
         """The value of a new document."""

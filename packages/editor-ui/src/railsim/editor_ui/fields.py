@@ -202,7 +202,8 @@ def checkbox(name: str, value: bool, label: str = "", *, help: str = "", beside:
     if label:
         row(name, label, help)
     imgui.push_style_var(imgui.StyleVar_.frame_border_size, 1.0)
-    value = imgui.checkbox(f"{plain(beside)}###{name}", value)[1]
+    with widgets.coloured(frame_bg_hovered=theme.ACCENT if value else theme.RAISED):
+        value = imgui.checkbox(f"{plain(beside)}###{name}", value)[1]
     imgui.pop_style_var()
     mark(name)
     widgets.tooltip("" if label else help)

@@ -70,7 +70,7 @@ class Files:
     def load(self, path: Path) -> None:
         """Without asking. If the file is refused, the document stays."""
         shell = self._shell
-        shell.set_document(Document.open(path, shell.editor.spec_type))
+        shell.set_document(Document.open(path, shell.editor.type_of(path)))
         shell.remember()
 
     def save(self, then: Then = None) -> None:
@@ -89,7 +89,7 @@ class Files:
             lambda path: self._write(path, then, overwrite=True),
             (".ron",),
             purpose="save",
-            start=self._shell.document.path,
+            start=self._shell.document.path or self._shell.editor.suggested_path(),
         )
 
     def offer_recovery(self) -> None:
@@ -129,7 +129,7 @@ class Files:
 
     def _recover(self, rescue: Rescue) -> None:
         shell = self._shell
-        shell.set_document(rescue.document(shell.editor.spec_type))
+        shell.set_document(rescue.document(shell.editor.type_of(rescue.copy)))
         # The file is known to differ. Saving still asks before it is replaced.
         self._has_asked_about_disk = True
         self.autosave.write_now(shell.document)

@@ -51,7 +51,10 @@ class Jobs:
     def start(
         self, label: str, work: Callable[[Job], Result], done: Callable[[Result], None]
     ) -> Job:
-        """`done` is called on the main thread. An `InputError` of the work becomes a message."""
+        """`done` is called on the main thread. An `InputError` of the work becomes a message.
+
+        One without a `label` does not show in the status bar.
+        """
         job = Job(label, work, done)
         self.running.append(job)
         job._thread.start()

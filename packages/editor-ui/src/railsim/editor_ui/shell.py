@@ -57,11 +57,12 @@ class Shell(Generic[SpecType]):
         if self.preferences.language in LANGUAGES:
             set_language(self.preferences.language)
         path = getattr(arguments, "file", None)
-        opened = Document.open(path, editor_type.spec_type) if path else None
+        opened = Document.open(path, editor_type.type_of(path)) if path else None
         self.gui = Gui(display)
         self.jobs = Jobs()
         self.files = Files(self, editor_type.program)
-        self.uses_system_dialogs = isinstance(display, EditorWindow) and has_system_dialogs()
+        self.is_interactive = isinstance(display, EditorWindow)
+        self.uses_system_dialogs = self.is_interactive and has_system_dialogs()
         self.notice: Notice | None = None
         self.is_painting = True
         """False in a frame that nobody will see, as in most frames of a test."""

@@ -46,6 +46,9 @@ class Fonts(NamedTuple):
 @cache
 def icon(name: str) -> str:
     """The character of a solid Font Awesome 6 icon such as `floppy-disk`; nothing for `""`."""
+    if name == "plus":
+        # Its usual code is that of "+", which the text's typeface would draw.
+        return "\uf067"
     constant = f"ICON_FA_{name.upper().replace('-', '_')}"
     return str(getattr(icons_fontawesome_6, constant)) if name else ""
 

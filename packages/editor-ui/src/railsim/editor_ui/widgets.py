@@ -3,7 +3,7 @@
 A widget's `name` is its identity, the same in every language, and what a test finds it by.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from imgui_bundle import imgui
 
 from railsim.editor_ui import theme
 from railsim.editor_ui.gui import Gui, Point, Rectangle
+from railsim.i18n import translate
 
 Key = TypeVar("Key")
 _Colour = imgui.Col_
@@ -319,3 +320,54 @@ def _menu_icon(icon: str, fill: int) -> None:
     left, top, _, bottom = last_place()
     centre = left + imgui.get_style().item_spacing.x / 2 + 8
     write((centre, (top + bottom) / 2), theme.icon(icon), fill, anchor=0.5)
+
+
+def findings_button(errors: int, warnings: int) -> bool:
+    """For the status bar."""
+    counts = translate("findings-count", errors=errors, warnings=warnings)
+    icon, ink = ("triangle-exclamation", theme.ERROR if errors else theme.WARNING)
+    if not errors and not warnings:
+        counts, icon, ink = translate("findings-none"), "circle-check", theme.GOOD
+    with coloured(button=theme.CLEAR, text=ink):
+        return button("status.findings", counts, icon)
+
+
+def removable_item(
+    name: str, label: str, is_selected: bool, icon: str, *, detail: str = "", ink: int = theme.MUTED
+) -> tuple[bool, bool]:
+    """An `item` with a cross. Gives whether it was clicked, and whether its cross was."""
+    spare = imgui.get_frame_height() + 2
+    is_clicked = item(name, label, is_selected, icon, detail=detail, ink=ink, spare=spare)
+    imgui.same_line(0, 2)
+    imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 1)
+    is_removed = icon_button(f"{name}:remove", "xmark", translate("editor-remove"))
+    imgui.pop_style_var()
+    return is_clicked, is_removed
+
+
+@contextmanager
+def unfolded() -> Iterator[None]:
+    """The details of the list item above, set in beside a line."""
+    space(10)
+    start = imgui.get_cursor_screen_pos()
+    imgui.indent()
+    yield
+    imgui.unindent()
+    end = start.x + 3, imgui.get_cursor_screen_pos().y - theme.GAP
+    imgui.get_window_draw_list().add_line((start.x + 3, start.y), end, theme.SELECTED, 2)
+    space(2)
+
+
+def finding_list(name: str, rows: Sequence[tuple[bool, str, bool]]) -> int | None:
+    """A row is whether it is an error, its text, and whether it is selected. Gives the clicked."""
+    if not rows:
+        notice(translate("findings-none"), theme.GOOD, "circle-check")
+    clicked = None
+    for index, (is_error, words, is_selected) in enumerate(rows):
+        icon, ink = (
+            ("circle-xmark", theme.ERROR) if is_error else ("triangle-exclamation", theme.WARNING)
+        )
+        if item(f"{name}.{index}", words, is_selected, icon, ink=ink):
+            clicked = index
+        tooltip(words)
+    return clicked

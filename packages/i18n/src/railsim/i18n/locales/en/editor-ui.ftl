@@ -75,3 +75,37 @@ number-whole = A whole number is needed
 number-at-least = at least { $limit }
 number-above = above { $limit }
 number-at-most = at most { $limit }
+
+## Models and mods
+
+dialog-copy = Copy
+studio-day = By day
+studio-night = By night
+studio-frame = Show all
+nodes-read = Read from node names
+lods-title = Levels of detail
+lods-level = LOD { $level } up to
+lods-help = The nodes whose names end in this level show up to that distance from the camera.
+lods-show = Show this level at any distance
+lods-none = Every node shows at any distance.
+workshop-copy = Copy into a mod
+workshop-copy-text = { $name } lies outside every mod, so the game would not find it. It is copied into the assets of one.
+workshop-mod = Mod
+workshop-new-mod = New mod…
+workshop-mod-id = Id of the new mod
+workshop-reload = Read the mods again
+panel-findings = Findings
+findings-none = Nothing to object to
+findings-count = Errors: { $errors } · warnings: { $warnings }
+finding-no-node = The model has no node “{ $node }”
+field-name = Name
+field-file = File
+field-node = Node
+field-motion = Motion
+field-axis = Axis
+field-degrees = Angle
+field-metres = Distance
+choice-Visibility = Shows or hides
+choice-Emissive = Glows
+choice-Rotate = Turns
+choice-Translate = Slides
