@@ -1,0 +1,127 @@
+## The program
+
+signal-editor = Signaleditor
+signal-help = Ziehen: drehen · mittlere Taste: verschieben · Rad: zoomen · Klick: Bauteil oder Montagepunkt wählen
+panel-parts = Bauteile
+panel-type = Signaltyp
+panel-lamps = Lampen
+panel-motions = Bewegungen
+panel-rule = Regel
+panel-rules = Regeltabelle
+panel-test = Prüfung
+command-new-type = Neuer Signaltyp
+command-add-part = Bauteil hinzufügen…
+
+## Models
+
+signal-parts-empty = Ein Signal wird aus glTF-Dateien zusammengesetzt. Beginnen Sie mit dem Mast: Die anderen hängen an seinen Knoten namens mp_….
+signal-part-add = Bauteil hinzufügen
+signal-part-on = Ein Bauteil für { $node }
+signal-browse = Aus Datei…
+signal-ground = Am Boden
+signal-carrier = Hängt an
+signal-mount = Montagepunkt
+signal-mount-here = Ein freier Montagepunkt. Ein Klick hängt ein Bauteil daran.
+signal-tags = Schlagwörter
+signal-new-tag = Weiteres Schlagwort, etwa epoch-4
+signal-lamps-empty = Eine Lampe ist ein Knoten, der nur zu sehen ist, solange sie leuchtet. Knoten namens lamp_… werden am Namen erkannt.
+signal-motions-empty = Ein Flügel oder eine Scheibe bewegt sich, solange der zugehörige Lampenname an ist. Knoten namens arm1 oder fluegel1 werden am Namen erkannt.
+signal-sighting = Aus Sicht des Triebfahrzeugführers
+field-lamp = Lampenname
+    .help = Unter diesem Namen schalten die Regeln sie.
+field-part = Bauteil
+    .help = Das Bauteil, das den Knoten hat.
+field-SignalMotion-seconds = Stellzeit
+    .help = Für den ganzen Weg; 0 heißt sofort.
+field-SignalMotion-profile = Verlauf
+    .help = Wie der Knoten ans Ziel kommt.
+field-fall_seconds = Fallzeit
+    .help = Von oben bis zum Anschlag.
+field-rebound = Rückprall
+    .help = Anteil der Geschwindigkeit nach dem Aufprall, bis 0,8.
+choice-Linear = Gleichmäßig
+choice-Semaphore = Signalflügel
+
+## Types and their rules
+
+signal-generated = Ein erzeugtes Signal
+signal-no-type = Kein Signaltyp
+signal-edit-type = Diesen Typ bearbeiten
+signal-edit-model = Modell bearbeiten
+signal-rules-empty = Die Regeln eines Signaltyps sagen, welche Lampen in welcher Lage leuchten. Wählen Sie einen, um ihn an diesem Modell zu prüfen, oder legen Sie einen neuen an.
+signal-standard = Standardregeln
+signal-standard-help = Ersetzt die Tabelle durch das, was ein solches Signal dieses Systems zeigt.
+signal-rule-add = Regel hinzufügen
+signal-rule-add-help = Für die eingestellte Lage. Die erste passende Regel gilt.
+signal-rule-empty = Ein Klick auf den Begriff einer Regel öffnet sie hier. Ein Klick auf eine Bedingung ändert sie: beliebig, ja, nein.
+signal-rule-shows = Regel { $rule } zeigt
+signal-new-lamp = Weiterer Lampenname
+signal-lamps-help = Klick: dunkel, an, blinkend. Ein * wird zur Kennziffer der Geschwindigkeit.
+signal-situation = Lage
+signal-speed = Langsamfahrt mit
+signal-speed-help = Einer abzweigenden Fahrstraße, hier und am nächsten Signal.
+signal-follow = Wieder den Regeln folgen
+signal-lamp-test = Lampenprüfung
+signal-all-on = Alle an
+signal-all-off = Alle aus
+situation-clear = Gleis frei
+    .help = Das gedeckte Gleis ist frei.
+situation-route = Fahrstraße steht
+    .help = Von diesem Signal ist eine Fahrstraße eingestellt.
+situation-diverging = Abzweigend
+    .help = Diese Fahrstraße zweigt ab.
+situation-shunting = Rangierstraße
+    .help = Diese Fahrstraße ist eine Rangierstraße.
+situation-next_stop = Nächstes: Halt
+    .help = Das nächste Signal zeigt Halt.
+situation-next_slow = Nächstes: langsam
+    .help = Das nächste Signal zeigt eine verminderte Geschwindigkeit.
+situation-short-clear = Frei
+situation-short-route = Fstr.
+situation-short-diverging = Abzw.
+situation-short-shunting = Rang.
+situation-short-next_stop = →Halt
+situation-short-next_slow = →Lgs.
+field-SignalType-system = Signalsystem
+    .help = Bestimmt das Aussehen, wenn es kein Modell gibt.
+field-SignalType-model = Modell
+    .help = Das Modell, das Signale dieses Typs bekommen.
+field-SignalType-script = Skript
+    .help = Kennung eines Lua-Skripts mit der Funktion aspect. Der Editor führt es nicht aus.
+field-show = Begriff
+field-Aspect-main = Hauptbegriff
+    .help = Der Auftrag an diesem Signal.
+field-Aspect-distant = Vorsignalbegriff
+    .help = Was es ankündigt.
+field-Aspect-shunt = Rangierbegriff
+    .help = Sh 0 oder Sh 1.
+field-Aspect-speed = Geschwindigkeit
+    .help = Ab diesem Signal (Zs 3); ohne Angabe die der Fahrstraße.
+field-Aspect-distant_speed = Angekündigt
+    .help = Ab dem nächsten Signal (Zs 3v); ohne Angabe dessen Geschwindigkeit.
+choice-MainAspect-Stop = Halt
+choice-MainAspect-Proceed = Fahrt
+choice-MainAspect-ProceedSlow = Langsamfahrt
+choice-MainAspect-Substitute = Ersatzsignal
+choice-MainAspect-DarkLight = Dunkel
+choice-DistantAspect-ExpectStop = Halt erwarten
+choice-DistantAspect-ExpectProceed = Fahrt erwarten
+choice-DistantAspect-ExpectSlow = Langsamfahrt erwarten
+choice-ShuntAspect-Stop = Sh 0
+choice-ShuntAspect-Proceed = Sh 1
+choice-HV = H/V
+choice-Main = Hauptsignal
+choice-Distant = Vorsignal
+choice-Combined = Mehrabschnittssignal
+choice-Shunting = Sperrsignal
+choice-TrackLock = Gleissperre
+
+## Findings
+
+signal-no-parts = Das Signal hat noch keine Bauteile
+signal-loose-part = Bauteil { $part } hängt an einem Knoten oder Bauteil, das fehlt
+signal-two-motions = „{ $node }“ hat mehrere Bewegungen, und nur die erste zählt
+signal-never = Regel { $rule } gilt nie: Die Regeln darüber decken alle ihre Lagen ab
+signal-no-lamp = Regel { $rule }: Das Modell hat keine Lampe „{ $lamp }“
+signal-uncovered = In manchen Lagen gilt keine Regel; das Signal ist dann dunkel und gilt als Halt
+signal-no-model = Das Signalmodell { $model } gibt es nicht

@@ -1,0 +1,1 @@
+"""The panels of the signal editor. Each only draws, and hands edits to the document."""

@@ -1,0 +1,144 @@
+"""The rule table. It can be edited while the type is the document, and only read beside a model."""
+
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from railsim.editor_ui import fields, replaced, theme, widgets
+from railsim.editor_ui.values import swapped
+from railsim.i18n import attribute, translate
+from railsim.signal_editor import rules
+from railsim.signal_editor.panels.lamp_test import aspect_text
+from railsim.sim_core.signalling import SignalType
+from railsim.sim_core.signalling.aspects import Aspect, MainAspect
+from railsim.sim_core.signalling.spec import Condition, Rule
+
+if TYPE_CHECKING:
+    from railsim.signal_editor.editor import SignalEditor
+
+# What a cell shows for a flag, and what a click makes of it.
+_CELLS = {
+    None: ("minus", theme.HOVERED, True),
+    True: ("check", theme.GOOD, False),
+    False: ("xmark", theme.ERROR, None),
+}
+
+
+def draw(editor: "SignalEditor") -> None:
+    is_own = isinstance(editor.document.value, SignalType)
+    if not is_own:
+        _draw_choice(editor)
+    if (signal_type := editor.signal_type) is None:
+        widgets.empty_state("table", translate("signal-rules-empty"))
+        return
+    kinds, columns = imgui.TableFlags_, imgui.TableColumnFlags_
+    imgui.push_style_var(imgui.StyleVar_.cell_padding, (4.0, 1.0))
+    if imgui.begin_table(
+        "rules", len(rules.FLAGS) + 3 + is_own, kinds.row_bg | kinds.borders_inner_v
+    ):
+        titles = ["", *(translate(f"situation-short-{flag}") for flag in rules.FLAGS)]
+        for title in titles:
+            imgui.table_setup_column(
+                title, columns.width_fixed, max(imgui.calc_text_size(title).x * 0.9, 26)
+            )
+        imgui.table_setup_column("", columns.width_stretch, 1.5)
+        imgui.table_setup_column("", columns.width_stretch, 1.0)
+        if is_own:
+            imgui.table_setup_column("", columns.width_fixed, 2 * imgui.get_frame_height())
+        imgui.table_next_row(imgui.TableRowFlags_.headers)
+        helps = [
+            "",
+            *(attribute(f"situation-{flag}", "help") or "" for flag in rules.FLAGS),
+            "",
+            "",
+        ]
+        for title, help in zip(
+            (*titles, translate("field-show"), translate("panel-lamps")), helps, strict=True
+        ):
+            imgui.table_next_column()
+            imgui.align_text_to_frame_padding()
+            with widgets.lettered(theme.SMALL_SIZE):
+                widgets.text(title, theme.MUTED, wrap=False)
+            widgets.tooltip(help)
+        for index in range(len(signal_type.rules)):
+            _draw_row(editor, signal_type, index, is_own=is_own)
+        imgui.end_table()
+    imgui.pop_style_var()
+    if is_own and widgets.button(
+        "rules.add", translate("signal-rule-add"), "plus", tip=translate("signal-rule-add-help")
+    ):
+        _add_rule(editor, signal_type)
+
+
+def _add_rule(editor: "SignalEditor", signal_type: SignalType) -> None:
+    """For the situation that is set, just above the rule that has it now."""
+    table, winner = signal_type.rules, rules.winner(signal_type, editor.situation)
+    index = len(table) if winner is None else winner
+    flags = {
+        flag: is_on
+        for flag, is_on in editor.situation._asdict().items()
+        if is_on or flag == "clear"
+    }
+    like = Rule(show=Aspect(main=MainAspect.Stop)) if winner is None else table[winner]
+    rule = replaced(like, ("when",), Condition(**flags))
+    editor.edit_list(translate("signal-rule-add"), "rules", (*table[:index], rule, *table[index:]))
+    editor.selected, editor.by_hand = ("rules", index), None
+
+
+def _draw_row(editor: "SignalEditor", signal_type: SignalType, index: int, *, is_own: bool) -> None:
+    table, rule, name = signal_type.rules, signal_type.rules[index], f"rules.{index}"
+    wins = editor.by_hand is None and rules.winner(signal_type, editor.situation) == index
+    imgui.table_next_row()
+    if wins:
+        imgui.table_set_bg_color(imgui.TableBgTarget_.row_bg1, theme.faded(theme.ACCENT, 0.16))
+    imgui.table_next_column()
+    imgui.align_text_to_frame_padding()
+    widgets.text(
+        theme.icon("caret-right") if wins else f" {index + 1}",
+        theme.ACCENT if wins else theme.FAINT,
+        wrap=False,
+    )
+    for flag in rules.FLAGS:
+        imgui.table_next_column()
+        icon, ink, following = _CELLS[getattr(rule.when, flag)]
+        with widgets.coloured(button=theme.CLEAR, text=ink):
+            is_clicked = widgets.button(f"{name}.{flag}", "", icon, width=-1)
+        if is_clicked and is_own:
+            label = translate("edit-change", what=translate(f"situation-{flag}"))
+            editor.document.set(label, ("rules", index, "when", flag), following)
+    lamps = (*rule.lamps, *(f"{one} {theme.icon('bolt')}" for one in rule.flashing))
+    for suffix, words in (("", aspect_text(rule.show)), (".lamps", ", ".join(lamps))):
+        imgui.table_next_column()
+        if widgets.item(name + suffix, words, editor.chosen("rules") == index):
+            editor.selected, editor.by_hand = ("rules", index), None
+            editor.situation = (
+                editor.situation
+                if wins
+                else rules.situation_for(signal_type, index) or editor.situation
+            )
+        widgets.tooltip(words)
+    if is_own:
+        imgui.table_next_column()
+        if widgets.icon_button(f"{name}:up", "arrow-up", translate("editor-up"), enabled=index > 0):
+            editor.edit_list(translate("editor-up"), "rules", swapped(table, index, index - 1))
+            editor.selected = "rules", index - 1
+        imgui.same_line(0, 0)
+        if widgets.icon_button(f"{name}:remove", "xmark", translate("editor-remove")):
+            editor.edit_list(
+                translate("editor-remove"), "rules", (*table[:index], *table[index + 1 :])
+            )
+            editor.selected = "", 0
+
+
+def _draw_choice(editor: "SignalEditor") -> None:
+    types = editor.workshop.mods.signal_types
+    options = {"": translate("signal-no-type")} | {key: key for key in types}
+    chosen = fields.combo("rules.type", editor.type_id, options, width=240)
+    if chosen != editor.type_id:
+        editor.type_id, editor.by_hand = chosen, None
+    imgui.same_line()
+    if widgets.button("rules.edit", translate("signal-edit-type"), "pen", enabled=chosen in types):
+        editor.shell.later(lambda: editor.shell.files.open(types.files[chosen]))
+    imgui.same_line()
+    if widgets.button("rules.new", translate("command-new-type"), "plus"):
+        editor.shell.later(editor.new_type)

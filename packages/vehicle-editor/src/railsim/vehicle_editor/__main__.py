@@ -1,0 +1,5 @@
+import sys
+
+from railsim.vehicle_editor import main
+
+sys.exit(main())
