@@ -288,7 +288,9 @@ def write(
         shown = shown and f"{shown.rstrip()}…"
     imgui.pop_font()
     corner = round(place[0] - anchor * width), round(place[1] - size / 2)
-    imgui.get_window_draw_list().add_text(font, size, corner, imgui.get_color_u32(fill, 1.0), shown)
+    # Not `get_color_u32`, which takes a colour that is under half opaque for an index, and crashes.
+    ink = theme.faded(fill, imgui.get_style().alpha)
+    imgui.get_window_draw_list().add_text(font, size, corner, ink, shown)
     return width
 
 
