@@ -12,11 +12,13 @@ from railsim.route_editor.session import Session
 from railsim.route_editor.sketch import AXES, CHOSEN, GHOST, JOINT, LOOSE, TRACK, Sketch, ink_of
 from railsim.sim_core.signalling import SignalKind
 from railsim.track_model import DeviceKind, PlatformPayload, TrackPosition
+from railsim.world_coords import Floats
 from railsim.world_render import colour
 from railsim.world_render.worksite.extents import AT_A_PLACE, OUTLINED
 
 _ENVELOPE: Final = colour("#ffe08a", 0.75)
 _MARKER: Final = colour("#ff8fd0")
+_RAILS_SEEN_WITHIN: Final = 220.0
 _MOST_OUTLINED: Final = 60
 _DETAILS_WITHIN: Final = 1.2  # m a pixel
 
@@ -28,7 +30,8 @@ def always(session: Session, sketch: Sketch) -> None:
         for points in placement.shape_of(session, Item("areas", number)):
             sketch.ribbon(points, area.width, fill)
     if len(line.envelope) > 2:
-        sketch.line(session.draped(line.envelope, closed=True), _ENVELOPE, 1.5)
+        outline, sight = session.draped(line.envelope, closed=True), 3 * session.camera.distance
+        sketch.line(_between(sketch, outline, 0.0, max(sight, 1200.0)), _ENVELOPE, 1.5)
     for neighbour in session.neighbours.values():
         sketch.line(neighbour.points, GHOST, 2.0)
         for name, pose in neighbour.ends:
@@ -44,12 +47,18 @@ def always(session: Session, sketch: Sketch) -> None:
 
 def track_lines(session: Session, sketch: Sketch) -> None:
     """From high up the rails vanish, and this keeps the alignment readable."""
-    sketch.line(session.track.points, TRACK, 1.5)
+    sketch.line(_between(sketch, session.track.points, _RAILS_SEEN_WITHIN, np.inf), TRACK, 1.5)
+
+
+def _between(sketch: Sketch, points: Floats, nearest: float, farthest: float) -> Floats:
+    """The line, broken where it is not so far from the camera."""
+    distances = np.linalg.norm(points - sketch.pointer.camera.position, axis=1, keepdims=True)
+    return np.where((distances > nearest) & (distances < farthest), points, np.nan)
 
 
 def track(session: Session, sketch: Sketch) -> None:
     lines = session.track
-    track_lines(session, sketch)
+    sketch.line(lines.points, TRACK, 1.5)
     sketch.squares(lines.node_points[lines.node_legs > 1], JOINT, 3)
     sketch.squares(lines.node_points[lines.node_legs == 1], LOOSE, 4.5)
     if (item := session.selected) and item.items == "edges" and session.worksite.has_track:
@@ -81,7 +90,7 @@ def equipment(session: Session, sketch: Sketch) -> None:
         frame = session.track_frame(
             TrackPosition(device.edge, device.s, device.facing.direction or 1)
         )
-        sketch.arrow(points[number], -frame[:3, 2], fill, 20)
+        sketch.arrow(points[number], -frame[:3, 2], fill, 26)
         sketch.dots(points[number], fill, 4)
         sketch.label(points[number], signal.designation if signal else "?")
     for number, device in enumerate(devices):

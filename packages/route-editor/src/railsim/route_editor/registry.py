@@ -100,7 +100,7 @@ CATEGORIES = [
             Section("scenarios", "clapperboard", operations.draw_scenarios),
             Section("trial", "play", operations.draw_trial),
         ],
-        [train.sketch_service, markings.equipment],
+        [train.sketch_stops, markings.equipment, train.sketch_service],
     ),
     Category(
         "module",

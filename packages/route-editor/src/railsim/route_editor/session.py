@@ -1,7 +1,7 @@
 """The open line with all that tools work on. It needs no window."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from railsim.world_coords import Floats, to_ecef, to_geodetic
 from railsim.world_render import Quality, Worksite
 
 _RAILWAY = ("nodes", "edges", "devices", "areas", "sections", "signals", "routes")
+_PARTS_KEPT = 1024
 _DRAPE_STEP, _MOST_DRAPED = 12.0, 400
 
 
@@ -31,6 +32,7 @@ class TrackLines:
 
     def __init__(self, site: Site, has_track: bool) -> None:
         self.site = site
+        self.part = lru_cache(_PARTS_KEPT)(self._part)
         rows = [np.full((1, 5), np.nan)]
         for edge in range(len(site.lengths) * has_track):
             line = site.centre_line(edge)
@@ -45,6 +47,11 @@ class TrackLines:
         self.node_legs: NDArray[np.intp] = np.array([len(node.ends) for _, node in nodes], np.intp)
         places = [site.centre_line(edge)[-1 if at_end else 0] for edge, at_end in self.node_ends]
         self.node_points: Floats = np.array(places).reshape(-1, 3)
+
+    def _part(self, edge: int, start: float, end: float) -> Floats:
+        start, end = np.clip((start, end), 0.0, self.site.lengths[edge])
+        s = np.linspace(start, end, min(int(abs(end - start) / 6), 600) + 2)
+        return self.site.frames(edge, s)[:, :3, 3]
 
     @cached_property
     def devices(self) -> Floats:
@@ -215,9 +222,7 @@ class Session:
         return self.site.frame_at(position._replace(s=s))
 
     def track_points(self, edge: int, start: float = 0.0, end: float = np.inf) -> Floats:
-        start, end = np.clip((start, end), 0.0, self.site.lengths[edge])
-        s = np.linspace(start, end, min(int(abs(end - start) / 6), 600) + 2)
-        return self.site.frames(edge, s)[:, :3, 3]
+        return self.track.part(edge, start, end)
 
     def laid_points(self, edge: Edge) -> Floats:
         """Of track that is not part of the line."""

@@ -139,12 +139,12 @@ class Drawer:
                 "drawer.reset", translate("route-reset-filters"), width=180
             ):
                 self._filters = Filters()
+        columns = max(round((widgets.room() + _GAP) / (_PICTURE + _GAP)), 1)
+        side = max((widgets.room() + _GAP) // columns - _GAP, 16)
         for index, offer in enumerate(shown):
-            if index:
+            if index % columns:
                 imgui.same_line(0, _GAP)
-                if widgets.room() < _PICTURE:
-                    imgui.new_line()
-            if imgui.invisible_button(offer.key, (_PICTURE, _PICTURE + _CAPTION)):
+            if imgui.invisible_button(offer.key, (side, side + _CAPTION)):
                 arm(self._editor.bench, offer)
                 self.is_open = False
             widgets.mark(f"offer.{offer.key}")
@@ -155,7 +155,7 @@ class Drawer:
     def _draw_card(self, offer: Offer) -> None:
         assert self._previews
         (left, top, right, bottom), drawing = widgets.last_place(), imgui.get_window_draw_list()
-        is_hovered, picture = imgui.is_item_hovered(), ((left, top), (right, top + _PICTURE))
+        is_hovered, picture = imgui.is_item_hovered(), ((left, top), (right, bottom - _CAPTION))
         drawing.add_rect_filled(
             (left, top), (right, bottom), theme.HOVERED if is_hovered else theme.RAISED, 6
         )
@@ -173,7 +173,7 @@ class Drawer:
                 corners,
             )
         else:
-            middle = (left + right) / 2, top + _PICTURE / 2
+            middle = (left + right) / 2, (top + bottom - _CAPTION) / 2
             widgets.write(
                 middle,
                 theme.icon(SHELVES[offer.shelf]),
@@ -182,10 +182,10 @@ class Drawer:
                 anchor=0.5,
             )
         widgets.write(
-            (left + 6, bottom - 27), offer.name, size=theme.SMALL_SIZE, widest=_PICTURE - 10
+            (left + 6, bottom - 27), offer.name, size=theme.SMALL_SIZE, widest=right - left - 10
         )
         widgets.write(
-            (left + 6, bottom - 11), offer.mod, theme.FAINT, size=12, widest=_PICTURE - 10
+            (left + 6, bottom - 11), offer.mod, theme.FAINT, size=12, widest=right - left - 10
         )
         if is_hovered:
             drawing.add_rect((left, top), (right, bottom), theme.ACCENT, 6, thickness=2.0)

@@ -1,5 +1,7 @@
 """A passing loop with both its turnouts."""
 
+import numpy as np
+
 from railsim.content import editing
 from railsim.content.editing import Item
 from railsim.i18n import translate
@@ -38,6 +40,8 @@ class Loop(TrackTool):
             loop = editing.laid_alone(editing.plan_loop(line, *figures), line.geoid_offset)
             self.readout = translate("route-usable-length", length=round(loop.length))
             self.show(loop)
+            toes = [self.session.track_frame(each)[None, :3, 3] for each in self.marks]
+            self.preview = [np.concatenate([toes[0], *self.preview, toes[1]])]
             if pointer.is_clicked:
                 laid = editing.passing_loop(line, *figures)
                 self.session.edit("route-tool-loop", laid, [Item("edges", len(line.edges))])

@@ -20,6 +20,13 @@ def set_services(session: Session, label: str, services: list[Service]) -> None:
     session.catch_up()
 
 
+def sketch_stops(session: Session, sketch: Sketch) -> None:
+    """Of the chosen train. It comes before other labels, which give way."""
+    for stop in () if session.service is None else session.plans.services[session.service].stops:
+        if (point := placement.stop_point(session, stop)) is not None:
+            sketch.label(point, f"{stop.name}  {spell_time(stop.departure)}", CHOSEN)
+
+
 def sketch_service(session: Session, sketch: Sketch) -> None:
     """The way and the stops of the chosen train."""
     if session.service is None or not session.worksite.has_track:
@@ -30,7 +37,6 @@ def sketch_service(session: Session, sketch: Sketch) -> None:
     for stop in service.stops:
         if (point := placement.stop_point(session, stop)) is not None:
             sketch.dots(point, CHOSEN, 6)
-            sketch.label(point, f"{stop.name}  {spell_time(stop.departure)}", CHOSEN)
 
 
 class AddTrain(Tool):
