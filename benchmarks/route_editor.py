@@ -106,7 +106,7 @@ def main() -> int:
             complete = time.process_time() - began
             print(f"{file.stat().st_size / 1e6:.1f} MB, {len(session.line.trees):,} trees")
             print(
-                f"opening {opening:.1f} s, with all tiles {complete:.1f} s (target {OPENING_TARGET_S:g})"
+                f"opening {opening:.1f} s, all tiles {complete:.1f} s (target {OPENING_TARGET_S:g})"
             )
             lengths = session.site.lengths
             places = np.flatnonzero(lengths > 600)[:: int((lengths > 600).sum()) // ROUNDS][:ROUNDS]
@@ -124,6 +124,8 @@ def main() -> int:
                     f"{name}: marked in {marked:.0f} ms, its tile in {first:.0f} ms "
                     f"(target {EDIT_TARGET_MS:g}), all {tiles:g} tiles in {last:.0f} ms"
                 )
+            session.delete([editing.Item("trees", number) for number in range(0, TREES, 100)])
+            look(session, wait=True)
             began = time.process_time()
             user.shell.files.save()
             saving = time.process_time() - began

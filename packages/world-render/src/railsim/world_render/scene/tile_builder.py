@@ -129,10 +129,11 @@ class TileBuilder:
         for fixture in chain(fixtures, structures.fixtures(land, edges)):
             self._contents[key_of(fixture[0])].fixtures.append(fixture)
 
-    def build(self, key: Key) -> Tile:
+    def build(self, key: Key, ground_shape: HeightTile | None = None) -> Tile:
+        """`ground_shape` saves working out again what is known."""
         around, contents = self._surroundings, self._contents.get(key, _Contents())
         heights, plot, trees = (
-            HeightTile(self._land, key),
+            ground_shape or HeightTile(self._land, key),
             around.plot(key),
             around.trees_about(key),
         )

@@ -87,7 +87,8 @@ def fixtures(site: Site, edges: Collection[int] | None = None) -> Iterator[Fixtu
             limit = network.edges[device.edge].piece_at(device.s + position.direction).speed_limit
             make = partial(_speed_board, round(limit * 3.6) // 10)
             yield fixture(beside(site, position, device.lateral_offset), make)
-    for platform in Platforms(site):
+    has_any = any(d.kind == DeviceKind.Platform and d.edge in edges for d in network.devices)
+    for platform in Platforms(site) if has_any else ():
         if network.devices[platform.index].edge in edges:
             yield platform.origin, partial(_platform, platform)
     for node in network.nodes:

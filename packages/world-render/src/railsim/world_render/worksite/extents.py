@@ -36,13 +36,14 @@ class Extents:
     """A box is a row of the least X and Z, then the greatest, in the site's frame.
 
     Spec values are immutable, so an item that is the same object as `before` lies where it did.
-    `changed` has the boxes of what came or went since then, by list.
+    `changed` has the boxes of what came or went since then, and `added` what came, by list.
     """
 
     def __init__(self, land: Land, line: LineSpec, before: "Extents | None" = None) -> None:
         self._land, self._line = land, line
         self._lists: dict[str, _Listed] = {}
         self.changed: dict[str, Floats] = {}
+        self.added: dict[str, list[Any]] = {}
         for key in (*AT_A_PLACE, *OUTLINED, *BESIDE_THE_TRACK):
             old = before._lists[key] if before else _NOTHING
             has_track_moved = before is not None and before._line.edges is not line.edges
@@ -78,7 +79,8 @@ class Extents:
         boxes = np.empty((len(items), 4))
         boxes[rows >= 0] = old.boxes[rows[rows >= 0]]
         missing = np.flatnonzero((rows < 0) | anew)
-        measured = self._measured(key, [items[n] for n in missing.tolist()])
+        self.added[key] = [items[n] for n in missing.tolist()]
+        measured = self._measured(key, self.added[key])
         # What is measured again because the track changed has mostly not moved.
         with np.errstate(invalid="ignore"):
             has_moved = (rows[missing] < 0) | (np.abs(measured - boxes[missing]).max(axis=1) > 0.01)

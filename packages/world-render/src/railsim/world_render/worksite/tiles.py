@@ -14,7 +14,7 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.tile import Tile
-from railsim.world_render.worksite.stage import Stage
+from railsim.world_render.worksite.stage import Stage, reached
 
 _MOST_ORDERED = 8
 _TOUCHED, _MISSING, _SHIFTED = range(3)
@@ -28,7 +28,7 @@ class Source:
         self.object_ids: list[str] = []
 
     def build(self, key: Key) -> Tile:
-        return self.stage.build(key)
+        return self.stage.build(key, self.flora)
 
 
 class RenewedScenery(Scenery):
@@ -55,17 +55,9 @@ class RenewedScenery(Scenery):
     def renew(self, touched: Floats, shifted: Floats) -> None:
         """The tiles that reach into these boxes are built anew."""
         keys = [*self._shown, *self._ordered]
-        lows = np.array(keys).reshape(-1, 2) * TILE_SIZE
         for boxes, urgency in ((shifted, _SHIFTED), (touched, _TOUCHED)):
-            if not keys or not len(boxes):
-                continue
-            is_near = (boxes[:, 2:] >= lows.min(axis=0)) & (
-                boxes[:, :2] <= lows.max(axis=0) + TILE_SIZE
-            )
-            near = boxes[is_near.all(axis=1)]
-            for key, low in zip(keys, lows, strict=True):
-                if ((near[:, 2:] >= low) & (near[:, :2] <= low + TILE_SIZE)).all(axis=1).any():
-                    self._outdated[key] = min(urgency, self._outdated.get(key, urgency))
+            for key in reached(keys, boxes):
+                self._outdated[key] = min(urgency, self._outdated.get(key, urgency))
         # One that is being built may be of the old state, and those that wait must make way.
         for key, future in list(self._ordered.items()):
             if future.cancel() or key in self._outdated:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace as with_fields
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from msgspec.structs import replace
@@ -32,10 +32,9 @@ from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.turbines import Turbines
 from railsim.world_render.worksite.extents import Extents
-from railsim.world_render.worksite.stage import Stage, drawable
+from railsim.world_render.worksite.stage import EVERYWHERE, Stage, drawable
 from railsim.world_render.worksite.tiles import RenewedScenery, Source
 
-_EVERYWHERE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 _RAILWAY = (
     *("nodes", "edges", "areas", "devices", "signals", "routes", "sections"),
     *("electrification", "geoid_offset"),
@@ -84,7 +83,7 @@ class Worksite:
         self._elevation = line_elevation(line, mods.asset, self.library.warn)
         compiled = drawable(line, mods.track_types, mods.signal_types)
         flora = self._flora_for(line)
-        self._source = Source(Stage(*compiled, self._elevation, flora, self.library), flora)
+        self._source = Source(Stage(*compiled, self._elevation, self.library), flora)
         self.scenery = RenewedScenery(self._source, quality.view_distance, self.library)
         self._foreground = Foreground(self.scenery, self._source, self.library, self.site.network)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="equipment")
@@ -146,23 +145,20 @@ class Worksite:
             trees=tuple(Tree(lat=0.0, lon=0.0, object=key) for key in named),
             woods=tuple(Wood(polygon=(), stand=stand) for stand in stands),
         )
-        self._stands, self._named = stands, named
+        self._stands = stands
         return Flora(objects, samples)
 
-    def _lacks_plants(self, line: LineSpec, old: LineSpec) -> bool:
-        if line.woods is not old.woods and not {each.stand for each in line.woods} <= self._stands:
-            return True
-        if line.trees is old.trees:
-            return False
-        named = {tree.object for tree in line.trees} - self._named - {*self._source.flora.ids}
-        return any(key in self._mods.objects for key in named)
+    def _lacks_plants(self, added: Mapping[str, list[Any]]) -> bool:
+        named = {tree.object for tree in added.get("trees", ())} - {*self._source.flora.ids}
+        stands = {wood.stand for wood in added.get("woods", ())}
+        return not stands <= self._stands or any(key in self._mods.objects for key in named)
 
     def show(self, line: LineSpec, *, reread_heights: bool = False) -> None:
         """Go on to another state of the line. Its tiles appear over the next frames."""
         old, before, mods = self.line, self._source.stage, self._mods
         if line is old and not reread_heights:
             return
-        self.line, flora = line, self._source.flora
+        self.line = line
         is_same_railway = all(getattr(line, key) is getattr(old, key) for key in _RAILWAY)
         if is_same_railway and before.has_track:
             compiled = with_fields(before.compiled, spec=line), True
@@ -173,25 +169,24 @@ class Worksite:
                 line_elevation(line, mods.asset, self.library.warn),
                 True,
             )
-        if has_new_plants := self._lacks_plants(line, old):
-            flora = self._flora_for(line)
-        stage = Stage(*compiled, self._elevation, flora, self.library, before)
-        self._source.stage, self._source.flora = stage, flora
-        if has_new_plants:
+        self._source.stage = stage = Stage(*compiled, self._elevation, self.library, before)
+        if self._lacks_plants(stage.extents.added):
             # The tiles that are shown number their plants in the old way.
             self.scenery.close()
+            self._source.flora = self._flora_for(line)
             self.scenery = RenewedScenery(self._source, self._quality.view_distance, self.library)
             self._foreground = Foreground(
                 self.scenery, self._source, self.library, self.site.network
             )
-        self.scenery.renew(_EVERYWHERE if reread_heights else stage.touched, stage.shifted)
+        self.scenery.renew(EVERYWHERE if reread_heights else stage.touched, stage.shifted)
         self._is_equipment_due |= any(getattr(line, k) is not getattr(old, k) for k in _EQUIPMENT)
         self._is_equipment_due |= reread_heights
 
     @property
     def is_complete(self) -> bool:
         """Whether the picture shows the line as it is now, with nothing missing."""
-        return not (self.scenery.tiles_missing or self._is_equipment_due or self._next_equipment)
+        is_due = self._source.stage.is_hasty or self._is_equipment_due or self._next_equipment
+        return not (is_due or self.scenery.tiles_missing)
 
     def _renew_equipment(self, *, wait: bool) -> None:
         if self._next_equipment and (wait or self._next_equipment.done()):
@@ -213,6 +208,9 @@ class Worksite:
     ) -> Frame:
         """What the camera sees. With `wait`, no tile is missing or outdated."""
         self.scenery.advance(camera.position)
+        if self._source.stage.is_hasty and (wait or not self.scenery.tiles_touched):
+            self._source.stage = stage = self._source.stage.settled()
+            self.scenery.renew(stage.touched, stage.shifted)
         while wait and self.scenery.tiles_missing:
             self.scenery.wait_for_one(camera.position)
         self._renew_equipment(wait=wait)
