@@ -8,6 +8,7 @@ from railsim.ai_driver import compile_drivers, drivers_are_compiled
 from railsim.jit import compile_progress
 from railsim.sim_core import compile_core, core_is_compiled
 from railsim.sound import compile_mixer, mixer_is_compiled
+from railsim.world_render.scene.posing import compile_posing, posing_is_compiled
 
 _CHILD = f"from {__name__} import report_and_compile; report_and_compile()"
 
@@ -17,6 +18,7 @@ def load_kernels() -> None:
     compile_core()
     compile_drivers()
     compile_mixer()
+    compile_posing()
 
 
 def report_and_compile() -> None:
@@ -31,7 +33,8 @@ class Compiler:
         self.share = 0.0
         self._child: subprocess.Popen[bytes] | None = None
         self._listener = threading.Thread(target=self._listen, name="compiler")
-        if not (core_is_compiled() and drivers_are_compiled() and mixer_is_compiled()):
+        checks = core_is_compiled, drivers_are_compiled, mixer_is_compiled, posing_is_compiled
+        if not all(is_compiled() for is_compiled in checks):
             # If the child fails, `load_kernels` meets the same error, and shows it.
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-c", _CHILD],

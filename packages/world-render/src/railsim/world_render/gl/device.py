@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import time
 from dataclasses import dataclass
 from importlib.resources import files
@@ -17,6 +18,9 @@ _PACKAGE = files("railsim.world_render")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _SRGB8_ALPHA8 = 0x8C43
 _Texture = TypeVar("_Texture", moderngl.Texture, moderngl.TextureArray)
+
+# Writing bytes to a uniform takes a third of the time of setting its `value`.
+pack_vector, pack_integer = struct.Struct("3f").pack, struct.Struct("i").pack
 
 UNITS = {
     name: unit

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from railsim.content.gltf import Texture
 from railsim.content.terrain.grid import TILE_SIZE, square_grid
 from railsim.content.terrain.tiles import tile_triangles
-from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.gl.device import UNITS, Device, pack_vector
 from railsim.world_render.scene.crops import crop_table
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Level
@@ -133,7 +133,7 @@ class _GroundDraw:
         self._parcels.use(UNITS["parcels"])
         self._cover.use(UNITS["cover"])
         self._set_centre(self._centre)
-        self._offset.value = offset
+        self._offset.write(pack_vector(*offset))
         if squares is None:
             self._device.triangles(self._array, self._count)
             return
@@ -187,7 +187,7 @@ class PiecePass:
             arrays[program.glo] = vertex_array(
                 self._device, program, _LAYOUTS[piece.layer], geometry.vertices, geometry.triangles
             )
-        program["offset"].value = draw.offset
+        program["offset"].write(pack_vector(*draw.offset))
         self._device.triangles(arrays[program.glo], len(geometry.triangles))
 
 

@@ -1,6 +1,7 @@
 """The pass that draws meshes: vehicles, people, signals, sleepers and a tile's structures."""
 
 import logging
+import struct
 from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,7 +43,7 @@ class ModelPass:
         self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
         self._black = device.context.texture((1, 1), 4, bytes(4))
         self._poses: moderngl.Texture | None = None
-        self._batches: list[tuple[ModelDraw, Batch, tuple[int, int]]] = []
+        self._batches: list[tuple[ModelDraw, Batch, bytes]] = []
 
     def prepare(self, frame: Frame) -> None:
         """Send every pose of the frame in one upload."""
@@ -50,7 +51,8 @@ class ModelPass:
         first = 0
         for draw in frame.models:
             copies, slots = draw.poses.shape[:2]
-            self._batches += [(draw, batch, (first, slots)) for batch in draw.batches]
+            place = struct.pack("2i", first, slots)
+            self._batches += [(draw, batch, place) for batch in draw.batches]
             first += copies * slots
         rows = first // _SLOTS_A_ROW + 1
         poses = [draw.poses.reshape(-1, 16) for draw in frame.models]
@@ -86,8 +88,8 @@ class ModelPass:
                         self._map(texture, is_colour=name in _MAPS[::2]).use(UNITS[name])
                 self._draw(self._program(draw.mesh, *defines), draw, batch, slots)
 
-    def _draw(self, program: Any, draw: ModelDraw, batch: Batch, slots: tuple[int, int]) -> None:
-        program["slots"].value = slots
+    def _draw(self, program: Any, draw: ModelDraw, batch: Batch, slots: bytes) -> None:
+        program["slots"].write(slots)
         array, copies = self._array(draw.mesh, program), len(draw.poses)
         self._device.triangles(array, batch.count_of_triangles, first=batch.first, copies=copies)
 

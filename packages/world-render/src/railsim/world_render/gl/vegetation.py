@@ -8,12 +8,12 @@ import moderngl
 import numpy as np
 
 from railsim.content.terrain import TILE_SIZE
-from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.gl.device import UNITS, Device, pack_integer, pack_vector
 from railsim.world_render.gl.landscape import Pictures, use_maps, vertex_array
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.mesh import Geometry
 from railsim.world_render.scene.quality import Level
-from railsim.world_render.scene.tile import PlantModel, PlantPart, Tile, Vegetation
+from railsim.world_render.scene.tile import Offset, PlantModel, PlantPart, Tile, Vegetation
 
 _LAYOUT = ("position 3", "normal 3", "uv 2", "colour 3", "cutoff 1")
 _CELL, _LARGEST_ATLAS = 256, 4096
@@ -37,12 +37,15 @@ class _Cards:
         corners = 4 * np.arange(_CARDS_A_DRAW)[:, None] + [0, 1, 2, 2, 1, 3]
         indices = device.context.buffer(corners.astype(np.uint32))
         self._array = device.context.vertex_array(program, [], indices)
-        self._first = 0
+        self._first, self._offset = 0, program["offset"]
 
-    def draw(self, count: int) -> None:
+    def draw(self, count: int, offset: Offset) -> None:
+        self._offset.write(pack_vector(*offset))
+        if 0 < count <= _CARDS_A_DRAW and not self._first:
+            self._device.triangles(self._array, 2 * count)
+            return
         for first in range(0, count, _CARDS_A_DRAW):
-            if first != self._first:
-                self.program["first_card"].value = self._first = first
+            self.program["first_card"].value = self._first = first
             self._device.triangles(self._array, 2 * min(count - first, _CARDS_A_DRAW))
 
 
@@ -52,7 +55,7 @@ class PlantPass:
         self._portrait: Any = device.program("plant", "plant", "PORTRAIT")
         self._shadows = _Cards(device, device.program("plant_card", "plant_card", "SHADOW"))
         self._programs: dict[str, tuple[Any, _Cards]] = {}
-        self._arrays: WeakKeyDictionary[Geometry, dict[int, Any]] = WeakKeyDictionary()
+        self._arrays: WeakKeyDictionary[Geometry, dict[Any, Any]] = WeakKeyDictionary()
         self._portrayed: tuple[PlantModel, ...] = ()
         self._atlases: list[moderngl.Texture] = []
 
@@ -88,13 +91,14 @@ class PlantPass:
 
     def _draw_parts(self, program: Any, parts: tuple[PlantPart, ...], copies: int) -> None:
         for geometry, texture in parts:
-            arrays = self._arrays.setdefault(geometry, {})
-            if program.glo not in arrays:
-                arrays[program.glo] = vertex_array(
+            if (arrays := self._arrays.get(geometry)) is None:
+                arrays = self._arrays[geometry] = {}
+            if program not in arrays:
+                arrays[program] = vertex_array(
                     self._device, program, _LAYOUT, geometry.vertices, geometry.triangles
                 )
             self._pictures.of(texture).use(UNITS["colour_map"])
-            self._device.triangles(arrays[program.glo], len(geometry.triangles), copies=copies)
+            self._device.triangles(arrays[program], len(geometry.triangles), copies=copies)
 
     def draw_shadows(self, frame: Frame, light_projection: bytes, reach: float) -> None:
         """Every plant casts the shadow of its impostor."""
@@ -131,7 +135,7 @@ class PlantPass:
         for parts, first, count in vegetation.batches:
             if variant == "TWIGS":
                 parts = tuple(part for part in parts if part.is_blended)
-            first_plant.value = first
+            first_plant.write(pack_integer(first))
             self._draw_parts(program, parts, count)
 
     def _draw_impostors(self, frame: Frame, vegetation: Vegetation, variant: str) -> None:
@@ -143,17 +147,16 @@ class PlantPass:
             (-frame.camera.axes[:, 2]).tolist(),
         )
         for draw in frame.tiles[:: -1 if variant == "TWIGS" else 1]:
-            if draw.in_view:
+            if draw.in_view and draw.tile.plant_count and draw.distance < vegetation.reach:
                 # From near to far, a wood's front hides the rest before that is shaded.
                 tile, (along_x, along_z) = draw.tile, draw.tile.plant_order
                 is_backwards = (along_x * east + along_z * south < 0) != (variant == "TWIGS")
-                last_first.value = max(tile.plant_count - 1, 0) * is_backwards
+                last_first.write(pack_integer((tile.plant_count - 1) * is_backwards))
                 self._draw_cards(cards, draw.tile, draw.offset)
 
-    def _draw_cards(self, cards: _Cards, tile: Tile, offset: tuple[float, ...]) -> None:
+    def _draw_cards(self, cards: _Cards, tile: Tile, offset: Offset) -> None:
         self._device.uploads.whole(tile.plants).use(UNITS["plants"])
-        cards.program["offset"].value = offset
-        cards.draw(tile.plant_count)
+        cards.draw(tile.plant_count, offset)
 
 
 class HerbPass:
@@ -178,9 +181,8 @@ class HerbPass:
                 if columns > 0 and rows > 0:
                     use_maps(self._device, program, tile)
                     self._device.uploads.whole(tile.heights).use(UNITS["heights"])
-                    program["offset"].value = offset
                     program["window"].value = first_x, first_z, columns, rows
-                    self._cards.draw(columns * rows)
+                    self._cards.draw(columns * rows, offset)
 
 
 def _cells(middle: float, reach: float, spacing: float, heading: float) -> tuple[int, int]:

@@ -82,7 +82,7 @@ class Desk:
     def __init__(self, sources: Sequence[str]) -> None:
         self.unoccupied = np.array([0.0 if s.startswith(_CAB_ONLY) else np.nan for s in sources])
         """Lamps, lights and figures are dark, and all else is as modelled."""
-        self._column = column = {source: number for number, source in enumerate(sources)}
+        self.column = column = {source: number for number, source in enumerate(sources)}
         self._blank = np.array([0.0 if s.startswith("digit:") else np.nan for s in sources])
         self._readers = [(column[name], read) for name, read in _READERS.items() if name in column]
         travels = {
@@ -107,8 +107,8 @@ class Desk:
         named = self._indicators(train, vehicle, time) if self._has_indicators else {}
         named["wiper"] = wiper_sweep(cab.wipers, time)
         for source, value in named.items():
-            if source in self._column:
-                values[self._column[source]] = value
+            if source in self.column:
+                values[self.column[source]] = value
         for column, read in self._readers:
             values[column] = read(train, vehicle)
         return values

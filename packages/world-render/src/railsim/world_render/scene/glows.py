@@ -9,6 +9,7 @@ from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import Z, unit
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.mesh import POSITION, Placed, packed
+from railsim.world_render.scene.posing import find_glows
 
 # Anything larger is a lit sign, which must stay readable, and anything smaller one of its dots.
 _LENS_RADII = (0.022, 0.19)
@@ -16,25 +17,15 @@ _LENS_RADII = (0.022, 0.19)
 
 class Lenses:
     def __init__(self, parts: Sequence[Placed]) -> None:
-        rows = np.array([row for part in parts for row in _lenses_of(part)]).reshape(-1, 11)
-        self._slots = rows[:, 0].astype(np.intp)
-        self._centres = np.pad(rows[:, 1:4], ((0, 0), (0, 1)), constant_values=1.0)[..., None]
-        self._axes = rows[:, 4:7, None]
-        self._radii = rows[:, 7]
-        self._colours = rows[:, 8:]
+        rows = [row for part in parts for row in _lenses_of(part)]
+        self._lenses = np.array(rows, np.float64).reshape(-1, 11)
 
     def shine(self, frame: Frame, poses: NDArray[np.float32]) -> None:
         """Add a glow for each lit lens that faces the camera."""
-        copies, lenses = np.nonzero(poses[:, self._slots, 3, 0] > 0.01)
-        if not len(lenses):
-            return
-        matrices = poses[copies, self._slots[lenses]]
-        positions = (matrices[:, :3] @ self._centres[lenses])[..., 0]
-        axes = (matrices[:, :3, :3] @ self._axes[lenses])[..., 0]
-        facing = np.maximum(-(axes * unit(positions)).sum(axis=1), 0.0)
-        colours = self._colours[lenses] * (matrices[:, 3, 0] * facing**3)[:, None]
-        rows = np.concatenate([positions, self._radii[lenses, None], colours], axis=1)
-        frame.glows.append(rows[facing > 0].astype(np.float32))
+        if len(self._lenses):
+            glows = np.empty((len(poses) * len(self._lenses), 7), np.float32)
+            if count := find_glows(self._lenses, poses, glows):
+                frame.glows.append(glows[:count])
 
 
 def _lenses_of(part: Placed) -> Iterator[list[float]]:

@@ -15,7 +15,12 @@ from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.flora import BROADLEAF, Flora
 from railsim.world_render.scene.library import Library, read_model
 from railsim.world_render.scene.mesh import Geometry
-from railsim.world_render.scene.objects import level_limits, may_be_seen, seasonal_model
+from railsim.world_render.scene.objects import (
+    GATHER_STEP,
+    level_limits,
+    may_be_seen,
+    seasonal_model,
+)
 from railsim.world_render.scene.rig import levels_of
 from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import PlantModel, PlantPart, Tile, Vegetation, as_picture
@@ -133,6 +138,5 @@ class Plants:
             (self._models[code % len(self._models)].levels[code // len(self._models)], first, count)
             for code, first, count in zip(*(each.tolist() for each in firsts), strict=True)
         ]
-        return Vegetation(
-            self._models, self._kinds, camera.position, as_picture(near[rows[order]]), batches
-        )
+        picture, reach = as_picture(near[rows[order]]), float(self._table[:, 3].max()) + GATHER_STEP
+        return Vegetation(self._models, self._kinds, camera.position, picture, batches, reach)

@@ -25,6 +25,7 @@ from railsim.world_render.modelling.shape import cross_matrix
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.glows import Lenses
 from railsim.world_render.scene.mesh import Mesh, Placed
+from railsim.world_render.scene.posing import pose_slots
 
 NIGHT = "night"
 """The source that shows the nodes named `…_NIGHT`."""
@@ -69,39 +70,32 @@ class Rig:
         self._hides = np.array([isinstance(one.motion, Visibility) for one in bound], bool)
         self._glows = np.array([isinstance(one.motion, Emissive) for one in bound], bool)
         self._radians = np.zeros(len(bound))
-        self._terms = np.zeros((len(bound), 4, 16))
+        self._terms = np.zeros((len(bound), 3, 4, 4))
         for index, binding in enumerate(bound):
             rest = rests[binding.node]
             self._radians[index], terms = _motion_terms(binding.motion)
-            self._terms[index, 0] = np.eye(4).ravel()
-            self._terms[index, 1:] = (rest @ terms @ np.linalg.pinv(rest)).reshape(3, 16)
-        depths = np.zeros(len(parents), np.intp)
-        for slot in range(1, len(parents)):
-            depths[slot] = depths[parents[slot]] + 1
-        generations = (np.flatnonzero(depths == depth) for depth in range(1, depths.max() + 1))
-        self._generations = [(slots, np.array(parents)[slots]) for slots in generations]
+            self._terms[index] = rest @ terms @ np.linalg.pinv(rest)
+        self._parents = np.array(parents, np.intp)
 
     def poses(self, bodies: Floats, values: Floats) -> NDArray[np.float32]:
         """`ModelDraw.poses` for `(copies, 4, 4)` bodies and `(copies, sources)` values.
 
         A value of NaN leaves its nodes as the model has them.
         """
-        given = values[:, self._source_of]
-        amount = np.where(np.isnan(given), 0.0, given)
-        angle = amount * self._radians
-        factors = np.ones((*amount.shape, 4))
-        factors[..., 1], factors[..., 2], factors[..., 3] = np.sin(angle), 1 - np.cos(angle), amount
-        factors[self._hides & (given < 0.5)] = 0.0
-        moves = (factors[:, :, None] @ self._terms).reshape(*amount.shape, 4, 4)
-        poses = np.empty((len(bodies), len(self._source_of) + 1, 4, 4))
-        glow = np.ones(poses.shape[:2])
-        glow[:, 1:] = np.where(self._glows & ~np.isnan(given), amount, 1.0)
-        poses[:, 0] = bodies
-        for slots, parents in self._generations:
-            poses[:, slots] = poses[:, parents] @ moves[:, slots - 1]
-            glow[:, slots] *= glow[:, parents]
-        poses[:, :, 3, 0] = glow * poses[:, :, 3, 3]
-        return poses.astype(np.float32)
+        poses = np.empty((len(bodies), len(self._parents), 4, 4), np.float32)
+        # Whatever the caller has, the kernel gets one layout, so that it is compiled once.
+        pose_slots(
+            np.array(bodies, np.float64, order="C"),
+            np.asarray(values, np.float64).take(self._source_of, axis=1),
+            self._parents,
+            self._terms,
+            self._radians,
+            self._hides,
+            self._glows,
+            poses,
+            np.empty((len(self._parents) + 1, 4, 4)),
+        )
+        return poses
 
     def draw(self, frame: Frame, bodies: Floats, values: Floats) -> NDArray[np.float32]:
         """Add copies to a frame, each at its level of detail, and return their `poses`.

@@ -7,12 +7,13 @@ from concurrent.futures import Future
 
 import numpy as np
 
+from railsim.content.gltf import Texture
 from railsim.content.terrain import TILE_SIZE
 from railsim.content.terrain.grid import Key
 from railsim.world_coords import Floats
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.library import Library
-from railsim.world_render.scene.tile import Piece, PieceDraw, Tile, TileDraw
+from railsim.world_render.scene.tile import Offset, Piece, PieceDraw, Tile, TileDraw
 from railsim.world_render.scene.tile_builder import key_of
 from railsim.world_render.scene.tile_worker import TileSource, TileWorker
 
@@ -124,21 +125,22 @@ class Scenery:
             if row < count:
                 frame.tiles.append(TileDraw(self.tiles[row], *draw))
             else:
-                self._draw_piece(frame, PieceDraw(self._pieces[row - count], *draw))
+                self._draw_piece(frame, self._pieces[row - count], *draw)
 
-    def _draw_piece(self, frame: Frame, draw: PieceDraw) -> None:
-        if mesh := draw.piece.mesh:
-            (x, y, z), glow = draw.offset, frame.daylight.darkness
+    def _draw_piece(
+        self, frame: Frame, piece: Piece, offset: Offset, in_view: bool, distance: float
+    ) -> None:
+        if mesh := piece.mesh:
+            (x, y, z), glow = offset, frame.daylight.darkness
             pose = np.array([1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z, glow, 0, 0, 1], np.float32)
-            is_near = draw.distance < _SHADOW_SHARE * draw.piece.reach
-            frame.models.append(
-                ModelDraw(mesh, pose.reshape(1, 1, 4, 4), None, draw.in_view, is_near)
-            )
-        elif kind := draw.piece.track_type:
+            is_near = distance < _SHADOW_SHARE * piece.reach
+            frame.models.append(ModelDraw(mesh, pose.reshape(1, 1, 4, 4), None, in_view, is_near))
+            return
+        maps: tuple[Texture | None, ...] = ()
+        if kind := piece.track_type:
             assets = kind.texture, kind.normal_map, kind.depth_map, kind.occlusion_map
-            frame.pieces.append(draw._replace(maps=tuple(map(self._library.texture, assets))))
-        else:
-            frame.pieces.append(draw)
+            maps = tuple(map(self._library.texture, assets)) if any(assets) else ()
+        frame.pieces.append(PieceDraw(piece, offset, in_view, distance, maps))
 
     def _has_moved_on(self, eye: Floats) -> bool:
         return math.dist(eye, self._planned_at) > _REPLAN_AFTER

@@ -218,3 +218,5 @@ class Vegetation:
     eye: Floats
     near: Table
     batches: list[tuple[tuple[PlantPart, ...], int, int]]
+    reach: float = np.inf
+    """No kind of plant is seen from farther away."""

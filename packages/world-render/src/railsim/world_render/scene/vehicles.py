@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from railsim.content.terrain import Site
 from railsim.sim_core import STEP, Simulation, Train, Vehicle
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
-from railsim.world_render.modelling.shape import Y, Z, rotation, unit
+from railsim.world_render.modelling.shape import Y, Z, rotation
 from railsim.world_render.scene.cab import Grip
 from railsim.world_render.scene.crowd import Seats
 from railsim.world_render.scene.desk import CONTROL
@@ -20,6 +20,7 @@ from railsim.world_render.scene.frame import Bodies, Frame, ModelDraw, WetPane
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.looks import CARGO, SCREEN, Looks, Section, looks_of
 from railsim.world_render.scene.numbers import drawn, numbers_of
+from railsim.world_render.scene.posing import stand_on_bogies
 from railsim.world_render.scene.rig import NIGHT
 from railsim.world_render.scene.windscreen import Rain
 
@@ -40,7 +41,8 @@ class Vehicles:
         self._seed = seed
         self._site, self._simulation, self._library = site, simulation, library
         self._looks: dict[int, Looks] = {}
-        self._last_body: tuple[object, Floats] = None, np.eye(4)
+        self._drawn: Rows = np.zeros(0, np.intp)
+        self._stood_for: object = None
         self._rain = Rain()
         for row in range(simulation.tables.vehicles.count):
             self.looks(row)
@@ -54,11 +56,11 @@ class Vehicles:
 
     def body(self, row: int) -> Floats:
         """From a frame in the vehicle's body, whose −Z is the train's front, to the site."""
-        # Cameras, lamps and the cab all ask for the same vehicle within a frame.
-        state = row, self._simulation.time_owed, self._arrays()[0][row].tobytes()
-        if state != self._last_body[0]:
-            self._last_body = state, self._stand(np.array([row]))[0][0]
-        return self._last_body[1].copy()
+        # Cameras ask before a frame is drawn, which will most likely show what the last one did.
+        rows = self._drawn.tolist()
+        if row not in rows or max(rows) >= self._simulation.tables.vehicles.count:
+            rows = [row]
+        return np.array(self._standing(np.array(rows))[0][rows.index(row)])
 
     def draw(
         self, frame: Frame, aspect: float, reach: float, occupied: Train | None
@@ -77,10 +79,11 @@ class Vehicles:
             distances < _ALWAYS_DRAWN
         )
         indices, owners = indices[seen], owners[seen]
-        bodies, swivels = self._stand(indices)
+        self._drawn, (bodies, swivels) = indices, map(np.copy, self._standing(indices))
         turned = vehicles["reversed"][indices]
-        bodies[turned] @= _HALF_TURN
-        swivels[:, turned] = swivels[::-1, turned]
+        if turned.any():
+            bodies[turned] @= _HALF_TURN
+            swivels[:, turned] = swivels[::-1, turned]
         kinds = vehicles["kind"][indices]
         frame.bodies = Bodies(indices, bodies, np.empty(len(indices)))
         eyes = np.einsum("ni,nij->nj", frame.camera.position - bodies[:, :3, 3], bodies[:, :3, :3])
@@ -89,8 +92,10 @@ class Vehicles:
         for kind in set(kinds.tolist()):
             alike, looks = np.flatnonzero(kinds == kind), self._looks[kind]
             frame.bodies.lengths[alike] = looks.spec.length
-            follow = partial(self._values, frame, indices[alike], owners[alike], swivels[:, alike])
-            poses = looks.outside.rig.draw(frame, bodies[alike], follow(looks.outside, occupied))
+            follow = self._follower(
+                frame, indices[alike], owners[alike], swivels[:, alike], occupied
+            )
+            poses = looks.outside.rig.draw(frame, bodies[alike], follow(looks.outside))
             # Passengers sit in the inside, if there is one, and show with it.
             peopled = alike[:0] if looks.has_an_inside else alike
             for copy in np.flatnonzero(ranges[alike] < _NUMBER_REACH + looks.spec.length).tolist():
@@ -99,7 +104,7 @@ class Vehicles:
                 driven = occupied if row == cab_row else None
                 sections = [(looks.outside, poses[copy])]
                 if room := _room_around(looks, eye, is_driven=bool(driven)):
-                    pose = room.rig.draw_room(frame, bodies[one], follow(room, occupied)[copy])
+                    pose = room.rig.draw_room(frame, bodies[one], follow(room)[copy])
                     _light(frame, room, pose[0])
                     sections.append((room, pose))
                     if looks.has_an_inside and room is looks.inside:
@@ -147,9 +152,10 @@ class Vehicles:
     def _grips(self, train: Train, section: Section) -> list[Grip]:
         row, rig, handles = train.record.cab_vehicle, section.rig, section.handles
         body = self.body(row) @ _HALF_TURN if train.cab_vehicle.reversed else self.body(row)
-        values = self._values(
-            None, np.array([row]), np.array([train.index]), np.zeros((2, 1)), section, train
+        follow = self._follower(
+            None, np.array([row]), np.array([train.index]), np.zeros((2, 1)), train
         )
+        values = follow(section)
         nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in rig.sources])
         poses = rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
         poses[:, :, 3] = 0.0, 0.0, 0.0, 1.0
@@ -174,16 +180,15 @@ class Vehicles:
         trains = np.asarray(tables.trains.table)[: tables.trains.count]
         return np.asarray(tables.vehicles.table), trains
 
-    def _values(
+    def _follower(
         self,
         frame: Frame | None,
         indices: Rows,
         owners: Rows,
         swivels: Floats,
-        section: Section,
         occupied: Train | None,
-    ) -> Floats:
-        """What the parts of vehicles of one kind follow, a column for each source of the rig."""
+    ) -> Callable[[Section], Floats]:
+        """What the parts of vehicles of one kind follow: for a section, a column a source."""
         looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
         rows, trains = _copied(vehicles, indices), _copied(trains, owners)
         functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
@@ -197,19 +202,31 @@ class Vehicles:
         gloom = max(frame.daylight.darkness, frame.underground) if frame else 0.0
         functions[NIGHT] = lambda: bool(frame and frame.daylight.is_night)
         functions[SCREEN] = lambda: _SCREEN_AT_NIGHT**gloom
-        sources = section.rig.sources
-        values = np.tile(section.desk.unoccupied, (len(rows), 1))
-        if occupied and section.desk.is_needed and occupied.record.cab_vehicle in indices:
-            time = self._simulation.time + self._simulation.time_owed
-            values[indices == occupied.record.cab_vehicle] = section.desk.read(occupied, time)
-        for source in functions.keys() & sources:
-            values[:, sources.index(source)] = functions[source]()
-        return values
+        rows_here = indices.tolist()
+
+        def follow(section: Section) -> Floats:
+            desk = section.desk
+            values = desk.unoccupied[None].repeat(len(rows), axis=0)
+            if occupied and desk.is_needed and (row := occupied.record.cab_vehicle) in rows_here:
+                time = self._simulation.time + self._simulation.time_owed
+                values[rows_here.index(row)] = desk.read(occupied, time)
+            for source in functions.keys() & desk.column.keys():
+                values[:, desk.column[source]] = functions[source]()
+            return values
+
+        return follow
 
     @property
     def _time_from_step(self) -> float:
         """The picture lies between the last two steps, so that it never has to be taken back."""
         return self._simulation.time_owed - STEP
+
+    def _standing(self, indices: Rows) -> tuple[Floats, Floats]:
+        """As `_stand`, but not worked out again while nothing has moved."""
+        state = self._simulation.time_owed, _copied(self._arrays()[0], indices).tobytes()
+        if state != self._stood_for:
+            self._stood_for, self._stood = state, self._stand(indices)
+        return self._stood
 
     def _stand(self, indices: Rows) -> tuple[Floats, Floats]:
         """The bodies' matrices, and the degrees by which the front and rear bogies have turned."""
@@ -231,13 +248,8 @@ class Vehicles:
                 middle, offsets[row], switches
             )
         bogies = site.frames(edges, along, directions).reshape(2, len(indices), 4, 4)
-        bodies = (bogies[0] + bogies[1]) / 2
-        back = unit(bogies[1, :, :3, 3] - bogies[0, :, :3, 3])
-        up = bodies[:, :3, 1]
-        up = unit(up - back * (up * back).sum(axis=1, keepdims=True))
-        right = up[:, [1, 2, 0]] * back[:, [2, 0, 1]] - up[:, [2, 0, 1]] * back[:, [1, 2, 0]]
-        bodies[:, :3, 0], bodies[:, :3, 1], bodies[:, :3, 2] = right, up, back
-        swivels = np.degrees(np.arcsin((bogies[:, :, :3, 2] * right).sum(axis=2).clip(-1, 1)))
+        bodies, swivels = (bogies[0] + bogies[1]) / 2, np.empty((2, len(indices)))
+        stand_on_bogies(bogies, bodies, swivels)
         for row in np.flatnonzero(tilts).tolist():
             tilt = self._vehicle(int(indices[row])).tilt
             bodies[row] @= rotation(Z, np.degrees(tilt))
@@ -264,7 +276,12 @@ def _light(frame: Frame, room: Section, body: NDArray[np.float32]) -> None:
 
 def _copied(table: Rows, indices: Rows) -> Rows:
     """As plain bytes: numpy copies records field by field, which is slow."""
-    return table.view(f"V{table.itemsize}")[indices].view(table.dtype)
+    return table.view(_plain(table.itemsize))[indices].view(table.dtype)
+
+
+@cache
+def _plain(size: int) -> np.dtype[np.void]:
+    return np.dtype((np.void, size))
 
 
 def _functions(
