@@ -25,7 +25,7 @@ from railsim.world_render.modelling.shape import cross_matrix
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.glows import Lenses
 from railsim.world_render.scene.mesh import Mesh, Placed
-from railsim.world_render.scene.posing import pose_slots
+from railsim.world_render.scene.posing import compile_posing, pose_slots
 
 NIGHT = "night"
 """The source that shows the nodes named `…_NIGHT`."""
@@ -76,6 +76,7 @@ class Rig:
             self._radians[index], terms = _motion_terms(binding.motion)
             self._terms[index] = rest @ terms @ np.linalg.pinv(rest)
         self._parents = np.array(parents, np.intp)
+        compile_posing()
 
     def poses(self, bodies: Floats, values: Floats) -> NDArray[np.float32]:
         """`ModelDraw.poses` for `(copies, 4, 4)` bodies and `(copies, sources)` values.
