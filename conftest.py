@@ -1,8 +1,13 @@
 """Fixtures for the tests of every package."""
 
 import os
-from contextlib import ExitStack, closing
+import threading
+import time
+from contextlib import ExitStack, closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
@@ -76,3 +81,46 @@ def speak(monkeypatch):
     choose("en")
     yield choose
     set_language(None)
+
+
+@pytest.fixture
+def serve():
+    """Starts an HTTP server on loopback, which has an `address` and a list of its `requests`.
+
+    `answer(request)` gives the body, or status, body and headers. A body may be a list of parts,
+    among which a number is a pause in seconds.
+    """
+    servers = []
+
+    def start(answer):
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                url = urlsplit(self.path)
+                query = dict(parse_qsl(url.query, keep_blank_values=True))
+                request = SimpleNamespace(
+                    path=url.path, query=query, headers=self.headers, time=time.monotonic()
+                )
+                server.requests.append(request)
+                reply = answer(request)
+                status, body, headers = reply if isinstance(reply, tuple) else (200, reply, {})
+                with suppress(OSError):
+                    self.send_response(status)
+                    for header in headers.items():
+                        self.send_header(*header)
+                    self.end_headers()
+                    for part in body if isinstance(body, list) else [body]:
+                        self.wfile.write(part) if isinstance(part, bytes) else time.sleep(part)
+
+            def log_message(self, *_):
+                pass
+
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.address, server.requests = f"http://127.0.0.1:{server.server_port}", []
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

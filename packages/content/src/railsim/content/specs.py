@@ -51,10 +51,12 @@ def parse_ron(text: str, *, file: str = "<text>") -> Any:
     return Document(text, file).value
 
 
-def dumps(spec: Spec, *, one_line: bool = False) -> str:
-    """The RON text of a spec value, without the keys that have their default."""
-    write = writer.write_line if one_line else writer.write
-    return write(spec, shapes.shape_of(type(spec)))
+def dumps(spec: Spec, *, one_line: bool = False, complete: bool = False) -> str:
+    """The RON text of a spec value. Keys with their default are left out, unless `complete`."""
+    shape = shapes.shape_of(type(spec))
+    return (
+        writer.write_line(spec, shape) if one_line else writer.write(spec, shape, complete=complete)
+    )
 
 
 def save_spec(path: str | os.PathLike[str], spec: Spec) -> None:

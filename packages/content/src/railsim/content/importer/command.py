@@ -16,6 +16,7 @@ from railsim.content import Manifest, atomic_writer, compile_line, dumps, load_s
 from railsim.content.elevation import Elevation
 from railsim.content.elevation.options import add_elevation_options, survey_sheets_of
 from railsim.content.figures import format_of
+from railsim.content.importer.field_options import add_field_options, with_registered_fields
 from railsim.content.importer.height_tiles import height_tiles
 from railsim.content.importer.line_import import DEFAULT_SPEED_KMH, Imported, import_line
 from railsim.content.importer.plot import plot_import
@@ -42,6 +43,7 @@ def module_main(argv: Sequence[str] | None = None) -> int:
         metavar="M",
         help=f"scenery within so many metres (default {DEFAULT_CORRIDOR:g})",
     )
+    add_field_options(parser)
     return _main(parser, argv, scenery=True)
 
 
@@ -129,6 +131,8 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
             corridor=arguments.corridor,
             progress=lambda share: bar.update(int(100 * share) - bar.n),
         )
+    if scenery:
+        imported = with_registered_fields(imported, arguments)
     compile_line(imported.spec)
     if elevation and not imported.report["elevation_coverage"]:
         print(_heights_elsewhere(imported), file=sys.stderr)

@@ -1,7 +1,6 @@
 """Buildings, roads, water, woods, farmland and power lines within a corridor along the track."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -23,6 +22,7 @@ from railsim.content.importer.plane import Plane
 from railsim.content.importer.tracks import Track, value_at
 from railsim.content.importer.way_tags import number_in
 from railsim.content.standard_masts import power_line
+from railsim.fields import CropTables, furrow_direction_deg, osm_crop
 
 DEFAULT_CORRIDOR: Final = 600.0
 _CLEAR_OF_TRACK: Final = 9.0  # m
@@ -55,19 +55,6 @@ _UNPAVED: Final = (
     "grass",
     "sand",
 )
-_PLAIN_CROPS: Final = {
-    "meadow": "grassland", "grassland": "grassland", "orchard": "orchard", "vineyard": "vineyard",
-    "plant_nursery": "vegetable", "greenhouse_horticulture": "vegetable",
-}  # fmt: skip
-_TAGGED_CROPS: Final = {
-    "wheat": "winter-cereal", "barley": "winter-cereal", "rye": "winter-cereal", "maize": "maize",
-    "corn": "maize", "rape": "rapeseed", "sugar_beet": "sugar-beet", "potato": "potato",
-    "grass": "grassland",
-}  # fmt: skip
-_ARABLE_SHARES: Final = {
-    "winter-cereal": 45.0, "maize": 25.2, "rapeseed": 6.1, "grassland": 5.7, "fallow": 3.9,
-    "sugar-beet": 3.7, "potato": 3.5, "vegetable": 2.2, "summer-cereal": 1.7, "legume": 1.6,
-}  # fmt: skip
 
 
 def _xy(points: Any) -> Any:
@@ -349,13 +336,10 @@ class Surroundings:
 
     def _fields(self, areas: list[tuple[Area, BaseGeometry]]) -> Iterator[scenery.FarmField]:
         farmed: list[Polygon] = []
+        crops = CropTables()
         for area, shape in areas:
-            use = area.tags.get("landuse", area.tags.get("natural", ""))
-            if use not in (*_PLAIN_CROPS, "farmland", "farm"):
+            if (crop := osm_crop(area.tags)) is None:
                 continue
-            crop = _TAGGED_CROPS.get(
-                area.tags.get("crop", area.tags.get("produce", "")), _PLAIN_CROPS.get(use)
-            )
             for whole in self._within(shape):
                 earlier = [other for other in farmed if other.intersects(whole)]
                 free = whole.difference(shapely.union_all([self._railway, *earlier]))
@@ -369,15 +353,12 @@ class Surroundings:
                         continue
                     farmed.append(plot)
                     seed = abs(area.id) + len(farmed)
-                    drawn = random.Random(seed).choices(
-                        list(_ARABLE_SHARES), list(_ARABLE_SHARES.values())
-                    )[0]
                     yield scenery.FarmField(
                         polygon=self._ring(plot.exterior),
-                        crop=crop or drawn,
+                        crop=crop or crops.draw(seed),
                         source="OSM",
                         level="declared" if crop else "drawn",
-                        direction_deg=round(math.degrees(np.angle(_long_side(plot)[1])) % 180),
+                        direction_deg=round(furrow_direction_deg(plot)),
                         seed=seed,
                     )
 

@@ -24,9 +24,9 @@ class _Group(NamedTuple):
     line: str
 
 
-def write(value: Any, shape: shapes.Shape) -> str:
+def write(value: Any, shape: shapes.Shape, *, complete: bool = False) -> str:
     """The text of a file: a group stays on one line where it fits."""
-    return _laid_out(_piece(value, shape), "", 0, force=True) + "\n"
+    return _laid_out(_piece(value, shape, complete), "", 0, force=True) + "\n"
 
 
 def write_line(value: Any, shape: shapes.Shape) -> str:
@@ -39,27 +39,29 @@ def write_part(value: Any, shape: shapes.Shape, indent: str, taken: int) -> str:
     return _laid_out(_piece(value, shape), indent, taken)
 
 
-def _piece(value: Any, shape: shapes.Shape) -> str | _Group:
+def _piece(value: Any, shape: shapes.Shape, complete: bool = False) -> str | _Group:
     match shape:
         case shapes.Scalar(python_type, _, newtype):
             text = _scalar(value, python_type)
             return f"{newtype}({text})" if newtype else text
         case shapes.Option(inner):
-            return "None" if value is None else _wrapped("Some", _piece(value, inner))
+            return "None" if value is None else _wrapped("Some", _piece(value, inner, complete))
         case shapes.ListOf(item):
-            return _group("[", [("", _piece(part, item)) for part in value], "]")
+            return _group("[", [("", _piece(part, item, complete)) for part in value], "]")
         case shapes.TupleOf(items):
             pairs = zip(value, items, strict=True)
-            return _group("(", [("", _piece(part, item)) for part, item in pairs], ")")
+            return _group("(", [("", _piece(part, item, complete)) for part, item in pairs], ")")
         case shapes.MapOf(item):
-            entries = [(f"{_scalar(key, str)}: ", _piece(value[key], item)) for key in value]
+            entries = [
+                (f"{_scalar(key, str)}: ", _piece(value[key], item, complete)) for key in value
+            ]
             return _group("{", entries, "}")
         case shapes.Record():
-            return _record(value, "")
+            return _record(value, "", complete)
         case shapes.Choice():
             if isinstance(value, Enum):
                 return shapes.variant_name(value)
-            return _record(value, shapes.variant_name(type(value)))
+            return _record(value, shapes.variant_name(type(value)), complete)
 
 
 def _scalar(value: Any, python_type: type) -> str:
@@ -72,20 +74,23 @@ def _scalar(value: Any, python_type: type) -> str:
     return "NaN" if math.isnan(value) else repr(float(value)).replace("e+", "e")
 
 
-def _record(value: Spec, name: str) -> str | _Group:
+def _record(value: Spec, name: str, complete: bool) -> str | _Group:
     fields = shapes.fields_of(type(value))
     if name and not fields:
         return name
     if shapes.is_positional(type(value)):
-        pieces = [_piece(getattr(value, field.attribute), field.shape) for field in fields]
+        pieces = [
+            _piece(getattr(value, field.attribute), field.shape, complete) for field in fields
+        ]
         if len(pieces) == 1:
             return _wrapped(name, pieces[0])
         return _group(f"{name}(", [("", piece) for piece in pieces], ")")
     parts = [
-        (f"{field.key}: ", _piece(part, field.shape))
+        (f"{field.key}: ", _piece(part, field.shape, complete))
         for field in fields
         if (part := getattr(value, field.attribute)) != field.default
         or type(part) is not type(field.default)
+        or complete
     ]
     return _group(f"{name}(", parts, ")")
 

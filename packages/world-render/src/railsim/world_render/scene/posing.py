@@ -126,4 +126,4 @@ def compile_posing() -> None:
 
 
 def posing_is_compiled() -> bool:
-    return all(map(is_cached, (pose_slots, stand_on_bogies, find_glows)))
+    return is_cached(pose_slots) and is_cached(stand_on_bogies) and is_cached(find_glows)

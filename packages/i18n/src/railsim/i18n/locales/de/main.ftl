@@ -95,6 +95,7 @@ edit-too-close = Parallele Gleise brauchen mindestens { $spacing } m Abstand.
 edit-not-parallel = Dort liegt kein ausreichend langes Parallelgleis in 2,5 bis 30 m Abstand.
 edit-point-exists = Dort wechselt die Neigung schon.
 edit-outside-envelope = Das liegt außerhalb der Modulhülle. Sie lässt sich unter Modul erweitern.
+edit-line-is-nowhere = Diese Strecke hat noch keinen Ort. Sie braucht eine Modulhülle oder ein Gleis.
 edit-too-many-trees = Das wären mehr als { $count } Bäume. Weniger umfahren oder als Waldfläche anlegen.
 fix-delete = Löschen
 fix-magnets = Magnete setzen

@@ -95,6 +95,7 @@ edit-too-close = Parallel tracks must be at least { $spacing } m apart.
 edit-not-parallel = No parallel track lies there, 2.5 to 30 m away and long enough.
 edit-point-exists = The gradient already changes there.
 edit-outside-envelope = That lies outside the module’s envelope. Widen it under Module.
+edit-line-is-nowhere = This line has no place yet. Give it an envelope, or lay some track.
 edit-too-many-trees = That would be more than { $count } trees. Outline less, or plant it as a wood.
 fix-delete = Delete it
 fix-magnets = Place its magnets
