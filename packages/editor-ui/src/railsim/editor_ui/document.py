@@ -12,6 +12,7 @@ from railsim.editor_ui.values import ValuePath, replaced
 from railsim.schema import Spec
 
 SpecType = TypeVar("SpecType", bound=Spec)
+Stamp = tuple[int, int, int]
 
 
 class ChangedOnDiskError(FileError):
@@ -37,7 +38,8 @@ class Document(Generic[SpecType]):
         self._source: Source[SpecType] | None = None
         self._saved: SpecType | None = value
         self._on_disk: bytes | None = None
-        self._stamp: tuple[int, int, int] | None = None
+        self.stamp: Stamp | None = None
+        """Of the file as it was last read or saved."""
         self._done: list[_Step] = []
         self._undone: list[_Step] = []
         self._is_in_gesture = self._may_merge = False
@@ -48,14 +50,17 @@ class Document(Generic[SpecType]):
         stamp, source = _stamp_of(Path(path)), Source.read(path, spec_type)
         document = cls(source.spec)
         document.path, document._source = Path(path).absolute(), source
-        document._on_disk, document._stamp = source.data, stamp
+        document._on_disk, document.stamp = source.data, stamp
         return document
 
     @classmethod
-    def restore(cls, source: Source[SpecType], path: Path | None) -> "Document[SpecType]":
+    def restore(
+        cls, source: Source[SpecType], path: Path | None, stamp: Stamp | None = None
+    ) -> "Document[SpecType]":
         """Unsaved work from another place than the file that it belongs in."""
         document = cls(source.spec)
         document.path, document._source, document._saved = path, source, None
+        document.stamp = stamp
         return document
 
     @property
@@ -157,17 +162,17 @@ class Document(Generic[SpecType]):
         with atomic_writer(target) as stream:
             stream.write(data)
         self.path, self._source, self._saved = target, source, self.value
-        self._on_disk, self._stamp = data, _stamp_of(target)
+        self._on_disk, self.stamp = data, _stamp_of(target)
         self._may_merge = False
 
     def has_changed_on_disk(self) -> bool:
         """Whether the file holds other bytes than were last read or saved. Cheap to ask often."""
         stamp = _stamp_of(self.path) if self.path else None
-        if self.path is None or stamp is None or stamp == self._stamp:
+        if self.path is None or stamp is None or stamp == self.stamp:
             return False
         with suppress(FileError):
             if read_bytes(self.path) == self._on_disk:
-                self._stamp = stamp
+                self.stamp = stamp
                 return False
         return True
 
@@ -177,7 +182,7 @@ class Document(Generic[SpecType]):
             other = Document.open(self.path, type(self.value))
             self._done.append(_Step(label, self.value))
             self._undone.clear()
-            self._source, self._on_disk, self._stamp = other._source, other._on_disk, other._stamp
+            self._source, self._on_disk, self.stamp = other._source, other._on_disk, other.stamp
             self._saved, self._may_merge = other.value, False
             self._become(other.value)
 
@@ -197,7 +202,7 @@ class Document(Generic[SpecType]):
         self.revision += 1
 
 
-def _stamp_of(path: Path) -> tuple[int, int, int] | None:
+def _stamp_of(path: Path) -> Stamp | None:
     try:
         status = path.stat()
     except OSError:

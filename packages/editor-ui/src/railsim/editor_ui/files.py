@@ -130,8 +130,6 @@ class Files:
     def _recover(self, rescue: Rescue) -> None:
         shell = self._shell
         shell.set_document(rescue.document(shell.editor.type_of(rescue.copy)))
-        # The file is known to differ. Saving still asks before it is replaced.
-        self._has_asked_about_disk = True
         self.autosave.write_now(shell.document)
         rescue.discard()
 

@@ -1,5 +1,6 @@
 """Copies of unsaved work, which outlive a crash."""
 
+import json
 import secrets
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from railsim.content import FileError, Source, atomic_writer
-from railsim.editor_ui.document import Document, SpecType
+from railsim.editor_ui.document import Document, SpecType, Stamp
 
 INTERVAL = 20.0
 """Seconds between two copies."""
@@ -28,10 +29,11 @@ class Rescue:
 
     copy: Path
     path: Path | None
+    stamp: Stamp | None
     written: datetime
 
     def document(self, spec_type: type[SpecType]) -> Document[SpecType]:
-        return Document.restore(Source.read(self.copy, spec_type), self.path)
+        return Document.restore(Source.read(self.copy, spec_type), self.path, self.stamp)
 
     def discard(self) -> None:
         _remove(self.copy, ".ron", ".path", ".lock")
@@ -53,10 +55,15 @@ class Autosave:
         """The newest first."""
         found = []
         for copy in set(self._folder.glob("*.ron")) - {self._copy}:
-            with suppress(Timeout, OSError), FileLock(copy.with_suffix(".lock"), timeout=0):
-                place = copy.with_suffix(".path").read_text("utf-8", "surrogateescape")
+            with (
+                suppress(Timeout, OSError, ValueError),
+                FileLock(copy.with_suffix(".lock"), timeout=0),
+            ):
+                place, stamp = json.loads(copy.with_suffix(".path").read_bytes())
                 written = datetime.fromtimestamp(copy.stat().st_mtime)
-                found.append(Rescue(copy, Path(place) if place else None, written))
+                found.append(
+                    Rescue(copy, Path(place) if place else None, stamp and tuple(stamp), written)
+                )
         return sorted(found, key=lambda rescue: rescue.written, reverse=True)
 
     def advance(self, document: Document[Any], seconds: float) -> None:
@@ -96,7 +103,7 @@ class Autosave:
             self._lock.acquire(timeout=1)
         except OSError as error:
             raise FileError(str(self._folder), f"cannot write there: {error.strerror}") from None
-        place = str(document.path or "").encode("utf-8", "surrogateescape")
+        place = json.dumps([str(document.path or ""), document.stamp]).encode()
         for suffix, data in ((".path", place), (".ron", document.to_bytes(value))):
             with atomic_writer(self._copy.with_suffix(suffix)) as stream:
                 stream.write(data)

@@ -61,7 +61,7 @@ class Stage:
 
     def reset(self) -> None:
         self.orbit = Orbit(yaw=128, pitch=9)
-        self._head = Orbit(distance=1e-3, pitch=18, field_of_view=65)
+        self.head = Orbit(distance=1e-3, pitch=18, field_of_view=65)
         self.tried: dict[str, float] = {}
         self.node = ""
         self.livery: int | None = None
@@ -139,7 +139,7 @@ class Stage:
         return entry.cab.eye if entry and entry.cab else self.looks.eye
 
     def _sit(self, view: View) -> Camera:
-        head, document = self._head, self._editor.document
+        head, document = self.head, self._editor.document
         if Button.Right in view.held:
             head.turn(view)
             steps = [step for key, step in _EYE_KEYS.items() if key in view.keys]
@@ -172,8 +172,8 @@ class Stage:
             if not view.wheel:
                 self.node = self._held.node if self._held else name
             elif not self._held:
-                angle = self._head.field_of_view * 0.9**view.wheel
-                self._head.field_of_view = min(max(angle, 15), 90)
+                angle = self.head.field_of_view * 0.9**view.wheel
+                self.head.field_of_view = min(max(angle, 15), 90)
         if self._held:
             self._work(self._held, view)
 

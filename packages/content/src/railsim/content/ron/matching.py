@@ -60,5 +60,7 @@ def _likeness(one: Any, other: Any) -> float:
         return 1.0
     if type(one) is not type(other) or not isinstance(one, msgspec.Struct):
         return 0.0
-    pairs = list(zip(msgspec.structs.astuple(one), msgspec.structs.astuple(other), strict=True))
-    return sum(left == right for left, right in pairs) / len(pairs)
+    pairs = zip(msgspec.structs.astuple(one), msgspec.structs.astuple(other), strict=True)
+    # That both leave a field empty says little about them.
+    telling = [left == right for left, right in pairs if left or right]
+    return sum(telling) / max(len(telling), 1)
