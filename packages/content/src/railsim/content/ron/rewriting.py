@@ -53,9 +53,10 @@ class Rewriter:
                 return self._list(group, old, new, item) if new or group.has_comments else None
             case shapes.MapOf(item):
                 return self._map(group, old, new, item) if new or group.has_comments else None
-        fields = shapes.fields_of(type(old))
-        if not shapes.is_positional(type(old)):
+        spec_type: type = type(old)
+        if not shapes.is_positional(spec_type):
             return self._record(group, old, new)
+        fields = shapes.fields_of(spec_type)
         before, after = ([getattr(one, field.attribute) for field in fields] for one in (old, new))
         if group.count and _KEY.match(self._outline.bare, group.entry(0).start):
             # RON's `unwrap_variant_newtypes` leaves out the inner pair of brackets.
