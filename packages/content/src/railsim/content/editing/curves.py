@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from scipy.special import fresnel
 
 from railsim.content.editing.places import EditError
-from railsim.content.importer.standards import STANDARD_RADII, cant_for, transition_length
+from railsim.content.track_standards import STANDARD_RADII, cant_for, transition_length
 from railsim.i18n import translate
 from railsim.track_model import Segment
 

@@ -41,8 +41,8 @@ from railsim.content.editing.topology import (
     with_joint,
     with_turnout,
 )
-from railsim.content.importer.standards import speed_in_curve
 from railsim.content.line_spec import LineSpec
+from railsim.content.track_standards import speed_in_curve
 from railsim.i18n import translate
 from railsim.track_model import Buffer, Edge, EdgeEnd, EdgeSpec, Geo, TrackPosition
 from railsim.world_coords import Floats, to_geodetic

@@ -16,8 +16,8 @@ import numpy as np
 from railsim.content.importer.plan import Anchor, Plan
 from railsim.content.importer.plane import Points
 from railsim.content.importer.segmentation import Element, first_guess, survey
-from railsim.content.importer.standards import standard_curvature
 from railsim.content.importer.window import SHORTEST, Targets, Window
+from railsim.content.track_standards import standard_curvature
 from railsim.world_coords import Floats
 
 _WINDOW: Final = 7

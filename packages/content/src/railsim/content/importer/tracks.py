@@ -15,8 +15,8 @@ from railsim.content.importer.alignment import Fit, fit_through
 from railsim.content.importer.gradients import SAMPLE_SPACING, Profile, fit_profile
 from railsim.content.importer.graph import Chain, TrackGraph
 from railsim.content.importer.plan import Anchor, Plan
-from railsim.content.importer.standards import cant_for, speed_in_curve, within_ramps
 from railsim.content.importer.way_tags import speeds_of, structure_of, supplies_of
+from railsim.content.track_standards import cant_for, speed_in_curve, within_ramps
 from railsim.world_coords import Floats
 
 Value = TypeVar("Value")

@@ -7,7 +7,7 @@ import numpy as np
 from railsim.content.importer.plan import Anchor
 from railsim.content.importer.plane import Points
 from railsim.content.importer.segmentation import Element
-from railsim.content.importer.standards import transition_length
+from railsim.content.track_standards import transition_length
 from railsim.world_coords import Floats
 
 SHORTEST: Final = 3.0  # m, of an element and of a transition

@@ -1,4 +1,4 @@
-"""What the rulebook gives for a curve, since a map cannot show it. Speeds are km/h, cant is mm."""
+"""What the rulebook gives for a curve. Speeds are km/h, cant is mm."""
 
 import math
 from typing import Final
