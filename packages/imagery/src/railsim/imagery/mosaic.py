@@ -1,7 +1,8 @@
 """Resamples tiles into a picture of any small piece of ground."""
 
 import math
-from collections.abc import Container
+import time
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import wait
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from PIL import Image
 
 from railsim.imagery.mercator import TileKey, share_of
 from railsim.imagery.spec import Provider
-from railsim.imagery.store import TileStore
+from railsim.imagery.store import Tile, TileStore
 
 _LatLon = tuple[float, float]
+_GLANCE = 0.1  # s
 
 
 class Quad(NamedTuple):
@@ -55,12 +57,14 @@ def picture_of(
     *,
     patience: float | None = None,
     only: Container[TileKey] | None = None,
+    watch: Callable[[], object] = lambda: None,
 ) -> Picture:
-    """Waits for its tiles, or for `patience` seconds. `only` leaves all other tiles out."""
+    """Waits for its tiles, or for `patience` seconds. `only` leaves all other tiles out.
+
+    `watch` is called ten times a second meanwhile, and may raise to give up.
+    """
     keys = [key for key in tiles_under(quad, zoom) if only is None or key in only]
-    futures = {key: store.request(provider, key) for key in keys}
-    wait(futures.values(), patience)
-    done = {key: one.result() for key, one in futures.items() if one.done() and not one.cancelled()}
+    done = _delivered(store, provider, keys, math.inf if patience is None else patience, watch)
     tiles = {key: tile for key, tile in done.items() if tile is not None}
     if not tiles:
         return Picture(np.zeros((size[1], size[0], 4), np.uint8), len(keys) - len(done))
@@ -82,3 +86,26 @@ def picture_of(
         size, Image.Transform.AFFINE, terms.ravel().tolist(), Image.Resampling.BILINEAR
     )
     return Picture(np.asarray(picture), len(keys) - len(done))
+
+
+def _delivered(
+    store: TileStore,
+    provider: Provider,
+    keys: Sequence[TileKey],
+    patience: float,
+    watch: Callable[[], object],
+) -> dict[TileKey, Tile]:
+    """Another user of the store may cancel a request, which is then made again."""
+    done: dict[TileKey, Tile] = {}
+    deadline = time.monotonic() + patience
+    futures = {key: store.request(provider, key) for key in keys}
+    while True:
+        watch()
+        wait(futures.values(), min(max(deadline - time.monotonic(), 0), _GLANCE))
+        for key, future in list(futures.items()):
+            if future.cancelled():
+                futures[key] = store.request(provider, key)
+            elif future.done():
+                done[key] = futures.pop(key).result()
+        if not futures or time.monotonic() >= deadline:
+            return done

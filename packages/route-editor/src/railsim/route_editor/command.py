@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Sequence
 
-from railsim.content.program import picture_size
+from railsim.content.program import exit_status, picture_size
 from railsim.editor_ui import editor_parser, run_editor
 from railsim.route_editor.editor import RouteEditor
+from railsim.route_editor.real_place.headless import detect_run
 from railsim.route_editor.registry import EXTENSIONS
 
 
@@ -19,4 +20,10 @@ def new_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `railsim-route-editor` with these arguments, and return its exit status."""
-    return run_editor(RouteEditor, new_parser().parse_args(argv))
+    parser = new_parser()
+    arguments = parser.parse_args(argv)
+    if not arguments.detect_run:
+        return run_editor(RouteEditor, arguments)
+    if not arguments.file:
+        parser.error("--detect-run needs the file of a line")
+    return exit_status(RouteEditor.program, lambda: detect_run(arguments))

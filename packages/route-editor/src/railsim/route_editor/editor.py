@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,15 +12,15 @@ from railsim.editor_ui import Command, Editor, Panel, Shell
 from railsim.editor_ui.window import EditorWindow
 from railsim.i18n import translate
 from railsim.mod_runtime import Mods, load_mods
-from railsim.mod_runtime.discovery import default_folders
 from railsim.route_editor import menus, placement
 from railsim.route_editor.checking import Checker
+from railsim.route_editor.extension import Extension
 from railsim.route_editor.panels import properties, status, toolbox
 from railsim.route_editor.panels.dialogs import NewModuleDialog
 from railsim.route_editor.panels.drawer import Drawer
 from railsim.route_editor.panels.map_view import MapView
 from railsim.route_editor.panels.timetable import TimetablePanel
-from railsim.route_editor.plans import home_of
+from railsim.route_editor.plans import mod_folders_for
 from railsim.route_editor.registry import CATEGORIES, EXTENSIONS
 from railsim.route_editor.session import Session
 from railsim.route_editor.timetable import USUAL_VEHICLE
@@ -27,6 +28,8 @@ from railsim.route_editor.trial import Trial, write_trial
 from railsim.route_editor.workbench import Workbench
 from railsim.schema import InputError
 from railsim.world_coords import Floats
+
+ExtensionType = TypeVar("ExtensionType", bound=Extension)
 
 _EXAMPLES = ("example:beispielstrecke", "builtin:musterbahn")
 _FARTHEST_AT_FIRST = 1400.0
@@ -55,14 +58,14 @@ class RouteEditor(Editor[LineSpec]):
         self.trials: list[Trial] = []
 
     def _mods_for(self, path: Path | None) -> Mods:
-        """The usual ones, after the mod that the file lies in."""
-        home = home_of(path.absolute() if path else None)
-        usual = [folder.absolute() for folder in self.shell.arguments.mods or default_folders()]
-        folders = [home.folder, *usual] if home else usual
+        folders = mod_folders_for(path, self.shell.arguments.mods)
         if self.mod_folders and folders == self.mod_folders:
             return self.mods
         mods, self.mod_folders = load_mods(folders), folders
         return mods
+
+    def extension(self, kind: type[ExtensionType]) -> ExtensionType:
+        return next(each for each in self.extensions if isinstance(each, kind))
 
     def blank(self) -> LineSpec:
         return next(self.mods.lines[key] for key in _EXAMPLES if key in self.mods.lines)

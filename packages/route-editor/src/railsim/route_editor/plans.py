@@ -1,7 +1,7 @@
 """The timetable and scenarios of the open line, which share its undo and are saved with it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from railsim.content import (
 )
 from railsim.content.editing import Follower
 from railsim.editor_ui import Document
+from railsim.mod_runtime.discovery import default_folders
 from railsim.schema import InputError, Spec
 from railsim.sim_core.operations import Day, Scenario, Service, Timetable
 
@@ -61,6 +62,13 @@ def home_of(path: Path | None) -> Home | None:
             folder = path.parent.parent
             return Home(folder, load_spec(folder / "mod.ron", Manifest).id, path.stem)
     return None
+
+
+def mod_folders_for(path: Path | None, named: Sequence[Path] | None) -> list[Path]:
+    """The mod that the file lies in, and then the named folders or else the usual ones."""
+    home = home_of(path.absolute() if path else None)
+    usual = [folder.absolute() for folder in named or default_folders()]
+    return [home.folder, *usual] if home else usual
 
 
 def make_folder(folder: Path) -> None:

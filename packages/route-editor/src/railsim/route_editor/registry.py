@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from railsim.route_editor import markings
 from railsim.route_editor.extension import Extension
 from railsim.route_editor.panels import findings, heights, lists, module, operations
+from railsim.route_editor.real_place import area_tool
+from railsim.route_editor.real_place import panel as imagery
+from railsim.route_editor.real_place.extension import RealPlace
 from railsim.route_editor.session import Session
 from railsim.route_editor.sketch import Sketch
 from railsim.route_editor.tools import forest, ground, train, ways
@@ -92,6 +95,17 @@ CATEGORIES = [
         markings=[markings.track_lines, markings.people],
     ),
     Category(
+        "imagery",
+        "satellite",
+        [area_tool.OutlineSearchArea],
+        [
+            Section("sources", "wand-magic-sparkles", imagery.draw_sources),
+            Section("imagery", "satellite", imagery.draw_imagery),
+            Section("cache", "database", imagery.draw_cache),
+        ],
+        [markings.track_lines, area_tool.sketch_ring],
+    ),
+    Category(
         "timetable",
         "clock",
         [train.AddTrain],
@@ -116,4 +130,4 @@ CATEGORIES = [
     ),
 ]
 
-EXTENSIONS: list[type[Extension]] = []
+EXTENSIONS: list[type[Extension]] = [RealPlace]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from railsim.content import LineSpec, compile_line, editing
 from railsim.content.editing import Item
+from railsim.content.scenery import LatLon
 from railsim.content.terrain import Site
 from railsim.content.terrain.land import Place
 from railsim.editor_ui import Document
@@ -93,6 +94,9 @@ class Session:
         self.wants_selection_shown = False
         self.hidden_layers: set[str] = set()
         self.picked_tiles: set[tuple[int, int, int]] = set()
+        self.search_ring: tuple[LatLon, ...] = ()
+        self.last_circle: tuple[LatLon, ...] = ()
+        """Where a detector may look: the AI area, and what the select tool last grew."""
         self.neighbours: dict[str, Neighbour] = {}
         self._shown = document.value
         self._track = TrackLines(self.site, self.worksite.has_track)

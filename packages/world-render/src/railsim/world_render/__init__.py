@@ -6,7 +6,7 @@ from railsim.world_render.gl.device import Work
 from railsim.world_render.gl.renderer import Renderer
 from railsim.world_render.gl.screens import ScreenPainter
 from railsim.world_render.scene.camera import Camera
-from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.frame import Drape, Frame
 from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
 from railsim.world_render.scene.world import World
 from railsim.world_render.window.window import Window, WindowMode
@@ -18,6 +18,7 @@ __all__ = [
     "Canvas",
     "Display",
     "DisplayError",
+    "Drape",
     "Font",
     "Frame",
     "Layer",

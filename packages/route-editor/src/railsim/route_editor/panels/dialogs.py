@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from imgui_bundle import imgui
+from msgspec.structs import replace
 
 from railsim.content import LineSpec, Manifest, editing, save_spec
 from railsim.content.scenery import Latitude, Longitude
@@ -12,6 +13,8 @@ from railsim.editor_ui import Dialog, Document, Form, Job, fields, theme, widget
 from railsim.i18n import translate
 from railsim.mod_runtime.discovery import user_folder
 from railsim.route_editor.plans import make_folder, mod_id_from
+from railsim.route_editor.real_place.extension import RealPlace
+from railsim.route_editor.real_place.place_map import PlaceMap
 from railsim.schema import About, Spec
 from railsim.track_model import GeoPoint
 
@@ -32,21 +35,23 @@ class NewModule(Spec, frozen=True):
 
 
 class NewModuleDialog(Dialog):
-    icon, width = "map-location-dot", 520.0
+    icon, width = "map-location-dot", 620.0
 
     def __init__(self, editor: "RouteEditor") -> None:
         super().__init__(translate("route-new-module"))
         self._editor, self.values = editor, NewModule()
+        self._map = PlaceMap(editor.extension(RealPlace))
 
     def draw(self) -> None:
         widgets.hint(translate("route-new-module-help"))
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
-        self.values = values = Form("new").show(self.values)
-        if (
-            self.buttons("route-create", "dialog-cancel", enabled=bool(values.name.strip()))
-            == "route-create"
-        ):
+        values = Form("new").show(self.values, ("name", "lat", "lon"))
+        lat, lon = self._map.draw((values.lat, values.lon), 1000 * values.size)
+        values = replace(values, lat=lat, lon=lon)
+        self.values = values = Form("new").show(values, ("height", "size", "year", "fictional"))
+        chosen = self.buttons("route-create", "dialog-cancel", enabled=bool(values.name.strip()))
+        if chosen == "route-create" and not self._map.took_enter:
             self.close()
             anchor = GeoPoint(values.lat, values.lon, values.height)
             line = editing.new_module(

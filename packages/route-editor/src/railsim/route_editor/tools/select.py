@@ -2,7 +2,9 @@
 
 import math
 
-from railsim.content.editing import Item
+import numpy as np
+
+from railsim.content.editing import Item, rounded
 from railsim.editor_ui import theme
 from railsim.route_editor import markings, naming
 from railsim.route_editor.gizmo import Gizmo
@@ -10,6 +12,8 @@ from railsim.route_editor.pointer import GATHERED, Pointer, items_within
 from railsim.route_editor.sketch import CHOSEN, Sketch
 from railsim.route_editor.tools.tool import Tool
 from railsim.world_coords import Floats
+
+_ROUND = np.array([(math.cos(turn), 0, math.sin(turn)) for turn in np.arange(48) * math.tau / 48])
 
 
 class Select(Tool):
@@ -42,6 +46,8 @@ class Select(Tool):
         if pointer.is_clicked:
             self._pick(self._hovered, gathers=pointer.ctrl)
         elif pointer.is_released and self._centre is not None:
+            rim = (self._centre + self._radius * way for way in _ROUND)
+            session.last_circle = tuple(rounded(session.place_of(point)) for point in rim)
             found = items_within(session, self._centre, self._radius, GATHERED)
             session.selection = tuple(dict.fromkeys([*self._gathered() * pointer.ctrl, *found]))
         if not pointer.is_held:

@@ -1,7 +1,9 @@
 """The passes that draw tiles: the ground, what is built on it, and wires."""
 
 import logging
+import math
 from bisect import bisect
+from collections.abc import Container
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,7 +17,7 @@ from railsim.content.terrain.grid import TILE_SIZE, square_grid
 from railsim.content.terrain.tiles import tile_triangles
 from railsim.world_render.gl.device import UNITS, Device, pack_vector
 from railsim.world_render.scene.crops import crop_table
-from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.frame import Drape, Frame
 from railsim.world_render.scene.quality import Level
 from railsim.world_render.scene.tile import Layer, Offset, Piece, PieceDraw, Tile, sleeper_reach
 
@@ -24,6 +26,7 @@ _LAYOUTS = {
     Layer.Bed: ("position 3", "normal 3", "track 4", "ballast 3", "sleeper 3"),
     Layer.Road: ("position 3", "normal 3", "place 4", "design 4"),
 }
+_GROUND_LAYOUT = ("position 3", "slope 2", "works 3")
 _BALLAST_MAPS = ("colour_map", "ballast_normals", "ballast_depth", "ballast_occlusion")
 # From what distance every second and every fourth point of a fine grid is enough.
 _COARSER_FROM = {
@@ -116,14 +119,17 @@ def _by_square(side: int, stride: int) -> tuple[NDArray[np.uint32], list[int]]:
     return triangles[squares.argsort(kind="stable")], np.bincount(squares).cumsum().tolist()
 
 
+def _triangles_at(tile: Tile, level: int) -> tuple[NDArray[np.uint32], list[int]]:
+    side = len(tile.heights)
+    return _by_square(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
+
+
 class _GroundDraw:
     """One tile at one level of detail, with all looked up that a frame would otherwise have to."""
 
     def __init__(self, device: Device, program: Any, tile: Tile, level: int) -> None:
-        side = len(tile.heights)
-        triangles, self._ends = _by_square(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
-        layout = ("position 3", "slope 2", "works 3")
-        self._array = vertex_array(device, program, layout, tile.ground, triangles)
+        triangles, self._ends = _triangles_at(tile, level)
+        self._array = vertex_array(device, program, _GROUND_LAYOUT, tile.ground, triangles)
         self._device, self._count = device, len(triangles)
         self._parcels, self._cover = map(device.uploads.whole, (tile.parcels, tile.cover))
         self._centre = tile.origin[::2].astype("f").tobytes()
@@ -140,6 +146,33 @@ class _GroundDraw:
         for is_shown, first, end in zip(squares, [0, *self._ends], self._ends, strict=False):
             if is_shown:
                 self._device.triangles(self._array, end - first, first=first)
+
+
+class DrapePass:
+    """Draws the ground once more, with an aerial picture on it."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._program: Any = device.program("drape", "drape")
+        self._arrays: WeakKeyDictionary[Tile, dict[int, Any]] = WeakKeyDictionary()
+
+    def draw(self, frame: Frame, drape: Drape) -> None:
+        for tile, offset, in_view, distance in frame.tiles:
+            key = math.floor(tile.middle[0] / TILE_SIZE), math.floor(tile.middle[1] / TILE_SIZE)
+            if in_view and (picture := drape.pictures.get(key)) is not None:
+                level = bisect(_COARSER_FROM[frame.quality.texture_quality], distance)
+                triangles = _triangles_at(tile, level)[0]
+                if level not in (arrays := self._arrays.setdefault(tile, {})):
+                    arrays[level] = vertex_array(
+                        self._device, self._program, _GROUND_LAYOUT, tile.ground, triangles
+                    )
+                texture = self._device.uploads.whole(picture)
+                if texture.filter[0] == moderngl.LINEAR:
+                    texture.build_mipmaps()
+                    texture.anisotropy = frame.quality.texture_quality.pick(1.0, 4.0, 8.0)
+                texture.use(UNITS["colour_map"])
+                self._program["offset"].value = offset
+                self._device.triangles(arrays[level], len(triangles))
 
 
 class PiecePass:
@@ -166,9 +199,9 @@ class PiecePass:
             if draw.piece.layer == Layer.Masonry and draw.distance < reach:
                 self._draw(program, draw)
 
-    def draw(self) -> None:
+    def draw(self, only: Container[Layer] | None = None) -> None:
         for draw in self._draws:
-            if draw.in_view:
+            if draw.in_view and (only is None or draw.piece.layer in only):
                 kind = draw.piece.track_type
                 program = self._program(draw.piece.layer, "TEXTURED" if any(draw.maps) else "PLAIN")
                 if kind:

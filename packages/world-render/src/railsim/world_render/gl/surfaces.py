@@ -1,12 +1,15 @@
 """The passes that draw things, in their order. Their shaders end in `shaded` of surface.glsl."""
 
+from functools import cached_property
+
 import moderngl
 
 from railsim.world_render.gl.device import UNITS, Device
-from railsim.world_render.gl.landscape import GroundPass, PiecePass, WirePass
+from railsim.world_render.gl.landscape import DrapePass, GroundPass, PiecePass, WirePass
 from railsim.world_render.gl.models import ModelPass
 from railsim.world_render.gl.vegetation import HerbPass, PlantPass
-from railsim.world_render.scene.frame import Frame
+from railsim.world_render.scene.frame import Drape, Frame
+from railsim.world_render.scene.tile import Layer
 
 _ALPHA_TO_COVERAGE = 0x809E
 _ROOF_REACH = 150.0
@@ -48,18 +51,39 @@ class Surfaces:
         self._pieces.draw_shadows(projection, _ROOF_REACH)
 
     def draw_solids(self, frame: Frame, *, multisampled: bool) -> None:
+        """The ground comes last, when the rest hides most of it, unless it is draped."""
         context = self._device.context
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        if frame.drape:
+            self._draw_draped_ground(frame, frame.drape)
         self._models.draw(blended=False)
-        self._pieces.draw()
+        self._pieces.draw((Layer.Masonry, Layer.Bed) if frame.drape else None)
         context.disable(moderngl.CULL_FACE)
         if multisampled:
             context.enable_direct(_ALPHA_TO_COVERAGE)
-        self._herbs.draw(frame)
+        if not frame.drape:
+            self._herbs.draw(frame)
         self._plants.draw(frame)
         context.enable(moderngl.CULL_FACE)
         context.disable_direct(_ALPHA_TO_COVERAGE)
+        if not frame.drape:
+            self._ground.draw(frame)
+
+    @cached_property
+    def _drapes(self) -> DrapePass:
+        return DrapePass(self._device)
+
+    def _draw_draped_ground(self, frame: Frame, drape: Drape) -> None:
+        """The drape leaves no depth, so that however high it is lifted, no car sinks into it."""
+        context = self._device.context
+        self._pieces.draw((Layer.Road,))
         self._ground.draw(frame)
+        context.enable(moderngl.BLEND)
+        context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        context.fbo.depth_mask = False
+        self._drapes.draw(frame, drape)
+        context.fbo.depth_mask = True
+        context.disable(moderngl.BLEND)
 
     def draw_transparent(self, frame: Frame) -> None:
         context = self._device.context

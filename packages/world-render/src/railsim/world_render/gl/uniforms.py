@@ -14,7 +14,7 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Quality
 
 _MOST_LAMPS = 24
-_ROWS = 33 + 2 * _MOST_LAMPS
+_ROWS = 34 + 2 * _MOST_LAMPS
 _TEXTURE_PERIOD = 16384.0
 _CLOUD_PERIOD = 262_144.0
 # Contrast falls to 2 % at the meteorological visibility (Koschmieder).
@@ -82,6 +82,7 @@ class Uniforms:
             (frame.season.day, frame.season.autumn, frame.season.winter, frame.wetness),
             (frame.snow_cover, min(sky.precipitation_mm_h * sky.wets / 4, 1), frame.mist),
             (len(lamps) // 8,),
+            (frame.drape.opacity, frame.drape.lift, 1, 0) if frame.drape else (0, 0, 0, 0),
             lamps,
         )
         numbers = array("f")

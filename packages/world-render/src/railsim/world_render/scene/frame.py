@@ -1,12 +1,14 @@
 """All that one picture shows."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from railsim.content.terrain.grid import Key
 from railsim.sim_core.operations.weather import PRESETS, Conditions, WeatherPreset
 from railsim.sim_core.vehicle.model import Wiper
 from railsim.world_coords import Floats
@@ -76,6 +78,19 @@ class Bodies(NamedTuple):
     lengths: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Drape:
+    """Aerial pictures that lie on the ground, where they take the place of invented plants.
+
+    A picture covers the tile of its key, as sRGB rows from the north, multiplied by alpha.
+    Roads that stand less than `lift` above the ground are covered too.
+    """
+
+    pictures: Mapping[Key, NDArray[np.uint8]]
+    opacity: float = 1.0
+    lift: float = 0.0
+
+
 @dataclass(eq=False)
 class Frame:
     """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it.
@@ -111,6 +126,7 @@ class Frame:
     strike: Strike | None = None
     lamps: list[NDArray[np.float32]] = field(default_factory=list)
     bodies: Bodies | None = None
+    drape: Drape | None = None
     wet_panes: list[WetPane] = field(default_factory=list)
     shelter: Floats | None = None
     """Three rows from camera-relative positions to a cube of ±1: the room that the camera is in."""

@@ -32,12 +32,16 @@ class Planting:
     def records(self) -> Floats:
         """As `Tile.plants` holds them."""
         own, chance, tile = self._plot.trees, self._chance, self._tile
-        groups = [self._own(), *self._woods(), *self._hedges(), *self._scrub(), *self._gardens()]
+        single, (invented, *outlined) = self._own(), self._woods()
+        wanted = [single, *outlined]
+        groups = [*wanted, invented, *self._rims(), *self._hedges()]
+        groups += [*self._scrub(), *self._gardens()]
         points, kinds, scales = map(np.concatenate, zip(*groups, strict=True))
         records = np.zeros((len(points), 8))
         records[:, :3] = np.insert(points, 1, tile.heights_at(points), axis=1) - tile.origin
         records[:, 3], records[:, 4] = scales, kinds
         records[:, 5:7] = chance.random((len(points), 2)) * (2 * np.pi, 1)
+        records[sum(len(group[0]) for group in wanted) :, 7] = 1
         is_named = np.flatnonzero(own[:, 3] >= 0)
         records[is_named, 5] = np.radians(own[is_named, 4])
         return records
@@ -68,6 +72,7 @@ class Planting:
         return points, kinds, size * chance.uniform(0.85, 1.15, len(points))
 
     def _woods(self) -> Iterator[_Plants]:
+        """The invented ones together, and then each of the line's own."""
         woods, is_near = self._use.woods, self._tile.spacing <= 4
         # From afar a wood is a mass, which fewer and larger trees make as well.
         points = self._scattered(75.0 if is_near else 140.0)
@@ -76,8 +81,10 @@ class Planting:
         for number, (wood, _) in enumerate(self._plot.woods, start=1):
             points = self._scattered(wood.area_per_tree)
             yield self._planted(points[woods.at(points) == number], wood.stand, _TREES_FROM)
+
+    def _rims(self) -> Iterator[_Plants]:
         if self._tile.spacing <= 8:
-            points = self._scattered(36.0)
+            woods, points = self._use.woods, self._scattered(36.0)
             beside = points + self._chance.normal(0, 7, points.shape)
             is_rim = (woods.at(points) == 0) & (woods.at(beside) > 0)
             is_rim |= (woods.at(points) > 0) & (self._to_track(points) < _TREES_FROM + 5)

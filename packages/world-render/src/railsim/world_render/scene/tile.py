@@ -110,8 +110,9 @@ class Tile:
     - `ground` has a row for each point of a square grid, as ground.vert takes it. `heights` is the
       same grid as a picture, for what grows on it.
     - `parcels` and `cover` are the maps of land_use.glsl.
-    - `plants` holds `plant_count` records of position and scale, then kind, yaw, tint and nothing.
-      They are sorted along `plant_order`, the X and Z of the way that they are mostly seen.
+    - `plants` holds `plant_count` records of position and scale, then kind, yaw, tint, and 1 if it
+      is invented. They are sorted along `plant_order`, the X and Z of the way that they are
+      mostly seen.
     - A row of `wires` is both ends and the radius.
     - `sleepers` and `objects` give matrices, the latter in the site's frame and by the object's id.
     """

@@ -42,6 +42,6 @@ void main() {
     float sway = sin(phase) + 0.5 * sin(2.3 * phase + grown.x + grown.z);
     position = foot.xyz + offset + grown + wind * bend * 0.0012 * (1.0 + (0.6 + gustiness) * sway);
     tint = in_colour * tint_of(looks.z);
-    gl_Position = view_projection * vec4(position, 1.0);
+    gl_Position = unless_hidden(view_projection * vec4(position, 1.0), looks);
 #endif
 }

@@ -62,4 +62,5 @@ void main() {
 #endif
     gl_Position = shows ? view_projection * vec4(position, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 #endif
+    gl_Position = unless_hidden(gl_Position, looks);
 }

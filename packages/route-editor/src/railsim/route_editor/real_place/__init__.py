@@ -1,0 +1,1 @@
+"""Building from the real place: aerial imagery, farmland registers and detection."""
