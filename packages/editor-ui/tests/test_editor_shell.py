@@ -9,10 +9,20 @@ from types import SimpleNamespace
 import pytest
 
 from railsim.content import SceneryObject
-from railsim.editor_ui import Command, Editor, Form, Panel, editor_parser, file_dialogs, run_editor
+from railsim.editor_ui import (
+    Command,
+    Editor,
+    Form,
+    Panel,
+    editor_parser,
+    file_dialogs,
+    run_editor,
+    widgets,
+)
 from railsim.editor_ui.testing import Driver
-from railsim.editor_ui.window import CloseEvent
+from railsim.editor_ui.window import Button, CloseEvent, MouseButtonEvent
 from railsim.schema import InputError
+from railsim.world_render.window.events import PointerEvent
 
 pytestmark = pytest.mark.usefixtures("open_gl", "speak", "home")
 MAST = '// Keep me.\n(name: "Mast", model: "m.glb", height: 1.0)\n'
@@ -29,6 +39,7 @@ class ObjectEditor(Editor):
             Panel("dialog-open", lambda: None, "centre"),
             Panel("field-name", lambda: Form("object").edit(self.document), "left"),
             Panel("panel-findings", lambda: None),
+            Panel("field-file", lambda: widgets.text("The second tab")),
         ]
 
     def commands(self):
@@ -60,6 +71,27 @@ def test_a_decimal_comma_is_taken_and_saved_into_the_authors_text(user, file):
     user.press("Ctrl+S")
     assert file.read_text(encoding="utf-8") == MAST.replace("1.0", "2.5")
     assert user.shows("Saved mast.ron")
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "warns"),
+    [("de", "1.250", True), ("de", "1,250", False), ("en", "1,250", True), ("en", "1.250", False)],
+)
+def test_a_mark_that_may_have_grouped_thousands_is_pointed_out(user, speak, code, typed, warns):
+    speak(code)
+    user.fill("object.height", typed)
+    assert (user.document.value.height, user.shell.notice is not None) == (1.25, warns)
+
+
+def test_a_tab_takes_a_click_that_comes_in_one_frame_with_the_move(user):
+    user.click("panel-findings")
+    x, y = user.place("field-file")
+    user.shell.handle(PointerEvent(x / 1000, y / 700))
+    for is_down in (True, False):
+        user.shell.handle(MouseButtonEvent(Button.Left, is_down))
+    assert not user.shows("The second tab")
+    user.frames(5)
+    assert user.shows("The second tab")
 
 
 def test_saving_while_typing_saves_what_was_typed(user, file):
@@ -252,6 +284,17 @@ def test_a_job_shows_its_progress_and_can_be_stopped(user):
     may_go_on.set()
     user.settle()
     assert results == []
+
+
+def test_a_lasting_job_outlives_the_document(user):
+    may_end, results = threading.Event(), []
+    for name in ("lasting", "of the document"):
+        job = user.shell.jobs.start(name, lambda job: may_end.wait() and job.label, results.append)
+        job.is_lasting = name == "lasting"
+    user.press("Ctrl+N")
+    may_end.set()
+    user.settle()
+    assert results == ["lasting"]
 
 
 def test_a_refusal_in_a_job_becomes_a_dialog(user):

@@ -121,7 +121,9 @@ def draw_status_bar(shell: "Shell[Any]") -> None:
     end, middle = view.size.x - theme.PADDING, view.size.y - _STATUS_HEIGHT / 2
     for job in [job for job in shell.jobs.running if job.label and not job.is_stopped][:1]:
         imgui.set_cursor_screen_pos((end - 24, middle - 12))
-        if widgets.icon_button("job.stop", "circle-stop", translate("editor-stop")):
+        if widgets.icon_button(
+            "job.stop", "circle-stop", translate("editor-stop"), enabled=not job.is_lasting
+        ):
             job.stop()
         imgui.set_cursor_screen_pos((end - 170, middle - 3))
         with widgets.coloured(frame_bg=theme.RAISED):

@@ -75,6 +75,10 @@ class Editor(Generic[SpecType]):
         """For an editor of several kinds of file. It may raise `FileError`."""
         return cls.spec_type
 
+    def before_first_save(self, then: Callable[[], object]) -> None:
+        """A new document is to be saved. It may ask first, in a dialog, and goes on with `then`."""
+        then()
+
     def suggested_path(self) -> Path | None:
         """Where to offer to save a new document."""
         return None

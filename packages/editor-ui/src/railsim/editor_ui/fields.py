@@ -13,7 +13,13 @@ from imgui_bundle import imgui
 from railsim.content.ron.shapes import NO_ABOUT
 from railsim.editor_ui import theme, widgets
 from railsim.editor_ui.gui import Gui
-from railsim.editor_ui.numbers import objection, parse_number, range_text, spell_number
+from railsim.editor_ui.numbers import (
+    may_mean_thousands,
+    objection,
+    parse_number,
+    range_text,
+    spell_number,
+)
 from railsim.editor_ui.widgets import last_place, mark, plain, room, write
 from railsim.i18n import translate
 from railsim.schema import About
@@ -86,8 +92,11 @@ def number(
         value = typing.before if is_as_before else kind(parsed or 0)
     _outline(theme.ERROR if refusal else theme.ACCENT)
     if not imgui.is_item_active():
-        if scratch.pop(key, None) and refusal:
+        if (ended := scratch.pop(key, None)) and refusal:
             Gui.current().complaints.append(f"{typed}: {refusal}")
+        elif ended and may_mean_thousands(typed):
+            read = f"{spell_number(value)} {about.unit}".strip()
+            Gui.current().complaints.append(translate("number-decimal", typed=typed, read=read))
     elif refusal:
         imgui.set_next_window_pos((left, bottom + 4))
         widgets.show_tooltip(refusal)

@@ -101,9 +101,8 @@ class FileBrowser(Dialog):
         is_chosen = self._list()
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
-        self._name = fields.text_field(
-            "files.name", self._name, placeholder=translate("files-name")
-        )
+        placeholder = "  ".join((translate("files-name"), *self._request.suffixes))
+        self._name = fields.text_field("files.name", self._name, placeholder=placeholder)
         path = self._folder / _expanded(self._name.strip())
         is_replacing = bool(self._name) and self._to_replace == path
         if is_replacing or self._problem:

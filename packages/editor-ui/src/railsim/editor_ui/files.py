@@ -84,13 +84,19 @@ class Files:
         self._write(path, then, overwrite=True)
 
     def save_as(self, then: Then = None) -> None:
-        self.choose(
-            translate("files-save"),
-            lambda path: self._write(path, then, overwrite=True),
-            (".ron",),
-            purpose="save",
-            start=self._shell.document.path or self._shell.editor.suggested_path(),
-        )
+        def choose() -> None:
+            self.choose(
+                translate("files-save"),
+                lambda path: self._write(path, then, overwrite=True),
+                (".ron",),
+                purpose="save",
+                start=self._shell.document.path or self._shell.editor.suggested_path(),
+            )
+
+        if self._shell.document.path:
+            choose()
+        else:
+            self._shell.editor.before_first_save(choose)
 
     def offer_recovery(self) -> None:
         for rescue in self.autosave.rescues()[:1]:

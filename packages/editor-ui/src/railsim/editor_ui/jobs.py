@@ -18,6 +18,8 @@ class Job:
         self.label, self.detail = label, ""
         self.fraction: float | None = None
         self.is_stopped = False
+        self.is_lasting = False
+        """It is the program's and not the document's, so only the program's end stops it."""
         self._work, self._done = work, done
         self._result: Any = None
         self._error: Exception | None = None
@@ -74,6 +76,7 @@ class Jobs:
         for job in self.running:
             job._thread.join()
 
-    def stop(self) -> None:
+    def stop(self, *, lasting: bool = True) -> None:
         for job in self.running:
-            job.stop()
+            if lasting or not job.is_lasting:
+                job.stop()

@@ -32,6 +32,12 @@ def parse_number(text: str, unit: str = "") -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None
 
 
+def may_mean_thousands(text: str) -> bool:
+    """Such as `79.000` in German, which `parse_number` reads as 79."""
+    grouping = "[.]" if language() == "de" else ","
+    return bool(re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}{grouping}\d{{3}}\D*", text.strip()))
+
+
 def objection(value: float | None, about: About, *, whole: bool) -> str | None:
     """Why a field cannot take that number."""
     if value is None or not (abs(value) <= _LARGEST or (about.infinite and math.isinf(value))):

@@ -94,7 +94,7 @@ class Shell(Generic[SpecType]):
 
     def set_document(self, document: Document[SpecType]) -> None:
         """Without asking about the one before: see `files.guard`."""
-        self.jobs.stop()
+        self.jobs.stop(lasting=False)
         self.document = document
         self.editor.opened()
         if document.path:
@@ -129,6 +129,7 @@ class Shell(Generic[SpecType]):
         os.environ.pop("TRAINSIM_LANG", None)
         self.preferences.language = code
         set_language(code)
+        self.later(self.remember)
 
     def quit(self) -> None:
         self.files.guard(lambda: setattr(self, "has_ended", True))

@@ -77,6 +77,13 @@ class Workshop:
             ]
         return self._assets[suffixes]
 
+    def find_home(self, then: Callable[[], object]) -> None:
+        """Ask which mod is being worked on, unless that is known."""
+        if self.home:
+            then()
+        else:
+            self._shell.open_dialog(_HomeDialog(self, then))
+
     def suggested_path(self, folder: str, name: str) -> Path | None:
         """Where in the home mod a new file belongs."""
         if self.home is None:
@@ -176,34 +183,69 @@ def _asset_path(mod: Mod, file: Path) -> str:
     return f"{mod.folder.absolute().name}/{file.relative_to(mod.folder).as_posix()}"
 
 
-class _CopyDialog(Dialog):
-    icon = "file-import"
+class _ModDialog(Dialog):
+    """Asks for one of the mods, or for the id of a new one."""
+
     width = 520.0
 
-    def __init__(self, workshop: Workshop, file: Path, then: Callable[[str], None]) -> None:
-        super().__init__(translate("workshop-copy"))
-        self._workshop, self._file, self._then = workshop, file, then
-        self._names = bundle(file)
+    def __init__(self, title: str, workshop: Workshop) -> None:
+        super().__init__(title)
+        self._workshop = workshop
         self._folders = {mod.id: mod.folder for mod in workshop.own_mods()}
         homes = (key for key, folder in self._folders.items() if folder == workshop.home)
         self._chosen, self._new_id = next(homes, _NEW_MOD), ""
 
-    def draw(self) -> None:
-        widgets.text(translate("workshop-copy-text", name=self._file.name), theme.MUTED)
+    def _draw_choice(self, name: str, text: str) -> bool:
+        """Gives whether a mod is named."""
+        widgets.text(text, theme.MUTED)
         widgets.space(8)
         options = {key: key for key in self._folders} | {_NEW_MOD: translate("workshop-new-mod")}
-        self._chosen = fields.combo("copy.mod", self._chosen, options, translate("workshop-mod"))
+        self._chosen = fields.combo(f"{name}.mod", self._chosen, options, translate("workshop-mod"))
+        if self._chosen == _NEW_MOD:
+            label = translate("workshop-mod-id")
+            self._new_id = fields.text_field(f"{name}.id", self._new_id, label)
+        return bool(self._chosen or self._new_id.strip())
+
+    def _folder(self) -> Path:
+        """A new mod is made now."""
+        if self._chosen == _NEW_MOD:
+            folder = self._workshop.make_mod(self._new_id.strip())
+            self._chosen, self._folders[folder.name] = folder.name, folder
+        return self._folders[self._chosen]
+
+
+class _HomeDialog(_ModDialog):
+    icon = "box-archive"
+
+    def __init__(self, workshop: Workshop, then: Callable[[], object]) -> None:
+        super().__init__(translate("workshop-home"), workshop)
+        self._then = then
+
+    def draw(self) -> None:
+        is_named = self._draw_choice("home", translate("workshop-home-text"))
+        answer = self.buttons("dialog-next", "dialog-no-mod", "dialog-cancel", enabled=is_named)
+        if answer == "dialog-next":
+            self._workshop.home = self._folder()
+        if answer in ("dialog-next", "dialog-no-mod"):
+            self.close()
+            self._then()
+
+
+class _CopyDialog(_ModDialog):
+    icon = "file-import"
+
+    def __init__(self, workshop: Workshop, file: Path, then: Callable[[str], None]) -> None:
+        super().__init__(translate("workshop-copy"), workshop)
+        self._file, self._then, self._names = file, then, bundle(file)
+
+    def draw(self) -> None:
+        is_named = self._draw_choice("copy", translate("workshop-copy-text", name=self._file.name))
         folder = self._folders.get(self._chosen)
-        if folder is None:
-            self._new_id = fields.text_field("copy.id", self._new_id, translate("workshop-mod-id"))
         taken = [name for name in self._names if folder and (folder / "assets" / name).exists()]
         if taken:
             widgets.notice(translate("files-exists", name=", ".join(taken)))
         verb = "dialog-replace" if taken else "dialog-copy"
-        if self.buttons(verb, "dialog-cancel", enabled=bool(folder or self._new_id)) == verb:
-            if folder is None:
-                folder = self._workshop.make_mod(self._new_id.strip())
-                self._chosen, self._folders[folder.name] = folder.name, folder
-            asset = self._workshop.copy_in(self._file, folder)
+        if self.buttons(verb, "dialog-cancel", enabled=is_named) == verb:
+            asset = self._workshop.copy_in(self._file, self._folder())
             self.close()
             self._then(asset)
