@@ -1,5 +1,6 @@
 """The signal editor, worked by mouse and keys, and its signals in the game."""
 
+import random
 import shutil
 from contextlib import closing
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ import pytest
 
 from railsim.content import SignalModel, load_spec
 from railsim.editor_ui import editor_parser
+from railsim.editor_ui.fiddling import fiddle
 from railsim.editor_ui.testing import Driver
 from railsim.mod_runtime import load_mods
 from railsim.signal_editor import main, mast, rules
@@ -174,6 +176,41 @@ def test_an_arm_is_bound_and_a_missing_part_is_a_finding(mods, speak, code):
             (True, True)
         ]
         assert user.document.value is made
+
+
+def test_a_signal_of_shared_parts_is_saved_into_a_new_mod_where_its_type_finds_it(mods):
+    with editing("--mods", mods) as user:
+        user.click("parts.add")
+        user.click("asset.example/assets/semaphore.glb", count=2)
+        user.click("lamps.0:remove")
+        user.click("status.findings")
+        assert user.shows("is bound to no lamp, so it is always lit")
+        user.press("Ctrl+T")
+        user.click("dialog-save")
+        user.fill("home.id", "yard")
+        user.choose_file("arm")
+        assert user.document.value.model == "yard:arm"
+    assert (mods / "yard/signal_models/arm.ron").is_file()
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 8))]
+)
+@pytest.mark.parametrize("name", ["signal_models/ks_mast.ron", "signals/ks_main.ron"])
+def test_any_clicks_reopen_equal_and_undone_give_the_original_bytes(
+    name, seed, reference_data, tmp_path
+):
+    theirs = reference_data / "connected-rails/mods/example"
+    file = shutil.copytree(theirs, tmp_path / "example", copy_function=shutil.copyfile) / name
+    before, other_files = file.read_bytes(), ("rules.new", "rules.edit", "type.edit")
+    with editing(file, "--mods", tmp_path) as user:
+        fiddle(user, random.Random(seed), 20 if seed else 4, avoid=other_files)
+        user.press("Ctrl+S")
+        assert load_spec(file, SignalEditor.type_of(file)) == user.document.value
+        while user.document.undo_label:
+            user.press("Ctrl+Z")
+        user.press("Ctrl+S")
+    assert file.read_bytes() == before
 
 
 def test_removing_a_part_takes_what_hangs_on_it_and_renumbers_the_rest():

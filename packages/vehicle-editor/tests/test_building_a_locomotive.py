@@ -1,6 +1,9 @@
 """The vehicle editor, worked by mouse and keys."""
 
+import errno
 import json
+import os
+import random
 import shutil
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import pytest
 from railsim.app.run import main as railsim_run
 from railsim.content import BUILTIN_FOLDER, load_spec
 from railsim.editor_ui import Button
+from railsim.editor_ui.fiddling import fiddle
 from railsim.editor_ui.testing import Driver
 from railsim.i18n import message_ids
 from railsim.sim_core import VehicleSpec
@@ -90,7 +94,8 @@ def test_a_diesel_hydraulic_built_from_nothing_hauls_a_train(tmp_path):
         assert user.shows("Wheelsets: the vehicle has a drive, but no weight on driven axles")
         user.click("finding.0")
         user.fill("sheet.adhesive_mass_fraction", "1")
-        user.click(f"block.{id_of(user, 'brake-rigging')}")
+        assert user.shows("but the braked weight promises")
+        user.click("finding.0")
         user.click("sheet.max_force:suggest")
         user.press("Ctrl+I")
         user.choose_file(model)
@@ -193,10 +198,88 @@ def test_a_broken_gltf_gives_a_message_and_changes_nothing(tmp_path, copy_of):
         assert user.document.value is before
 
 
+def test_a_full_disk_stops_an_import_and_a_save_but_loses_nothing(write_mod, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    mod = write_mod({}, id="works") / "works"
+    model = Path(shutil.copy(BUILTIN_FOLDER / "assets/eaos.glb", tmp_path))
+    with editing("--mods", mod.parent) as user:
+        user.fill("base.name", "Mine")
+        before = user.document.value
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            user.send(DropEvent(model))
+            user.choose("copy.mod", "works")
+            user.click("dialog-copy")
+            assert user.shows("eaos.glb: cannot write the file: No space left")
+            user.click("dialog-close")
+            user.click("dialog-cancel")
+            user.press("Ctrl+S")
+            user.choose("home.mod", "works")
+            user.click("dialog-next")
+            user.press("Enter")
+            assert user.shows("mine.ron: cannot write the file: No space left")
+        assert [file.name for file in mod.rglob("*") if file.is_file()] == ["mod.ron"]
+        user.click("dialog-save-as")
+        user.press("Enter")
+    assert load_spec(mod / "vehicles/mine.ron", VehicleSpec) == before
+
+
+def test_a_livery_imports_its_model_and_a_broken_one_is_a_finding(write_mod, tmp_path, copy_of):
+    mods = write_mod({}, id="works")
+    with editing(copy_of("eaos"), "--mods", mods) as user:
+        for name in ("panel-liveries", "variants.add", "livery.import"):
+            user.click(name)
+        user.choose_file(shutil.copy(BUILTIN_FOLDER / "assets/eaos.glb", tmp_path / "blue.glb"))
+        user.choose("copy.mod", "works")
+        user.click("dialog-copy")
+        assert user.document.value.variants[-1].model == "works/assets/blue.glb"
+        assert user.shows("Nothing to object to")
+        (mods / "works/assets/blue.glb").write_bytes(b"glTF")
+        user.frames(2, 1.0)
+        assert user.shows("Errors: 1")
+
+
+def test_a_narrow_gauge_is_a_finding(copy_of):
+    with editing(copy_of("eaos")) as user:
+        user.fill("base.gauge", "1")
+        assert user.shows("All track has a gauge of 1.435 m")
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 12))]
+)
+@pytest.mark.parametrize(
+    "origin", ["connected-rails", pytest.param("example", marks=pytest.mark.soak)]
+)
+def test_any_clicks_reopen_equal_and_undone_give_the_original_bytes(
+    origin, seed, request, tmp_path
+):
+    mods = MODS
+    if origin != "example":
+        mods = request.getfixturevalue("reference_data") / origin / "mods"
+    mod = shutil.copytree(mods / "example", tmp_path / "example", copy_function=shutil.copyfile)
+    chance, file = random.Random(f"{origin} {seed}"), mod / "vehicles/br101_afb.ron"
+    before = file.read_bytes()
+    with editing(file, "--mods", tmp_path) as user:
+        for view in ("Ctrl+1", "Ctrl+2"):
+            user.press(view)
+            keys, slow = ("Delete", "Ctrl+D", "Ctrl+G", "Ctrl+L"), ("panel-curves", "panel-trial")
+            fiddle(user, chance, 12 if seed else 3, keys, (*slow, "chip.", "base.diagram"))
+        user.press("Ctrl+S")
+        assert load_spec(file, VehicleSpec) == user.document.value
+        while user.document.undo_label:
+            user.press("Ctrl+Z")
+        user.press("Ctrl+S")
+    assert file.read_bytes() == before
+
+
 def test_sliders_and_the_cab_move_the_model_but_not_the_file(copy_of):
     with editing(copy_of("br218"), "--mods", MODS) as user:
         dark = np.asarray(user.screenshot().crop(user.rectangle("viewport")), int)
-        user.click(user.place("parts.0:try", 0.9))
+        functions = [part.function for part in user.editor.entry.parts]
+        user.click(user.place(f"parts.{functions.index('headlight:front')}:try", 0.9))
         lit = np.asarray(user.screenshot().crop(user.rectangle("viewport")), int)
         assert user.editor.stage.tried["headlight:front"] > 0.5
         assert ((lit - dark).min(axis=2) > 60).sum() > 5
@@ -226,8 +309,8 @@ def test_a_display_shows_the_speed_and_its_widgets_are_dragged():
         assert (widget.x, widget.y) == pytest.approx((128, 80), abs=1)
 
 
-def test_layers_of_sound_crossfade_under_a_slider():
-    with editing() as user:
+def test_layers_of_sound_crossfade_under_a_slider(copy_of):
+    with editing(copy_of("br101")) as user:
         user.click("panel-sounds")
         user.click("sounds.defaults")
         user.shell.jobs.wait()
@@ -239,12 +322,15 @@ def test_layers_of_sound_crossfade_under_a_slider():
             return float(np.std(audition.mixer.mix(12_000)))
 
         user.click("sounds.0:play")
-        assert loudness(0.55) > 0.01 > 0.001 > loudness(0.999)
+        # The low layer fades out by 60 km/h and the middle one by 130, on a slider up to 160.
+        assert loudness(0.2) > 0.01 > 0.001 > loudness(0.55)
         user.click("sounds.1:play")
         assert loudness(0.55) > 0.01
         assert audition.values[Quantity.Speed] > 60
-        user.click("sounds.1:play")
         assert loudness(0.999) < 0.001
+        for name in ("sounds.0:play", "sounds.1:play", "sounds.0:play"):
+            user.click(name)
+        assert np.std(audition.mixer.mix(24_000)) > 0.01
 
 
 def test_the_test_run_and_the_curves_show_their_figures(copy_of):

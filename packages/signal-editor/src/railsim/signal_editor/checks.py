@@ -41,6 +41,10 @@ def model_faults(spec: SignalModel, loaded: Sequence[Model | str]) -> Iterator[F
             model = models[one.part] if one.part < len(models) else None
             if one.part >= len(models) or (model and model.find(one.node) is None):
                 yield Fault(False, translate("finding-no-node", node=one.node), key, index)
+    for lamp in mast.with_lamps(spec, models).lamps[len(spec.lamps) :]:
+        if all((one.part, one.node) != (lamp.part, lamp.node) for one in spec.motions):
+            text = translate("signal-unbound", node=lamp.node, part=lamp.part + 1)
+            yield Fault(False, text, "lamps", len(spec.lamps))
     counts = Counter((one.part, one.node) for one in spec.motions)
     for index, motion in enumerate(spec.motions):
         if counts[motion.part, motion.node] > 1:

@@ -129,6 +129,9 @@ class SignalEditor(Editor[Signal]):
     def blank(self) -> Signal:
         return SignalModel(parts=())
 
+    def before_first_save(self, then: Callable[[], object]) -> None:
+        self.workshop.find_home(then)
+
     def suggested_path(self) -> Path | None:
         return self.workshop.suggested_path(
             "signal_models" if self._is_model() else "signals", "signal"

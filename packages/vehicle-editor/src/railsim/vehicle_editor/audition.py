@@ -48,8 +48,10 @@ class Audition:
         return self.values.get(quantity, 0.0)
 
     def play(self, row: int, sound: Sound) -> None:
-        """Quantities that have not been set go where it can be heard. Raises `InputError`."""
+        """Quantities that no other row is played by go where it is heard. Raises `InputError`."""
         self._clip(sound)
+        if not self.playing and not table.volume(sound, self.read):
+            self.values.clear()
         for curve in filter(None, (sound.volume, *sound.factors)):
             if curve.points:
                 self.values.setdefault(curve.quantity, max(curve.points, key=lambda p: p[1])[0])

@@ -4,9 +4,11 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from railsim.mod_runtime.problems import brake_findings
 from railsim.sim_core import VehicleSpec
 from railsim.sim_core.blocks import BakeFinding, bake, diagram_losses, synthesise_diagram
 from railsim.sim_core.blocks.diagram import BakeError
+from railsim.sim_core.brakes.estimate import stopping_distances
 from railsim.sim_core.vehicle.brake import Brake, Friction
 from railsim.sim_core.vehicle.logic import Graph
 from railsim.sim_core.vehicle.spec import Coupler, Davis, Meta
@@ -65,6 +67,14 @@ class Draft:
             return diagram_losses(self.spec) if self.spec.graph is None else []
         except BakeError:
             return []
+
+    @cached_property
+    def brake_mismatch(self) -> tuple[float, float] | None:
+        """The stopping distances by force and by braked weight, if `railsim-mod check` objects."""
+        if any(one.severity == "error" for one in self.findings):
+            return None
+        kinds = [finding.kind for finding in brake_findings(self.baked)]
+        return stopping_distances(self.baked) if "BrakeForceContradictsWeight" in kinds else None
 
     @cached_property
     def physics(self) -> VehicleSpec:

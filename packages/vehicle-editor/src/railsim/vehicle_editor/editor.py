@@ -102,10 +102,14 @@ class VehicleEditor(Editor[VehicleSpec]):
             self._loading = self.shell.jobs.start(
                 translate("core-loading"), load_core, lambda _: setattr(self, "_has_core", True)
             )
+            self._loading.is_lasting = True
         return self._has_core
 
     def blank(self) -> VehicleSpec:
         return blank_vehicle(translate("vehicle-new"))
+
+    def before_first_save(self, then: Callable[[], object]) -> None:
+        self.workshop.find_home(then)
 
     def suggested_path(self) -> Path | None:
         return self.workshop.suggested_path("vehicles", self.document.value.name)
@@ -126,7 +130,7 @@ class VehicleEditor(Editor[VehicleSpec]):
 
     def update(self, seconds: float) -> None:
         self.canvas.forget_the_missing()
-        for part in (self.workshop, self.screens, self.sounds):
+        for part in (self.workshop, self.screens, self.sounds, self.performance):
             part.update()
 
     def is_ready(self) -> bool:

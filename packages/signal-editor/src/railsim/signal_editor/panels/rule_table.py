@@ -106,6 +106,8 @@ def _draw_row(editor: "SignalEditor", signal_type: SignalType, index: int, *, is
         if is_clicked and is_own:
             label = translate("edit-change", what=translate(f"situation-{flag}"))
             editor.document.set(label, ("rules", index, "when", flag), following)
+        elif is_clicked:
+            editor.shell.notify(translate("signal-read-only"), is_warning=True)
     lamps = (*rule.lamps, *(f"{one} {theme.icon('bolt')}" for one in rule.flashing))
     for suffix, words in (("", aspect_text(rule.show)), (".lamps", ", ".join(lamps))):
         imgui.table_next_column()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from railsim.content.gltf import Model
 from railsim.editor_ui import spell_number, widgets
 from railsim.i18n import translate
+from railsim.sim_core.units import STANDARD_GAUGE
 from railsim.vehicle_editor import names
 from railsim.vehicle_editor.stage import extent_of
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 # Buffers are drawn 1 to 2 cm compressed at each end, and couplings and hoses reach beyond them.
 _SHORTER, _LONGER = 0.1, 0.6
+_GAUGE_PLAY = 0.01
 
 
 class Row(NamedTuple):
@@ -27,7 +29,10 @@ class Row(NamedTuple):
 def rows(editor: "VehicleEditor") -> list[Row]:
     draft = editor.draft
     kinds = {block.id: block.kind for block in draft.graph.blocks}
-    found = list(_of_the_model(editor))
+    found = [*_of_the_model(editor), *_of_the_liveries(editor)]
+    if abs(draft.spec.gauge - STANDARD_GAUGE) > _GAUGE_PLAY:
+        text = translate("finding-gauge", gauge=spell_number(STANDARD_GAUGE))
+        found.append(Row(False, text, panel="panel-vehicle"))
     if draft.losses:
         found.append(Row(False, translate("diagram-losses", keys=", ".join(draft.losses))))
     for finding in draft.findings:
@@ -35,6 +40,11 @@ def rows(editor: "VehicleEditor") -> list[Row]:
         if block is not None:
             text = f"{names.block_label(kinds[block], draft.presets)}: {text}"
         found.append(Row(finding.severity == "error", text, block))
+    if distances := draft.brake_mismatch:
+        achieved, promised = (spell_number(metres, 0) for metres in distances)
+        rigging = next((key for key, kind in kinds.items() if kind == "brake-rigging"), None)
+        text = translate("finding-brake", achieved=achieved, promised=promised)
+        found.append(Row(False, text, rigging))
     return sorted(found, key=lambda row: not row.is_error)
 
 
@@ -58,6 +68,12 @@ def _go_to(editor: "VehicleEditor", row: Row) -> None:
         editor.shell.docking.show(row.panel)
     elif row.block is not None:
         editor.canvas.select(row.block)
+
+
+def _of_the_liveries(editor: "VehicleEditor") -> Iterator[Row]:
+    for livery in editor.document.value.variants:
+        if livery.model and isinstance(cause := editor.workshop.model(livery.model), str):
+            yield Row(True, cause, panel="panel-liveries")
 
 
 def _of_the_model(editor: "VehicleEditor") -> Iterator[Row]:

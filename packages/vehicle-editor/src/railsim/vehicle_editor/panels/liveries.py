@@ -1,5 +1,6 @@
 """Liveries and loads. The one that is unfolded shows on the model."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
@@ -31,6 +32,13 @@ def draw(editor: "VehicleEditor") -> None:
         stage.load = _draw_list(editor, "loads", form, details, stage.load, load)
 
 
+def _draw_import(editor: "VehicleEditor", index: int) -> None:
+    label = translate("model-import")
+    if widgets.button("livery.import", translate("command-import"), "file-import", width=-1):
+        use = partial(editor.document.set, label, ("variants", index, "model"))
+        editor.workshop.choose_asset(label, MODEL_SUFFIXES, use)
+
+
 def _draw_list(
     editor: "VehicleEditor",
     key: str,
@@ -54,6 +62,8 @@ def _draw_list(
             imgui.push_id(f"{key}{index}")
             with widgets.unfolded():
                 form.edit(document, (key, index))
+                if key == "variants":
+                    _draw_import(editor, index)
             imgui.pop_id()
         chosen = (None if is_open else index) if is_clicked else chosen
         unwanted = index if is_removed else unwanted

@@ -31,6 +31,8 @@ MOTION_ICONS = {
     Visibility: "eye",
     Emissive: "lightbulb",
 }
+# These functions say what a node is, and do not move it.
+_MARKS = ("number", "room_light", "corridor")
 _RANGES = (
     (("switch:throttle", "switch:reverser", "gauge:tractive_effort", "crank:"), (-1.0, 1.0, "", 2)),
     (("wheel",), (0.0, 4.0, "m", 2)),
@@ -54,7 +56,7 @@ def try_slider(
 class ModelPanel:
     def __init__(self, editor: "VehicleEditor") -> None:
         self._editor = editor
-        self._part_query = self._node_query = ""
+        self._part_query = self._node_query = self._revealed = ""
 
     def draw(self) -> None:
         editor = self._editor
@@ -152,6 +154,7 @@ class ModelPanel:
             is_open = part.node == stage.node
             if is_open or fields.matches(self._part_query, part.node, part.function):
                 self._draw_part(number, part, Form("part", suggestions=offered), is_open=is_open)
+        self._revealed = stage.node
 
     def _draw_part(self, index: int, part: Part, form: Form, *, is_open: bool) -> None:
         editor, name = self._editor, f"parts.{index}"
@@ -159,10 +162,13 @@ class ModelPanel:
         icon = MOTION_ICONS[type(part.motion)]
         if widgets.item(name, part.node, is_open, icon, detail=part.function, spare=92):
             editor.stage.node = "" if is_open else part.node
-        imgui.same_line(0, 4)
-        imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 2)
-        try_slider(editor, f"{name}:try", part.function)
-        imgui.pop_style_var()
+        if is_open and part.node != self._revealed and not imgui.is_item_visible():
+            imgui.set_scroll_here_y(0.3)
+        if part.function not in _MARKS:
+            imgui.same_line(0, 4)
+            imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 2)
+            try_slider(editor, f"{name}:try", part.function)
+            imgui.pop_style_var()
         if is_open:
             with widgets.unfolded():
                 form.edit(editor.document, ("model", "parts", index))

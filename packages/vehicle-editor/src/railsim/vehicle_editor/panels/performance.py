@@ -35,6 +35,7 @@ class Performance:
         self._tried: tuple[VehicleSpec, Conditions] | None = None
         self._measuring: Job | None = None
         self._trying: Job | None = None
+        self._wants_trial = False
 
     def draw_curves(self) -> None:
         self._measure()
@@ -57,10 +58,17 @@ class Performance:
         charts.chart("curves.brake", braking, "km/h", "kN", width=width, height=height)
 
     def start_trial(self) -> None:
-        editor, shell = self._editor, self._editor.shell
+        """As soon as the simulation is ready."""
+        shell = self._editor.shell
         shell.docking.show("panel-trial")
-        if self._trying in shell.jobs.running or not editor.has_core():
+        self._wants_trial = self._trying not in shell.jobs.running
+        self.update()
+
+    def update(self) -> None:
+        editor, shell = self._editor, self._editor.shell
+        if not self._wants_trial or not editor.has_core():
             return
+        self._wants_trial = False
         tried = spec, conditions = editor.draft.physics, self.conditions
 
         def done(results: Results) -> None:
