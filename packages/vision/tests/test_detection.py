@@ -39,6 +39,7 @@ from railsim.vision import (
 )
 from railsim.vision.crowns import looks_coniferous
 from railsim.vision.heads import anchors
+from railsim.vision.runtime import load_network
 
 SIDE, SAMPLE, RED = 128, 0.25, (255, 0, 0)
 CLASSES = ModelClass(name="roof"), ModelClass(name="car", place="car", size=(4.4, 1.8))
@@ -226,6 +227,37 @@ def test_a_model_that_does_not_fit_its_entry_says_how(tmp_path):
         load_detector(replace(model, classes=CLASSES * 2), tmp_path)(black)
     with pytest.raises(InputError, match=r"need \[1, 3069, 2\]"):
         load_detector(replace(model, head=Retina(confidence=0.5, iou=0.1)), tmp_path)(black)
+
+
+def resizing(path, sizes, **attributes):
+    """As PyTorch writes it, with two inputs left empty."""
+    node = helper.make_node("Resize", ["images", "", "", "sizes"], ["large"], **attributes)
+    save_model(path, [node], {"sizes": np.array(sizes)}, ["large"], ("batch", 3, 4, 5))
+    return load_network(path, (1, 3, 4, 5))
+
+
+def test_a_model_may_upsample_as_feature_pyramids_do(tmp_path):
+    nearest = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+    small = np.arange(60, dtype=np.float32).reshape(1, 3, 4, 5)
+    (large,) = resizing(tmp_path / "m.onnx", [1, 3, 8, 15], **nearest)(small)
+    assert np.array_equal(large, small.repeat(2, axis=2).repeat(3, axis=3))
+
+
+def test_a_model_that_aborts_tract_gives_a_message(tmp_path):
+    with pytest.raises(InputError, match=r"m\.onnx: tract cannot load it: .*`resize`"):
+        resizing(tmp_path / "m.onnx", [1, 3, 7, 7], mode="linear")
+
+
+def test_a_photograph_is_searched_up_to_its_edge(tmp_path):
+    yolo(tmp_path / "m.onnx")
+    model, paint = model_with(BOXES), squares((200, 0, 0))
+
+    def strip(window):
+        easts = window.west + window.sample * np.arange(window.width)
+        return paint(window) * (abs(easts - CARS[1][0]) < 4)[:, None].astype(np.uint8)
+
+    result = survey(AREA, model, load_detector(model, tmp_path), strip)
+    assert [(one.east, one.north) for one in result.finds] == [pytest.approx(CARS[1], abs=0.5)]
 
 
 def test_published_models_are_not_installed_and_say_how_to_get_them(tmp_path):

@@ -15,7 +15,7 @@ _DIAMETERS = 3.0 * 1.2 ** np.arange(11)  # m
 # From where to where a pixel comes to count: as a share of the window's strongest green, of the
 # brightness of the foliage around it, and as the share of specks among its neighbours.
 _GREEN, _LIT, _ROUGH = (0.15, 0.45), (0.6, 1.1), (0.3, 0.55)
-_FAINTEST_GREEN, _SPECK = 0.05, 0.006
+_FAINTEST_GREEN, _SPILT, _SPECK = 0.05, 0.3, 0.006
 _SURROUNDINGS, _GRAIN = 8.0, 1.0  # m
 _APART = 0.55  # of the larger diameter
 _LEAST_ROUNDNESS = 0.1
@@ -71,7 +71,10 @@ def _foliage(colours: Floats, sample: float) -> Floats:
     """From 0 to 1. Roughness keeps meadows out, which are as green and as bright."""
     red, green, blue = colours.transpose(2, 0, 1)
     brightness = (red + green + blue) / 3
-    excess = _blurred((green - (red + blue) / 2) / (brightness + 40), 1)
+    sharp = (green - (red + blue) / 2) / (brightness + 40)
+    excess = _blurred(sharp, 1)
+    # Blurring carries a crown's green out onto the ground, which would count as its lit rim.
+    excess[sharp < _SPILT * excess] = 0
     greenness = excess / max(float(np.percentile(excess, 95)), _FAINTEST_GREEN)
     # Pixels are counted and not weighed, or the hard rim of a shadow would pass for leaves.
     soft = ndimage.uniform_filter(brightness, 3)

@@ -1,7 +1,18 @@
-"""The one place that knows which program runs ONNX files."""
+"""The one place that knows which program runs ONNX files.
 
+tract aborts its process on a graph that it does not understand. So it gets a process of its own,
+and the editor, with its unsaved work, gets a message.
+"""
+
+import os
+import pickle
+import re
+import subprocess
+import sys
+import weakref
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,45 +20,65 @@ from numpy.typing import NDArray
 from railsim.schema import InputError
 
 Tensor = NDArray[np.float32]
-_LARGEST_FILE = 512 * 2**20
 
 
 def load_network(path: Path, shape: tuple[int, ...]) -> Callable[[Tensor], list[Tensor]]:
     """A function from an input of that shape to the outputs in order. Raises `InputError`."""
-    import onnx
-    from google.protobuf.message import DecodeError
-    from tract_python import TractModel, TractPythonError
+    # onnx takes a second to import, and the built-in detector does without it.
+    from railsim.vision.graphs import read_graph
 
-    try:
-        if path.stat().st_size > _LARGEST_FILE:
-            raise InputError(f"{path}: it is larger than the limit of 512 MB")
-        graph = onnx.load_model_from_string(path.read_bytes()).graph
-    except OSError as error:
-        raise InputError(f"{path}: cannot read the file: {error.strerror}") from None
-    except DecodeError:
-        raise InputError(f"{path}: this is no ONNX model, or a damaged one") from None
-    weights = {tensor.name for tensor in graph.initializer}
-    inputs = [one for one in graph.input if one.name not in weights]
-    if len(inputs) != 1:
-        raise InputError(f"{path}: a detector has one input, and this has {len(inputs)}")
-    # A mismatch would abort the whole process inside tract. A size of 0 is a free one.
-    declared = [dimension.dim_value for dimension in inputs[0].type.tensor_type.shape.dim]
-    if len(declared) != 4 or any(own not in (0, n) for own, n in zip(declared, shape, strict=True)):
-        raise InputError(f"{path}: it takes {declared}, but its `input` in ai.ron is {list(shape)}")
-    if inputs[0].type.tensor_type.elem_type != onnx.TensorProto.FLOAT:
-        raise InputError(f"{path}: its input must be 32-bit floats; export it without `half`")
-    name, outputs = inputs[0].name, [one.name for one in graph.output]
-    try:
-        model = TractModel.load_from_path(path)
-    except TractPythonError as error:
-        raise InputError(f"{path}: tract cannot load it: {error}") from None
+    model, name, outputs = read_graph(path, shape)
+    tract = _Tract(path, model)
 
     def run(tensor: Tensor) -> list[Tensor]:
-        try:
-            results = model.run(**{name: tensor})
-        except TractPythonError as error:
-            raise InputError(f"{path}: tract cannot run it: {error}") from None
+        results = tract.ask({name: tensor}, "run")
         order = outputs if results.keys() == set(outputs) else results
         return [results[key] for key in order]
 
     return run
+
+
+class _Tract:
+    """Its process ends when it is dropped."""
+
+    def __init__(self, path: Path, model: bytes) -> None:
+        folder = TemporaryDirectory(ignore_cleanup_errors=True)
+        self._path, self._log = path, Path(folder.name, "log")
+        file = Path(folder.name, "model.onnx")
+        file.write_bytes(model)
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", Path(__file__).with_name("tract_process.py")],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                env=os.environ | {"RUST_BACKTRACE": "0"},
+            )
+        weakref.finalize(self, _end, self._process, folder)
+        self.ask(file, "load")
+
+    def ask(self, question: Path | dict[str, Tensor], verb: str) -> dict[str, Tensor]:
+        assert self._process.stdin
+        assert self._process.stdout
+        try:
+            pickle.dump(question, self._process.stdin)
+            self._process.stdin.flush()
+            answer: dict[str, Tensor] | str = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._process.wait()
+            answer = _cause(self._log.read_text("utf-8", "replace"))
+        if isinstance(answer, str):
+            raise InputError(f"{self._path}: tract cannot {verb} it: {answer}")
+        return answer
+
+
+def _cause(log: str) -> str:
+    if operator := re.search(r"ops[/\\](?:\w+[/\\])*(\w+)\.rs", log):
+        return f"it fails at an operator of the kind `{operator[1]}`"
+    return log.strip().partition("\n")[0] or "its process ended"
+
+
+def _end(process: "subprocess.Popen[bytes]", folder: "TemporaryDirectory[str]") -> None:
+    process.kill()
+    process.communicate()
+    folder.cleanup()

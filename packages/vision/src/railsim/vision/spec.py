@@ -181,7 +181,7 @@ MODELS = (
         ground_sample=0.05,
         overlap=0.3,
         note="MIT licence, by Weecology. To get it: pip install deepforest onnx, "
-        "then python tools/export_deepforest.py from railsim's source",
+        "then, in railsim's source, python tools/export_deepforest.py FILE",
     ),
     ModelSpec(
         id="tree-crowns",

@@ -61,7 +61,7 @@ class Find(NamedTuple):
 
 @dataclass
 class Survey:
-    """`dropped` counts by the rule that dropped them. `blank` windows had too little imagery."""
+    """`dropped` counts by the rule that dropped them. `blank` windows mostly lack imagery."""
 
     finds: list[Find] = field(default_factory=list)
     windows: int = 0
@@ -84,9 +84,10 @@ def survey(
         picture = pixels(window)
         is_covered = picture[..., 3] > 127
         result.windows += 1
-        # The rest of a window at the rim of a small area may well lie beyond the photograph.
-        if is_covered[_wanted(area, window)].mean() < _LEAST_COVER:
-            result.blank += 1
+        cover = is_covered[_wanted(area, window)].mean()
+        result.blank += bool(cover < _LEAST_COVER)
+        # However little there is of it: a photograph ends somewhere, and has trees up to there.
+        if not cover:
             continue
         colours = picture[..., :3].copy()
         if not is_covered.all():
