@@ -20,12 +20,14 @@ from railsim.content import (
     write_text,
 )
 from railsim.content.ron import shapes, writer
+from railsim.imagery import ImageryConfig
 from railsim.schema import About, Spec, Variant
 from railsim.sim_core import VehicleSpec
 from railsim.sim_core.blocks import BlockKind, BlockPreset, block_kinds
 from railsim.sim_core.operations import Day, Scenario, Timetable
 from railsim.sim_core.signalling import SignalType
 from railsim.track_model import PAYLOAD_TYPES, TrackType
+from railsim.vision import AiConfig
 
 DOCS = Path(__file__).resolve().parent.parent / "docs" / "modding"
 FILES: dict[str, list[type[Spec]]] = {
@@ -43,8 +45,11 @@ FILES: dict[str, list[type[Spec]]] = {
     "timetable/": [Timetable],
     "vehicles/": [VehicleSpec],
     "blocks/": [BlockPreset],
+    "imagery.ron": [ImageryConfig],
+    "ai.ron": [AiConfig],
 }
 GENERATED = "<!-- Written by tools/format_reference.py. Change the source, then run that. -->"
+LONGEST_DEFAULT = 1000
 SCALARS = {float: "number", int: "integer", bool: "boolean", str: "string"}
 
 
@@ -117,6 +122,8 @@ class FormatReference:
         default = "required"
         if not field.required:
             default = f"`{writer.write_line(field.default, field.shape)}`"
+            if len(default) > LONGEST_DEFAULT:
+                default = "as in a new file"
         kind = " ".join(filter(None, (self._type(field.shape), limits(about))))
         return names, kind, about.unit, default, about.help
 

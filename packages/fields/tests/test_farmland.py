@@ -10,13 +10,14 @@ import shapely
 from msgspec.structs import replace
 from pyproj import Transformer
 
-from railsim.content import LineSpec, load_spec
+from railsim.content import LineSpec, load_spec, scenery_check
 from railsim.content.editing import Waypoint, lay_track, new_module
 from railsim.content.editing.farmland import FieldImport, crop_tables, find_farmland, with_farmland
 from railsim.content.editing.flat_map import FlatMap
 from railsim.content.importer.command import module_main
 from railsim.content.scenery import FarmField, LatLon
 from railsim.fields import (
+    CROPS,
     REGISTERS,
     CropTables,
     Parcel,
@@ -349,3 +350,7 @@ def test_brandenburg_s_parcels_import_alike_from_their_file_and_a_paged_service(
     assert ("winter-cereal", "declared", 2025) in [
         (one.crop, one.level, one.year) for one in from_file
     ]
+
+
+def test_every_crop_of_the_tables_is_one_that_a_line_may_have():
+    assert sorted(CROPS) == sorted(scenery_check.CROPS)

@@ -13,7 +13,7 @@ from railsim.track_model import Geo, GeoPoint
 LAT, LON = 50.9, 10.3
 # The length of a degree there, on the WGS 84 ellipsoid.
 EAST_A_DEGREE, NORTH_A_DEGREE = 70_348.5, 111_246.4
-SAND, RED, GREEN = (190, 170, 140), (255, 0, 0), (50, 110, 40)
+SAND, RED, GREEN = (190, 165, 140), (255, 0, 0), (50, 110, 40)
 
 
 def metres(place):

@@ -31,7 +31,16 @@ from railsim.world_coords import to_utm
 
 CROWNS = [(-40.0, 30.0), (-15.0, 45.0), (20.0, 28.0), (35.0, -33.0)]
 BY_THE_TRACK, FAR_OFF = (0.0, 7.0), (0.0, 95.0)
-WOOD = tiles_of(discs([*CROWNS, BY_THE_TRACK, FAR_OFF], 3.5, GREEN))
+
+
+def crowns(east, north):
+    """On ploughed soil, and speckled, since a smooth green disc is a lawn."""
+    colours = discs([*CROWNS, BY_THE_TRACK, FAR_OFF], 3.5, GREEN)(east, north)
+    leaves = np.random.default_rng(0).uniform(0.7, 1.3, (*east.shape, 1))
+    return np.where(colours == GREEN, colours * leaves, (85, 65, 45))
+
+
+WOOD = tiles_of(crowns)
 PARKED = [(-10 + 2.8 * bay, 40.0) for bay in range(5)]
 DRIVING, CAR_HEADING = (30.0, 40.0), 20.0
 
@@ -232,7 +241,7 @@ def test_fields_are_imported_from_the_register_as_one_step(start, serve, tmp_pat
         return {
             "type": "Feature",
             "id": number,
-            "properties": {"kulturart": "Silomais"},
+            "properties": {"code": 411, "kulturart": "Silomais"},
             "geometry": {"type": "Polygon", "coordinates": [ring]},
         }
 

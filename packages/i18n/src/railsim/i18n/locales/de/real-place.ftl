@@ -109,7 +109,7 @@ real-dropped-road = Auf einer Fahrbahn ausgelassen: { $count }
 real-dropped-present = Schon vorhanden: { $count }
 real-dropped-unfit = Ausgelassen, weil kein installiertes Objekt passt: { $count }
 real-dropped-unanchored = Ausgelassen, weil daneben kein Gleis liegt, an dem Objekte eingemessen werden: { $count }
-real-blank = Für { $count } von { $windows } Ausschnitten gab es kein Luftbild.
+real-blank = Für { $count } von { $windows } Ausschnitten gab es kaum oder gar kein Luftbild.
 real-no-roads = Das Modul hat keine Straßen, daher ließen sich fahrende Autos nicht aussondern. Zuerst die Straßen importieren.
 
 # Farmland

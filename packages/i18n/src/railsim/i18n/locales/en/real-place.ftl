@@ -105,7 +105,7 @@ real-dropped-road = Left out on a carriageway: { $count }
 real-dropped-present = Already there: { $count }
 real-dropped-unfit = Left out since no installed object fits: { $count }
 real-dropped-unanchored = Left out since no track runs beside them, which objects are measured from: { $count }
-real-blank = There was no imagery for { $count } of { $windows } windows.
+real-blank = There was little or no imagery for { $count } of { $windows } windows.
 real-no-roads = The module has no roads, so cars that were driving could not be left out. Import its roads first.
 
 # Farmland
