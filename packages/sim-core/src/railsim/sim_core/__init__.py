@@ -4,6 +4,7 @@ from railsim.sim_core.brakes.records import Retainer
 from railsim.sim_core.controls import Cab, Input, service_position
 from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.physics import Environment, plain_vehicle
 from railsim.sim_core.rail import RailCondition
 from railsim.sim_core.shunter import Shunter, ShuntResult
 from railsim.sim_core.signalling import Interlocking, Railway
@@ -30,6 +31,7 @@ __all__ = [
     "Cab",
     "Controller",
     "DriveUnit",
+    "Environment",
     "Event",
     "EventKind",
     "Input",
@@ -48,6 +50,7 @@ __all__ = [
     "VehicleSpec",
     "compile_core",
     "core_is_compiled",
+    "plain_vehicle",
     "service_position",
     "start_up",
 ]

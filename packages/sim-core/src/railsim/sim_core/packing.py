@@ -22,6 +22,7 @@ from railsim.sim_core.events import EventRow, World
 from railsim.sim_core.index_check import check_indices
 from railsim.sim_core.logic import pack_program
 from railsim.sim_core.motion.track import pack_track
+from railsim.sim_core.physics import EARTH, Environment
 from railsim.sim_core.protection import SignalState, pack_devices
 from railsim.sim_core.records import (
     AxleState,
@@ -38,7 +39,7 @@ from railsim.sim_core.records import (
 from railsim.sim_core.signalling import Railway
 from railsim.sim_core.signalling.switches import SwitchState
 from railsim.sim_core.storage import Store
-from railsim.sim_core.units import AIR_DENSITY, KMH, STANDARD_GAUGE
+from railsim.sim_core.units import AIR_DENSITY, GRAVITY, KMH, STANDARD_GAUGE
 from railsim.sim_core.vehicle.drive import DriveMode
 from railsim.sim_core.vehicle.spec import Axle, VehicleSpec
 
@@ -49,7 +50,8 @@ _ASSUMED_AXLES = 4
 class Tables:
     """`model` and `state` are for the step; the other attributes are the same memory for Python."""
 
-    def __init__(self, railway: Railway) -> None:
+    def __init__(self, railway: Railway, environment: Environment = EARTH) -> None:
+        self.environment = environment
         network = railway.network
         self._track = pack_track(network)
         self._devices = pack_devices(railway)
@@ -212,8 +214,10 @@ class Tables:
 
     def _pack_kind(self, kind: VehicleType, spec: VehicleSpec) -> None:
         pack_brake(kind.brake, spec, self.points)
-        kind.davis_a, kind.davis_b = spec.davis.a, spec.davis.b
+        kind.gravity = self.environment.gravity
+        kind.davis_a, kind.davis_b = spec.davis.a * (kind.gravity / GRAVITY), spec.davis.b
         kind.davis_c = spec.davis.c if spec.cw_a is None else AIR_DENSITY * spec.cw_a / 2
+        kind.davis_c *= self.environment.air_density / AIR_DENSITY
         wheelbase = min(max(spec.axle_base_sum / 5, 0.5), 2.0) if spec.axle_base_sum else 1.0
         kind.curve_factor = wheelbase * spec.curve_resistance_factor * spec.gauge / STANDARD_GAUGE
         kind.slip_protection = spec.slip_protection

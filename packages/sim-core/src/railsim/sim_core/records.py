@@ -29,6 +29,7 @@ class VehicleType(Record):
     davis_a: float
     davis_b: float
     davis_c: float
+    gravity: float
     curve_factor: float
     slip_protection: SlipProtection
     sand_factor: float  # on the adhesion; 1 = no sander

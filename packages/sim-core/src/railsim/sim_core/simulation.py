@@ -16,6 +16,7 @@ from railsim.sim_core.controls import Input, control_position, move_control
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.formation import MAX_VEHICLES
 from railsim.sim_core.packing import Tables
+from railsim.sim_core.physics import EARTH, Environment
 from railsim.sim_core.rail import RailCondition
 from railsim.sim_core.records import Model, State
 from railsim.sim_core.roster import Roster
@@ -61,9 +62,9 @@ class Snapshot(NamedTuple):
 class Simulation:
     """Trains on a railway. The same inputs at the same steps always give the same state."""
 
-    def __init__(self, railway: Railway) -> None:
-        self.railway = railway
-        self.tables = Tables(railway)
+    def __init__(self, railway: Railway, environment: Environment = EARTH) -> None:
+        self.railway, self.environment = railway, environment
+        self.tables = Tables(railway, environment)
         """The raw arrays, for railsim's own packages. Their layout is not promised."""
         self.roster = Roster(self)
         """The bookkeeping of trains and events, likewise."""
@@ -78,7 +79,7 @@ class Simulation:
         self.lever_relay: Callable[[Train, Input, float], object] | None = None
         """If set, it gets those changes instead, and the lever stays where it is."""
         self._world = self.tables.world
-        self._rail, self._world.adhesion = RailCondition.Dry, 1.0
+        self._rail, self._world.adhesion = RailCondition.Dry, environment.grip
         self._unlimited_adhesion = False
         self._owed_steps = 0.0
         self._ticking = False
@@ -112,7 +113,8 @@ class Simulation:
     @rail.setter
     def rail(self, condition: RailCondition) -> None:
         self._rail = condition
-        self._world.adhesion = 1e6 if self._unlimited_adhesion else _ADHESION[condition]
+        adhesion = _ADHESION[condition] * self.environment.grip
+        self._world.adhesion = 1e6 if self._unlimited_adhesion else adhesion
 
     @property
     def unlimited_adhesion(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Final
 
 from railsim.jit import Table, kernel
 from railsim.sim_core.records import AxleState, AxleType, VehicleState, VehicleType
-from railsim.sim_core.units import GRAVITY, KMH, STEP
+from railsim.sim_core.units import KMH, STEP
 from railsim.sim_core.vehicle.spec import SlipProtection
 
 # Shares of its adhesion that an axle still passes.
@@ -32,7 +32,7 @@ def adhesion_limit(vehicle: VehicleState, kind: VehicleType, rail: float) -> flo
         coefficient *= kind.sand_factor
     if kind.slip_protection == SlipProtection.CreepControl:
         coefficient *= _CREEP_GAIN
-    return coefficient * vehicle.mass * GRAVITY
+    return coefficient * vehicle.mass * kind.gravity
 
 
 @kernel

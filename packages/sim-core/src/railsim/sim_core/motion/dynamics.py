@@ -14,7 +14,7 @@ from railsim.sim_core.records import (
     VehicleState,
     VehicleType,
 )
-from railsim.sim_core.units import GRAVITY, STEP
+from railsim.sim_core.units import STEP
 
 _GEAR_FRICTION: Final = 0.25
 """Share of a spring's force that its friction adds or takes. Viscous damping alone would leave the
@@ -27,7 +27,7 @@ _PUSH_SMOOTHING: Final = STEP / 1.0
 def feel_track(vehicle: VehicleState, kind: VehicleType, span: Span) -> None:
     """The gradient and Röckl's curve resistance under the middle of a vehicle."""
     cursor = vehicle.cursor
-    weight = vehicle.mass * GRAVITY
+    weight = vehicle.mass * kind.gravity
     vehicle.slope_force = -weight * span.grade * cursor.direction
     curvature = min(abs(span.curvature + span.curvature_rate * (cursor.s - span.start)), 1 / 50)
     if curvature <= 1 / 300:

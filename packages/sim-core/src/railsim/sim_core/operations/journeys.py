@@ -1,7 +1,7 @@
 """A timetable as the signaller sees it: blocks from one main signal to the next."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 import msgspec
@@ -53,7 +53,7 @@ class Block(msgspec.Struct):
         return frozenset((*(edge for edge, _ in self.ways), *self.margin))
 
 
-class _Leg(NamedTuple):
+class Leg(NamedTuple):
     """A run in one direction. Offsets are those of the leading end."""
 
     path: Path
@@ -83,9 +83,9 @@ def routes_along(
     return sorted((n for n in own if not strays(n, near)), key=lambda n: strays(n, far))
 
 
-def _legs(path: Path, shape: Shape, made: Call | None, calls: Sequence[Call]) -> Iterator[_Leg]:
+def _legs(path: Path, shape: Shape, made: Call | None, calls: Sequence[Call]) -> Iterator[Leg]:
     """A train turns only at a stop. One that it cannot reach either way is left out."""
-    leg, (length, lead) = _Leg(path, 0.0, []), shape
+    leg, (length, lead) = Leg(path, 0.0, []), shape
     mark = None if made is None else path.find(made.edge, made.s, -lead - AT_STOP)
     if made is not None and mark is not None and mark + lead < AT_STOP:
         leg.halts.append((0.0, made.departure))
@@ -97,7 +97,7 @@ def _legs(path: Path, shape: Shape, made: Call | None, calls: Sequence[Call]) ->
             back = leg.path.turned(here, length)
             if (mark := back.reach(call.edge, call.s, here - length + lead)) is not None:
                 yield leg
-                leg, lead = _Leg(back, here, [(here, departure)]), length - lead
+                leg, lead = Leg(back, here, [(here, departure)]), length - lead
         if mark is not None:
             leg.halts.append((max(mark + lead, here), call.departure))
     yield leg
@@ -113,15 +113,22 @@ def plan_blocks(
     distance: float,
 ) -> list[Block]:
     """From the track under a train through its stops. `made` is the stop before those."""
+    return blocks_along(railway, _legs(path, shape, made, calls), shape.length, distance)
+
+
+def blocks_along(
+    railway: Railway, legs: Iterable[Leg], length: float, distance: float
+) -> list[Block]:
+    """For a train of that length, which has run so far."""
     blocks = [Block(None, distance, 0.0)]
-    for leg in _legs(path, shape, made, calls):
+    for leg in legs:
         start, end = leg.start, leg.halts[-1][0] if leg.halts else leg.start
         leg.path.extend_to(end)
         mains = [
             (at, n) for at, n in leg.path.signals(start, end) if railway.signals[n].kind.is_main
         ]
         for until, signal in (*mains, (end, None)):
-            _fill(railway, blocks[-1], leg.path, start, until, shape.length)
+            _fill(railway, blocks[-1], leg.path, start, until, length)
             if signal is not None:
                 due = max((leaves for at, leaves in leg.halts if at < until), default=0.0)
                 blocks.append(Block(signal, distance + until, due))

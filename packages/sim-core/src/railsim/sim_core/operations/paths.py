@@ -70,6 +70,19 @@ class Path:
         leading, switches = leading_end(train, heading), simulation.interlocking.switches
         return cls.behind(simulation.railway, leading, train.length, switches)
 
+    @property
+    def first_offset(self) -> float:
+        return self._offsets[0]
+
+    @property
+    def last_offset(self) -> float:
+        return self._offsets[-1]
+
+    def part(self, start: float, end: float) -> "Path":
+        """Its edges between two offsets, which stay as they are."""
+        indices = self._indices(start, end) or [len(self.ways) - 1]
+        return Path(self._railway, [self.ways[n] for n in indices], self._offsets[indices[0]])
+
     def _append(self, way: Way) -> None:
         self.ways.append(way)
         self._offsets.append(self._offsets[-1] + self._network.edges[way[0]].length)

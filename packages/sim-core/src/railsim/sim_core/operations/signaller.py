@@ -99,10 +99,30 @@ class Signaller:
         shape = Shape(train.length, lead if heading > 0 else train.length - lead)
         path = Path.under(self._simulation, train, heading)
         blocks = plan_blocks(self._railway, path, shape, calls, made=made, distance=train.distance)
+        self.guide_through(train, blocks, vanishes=vanishes)
+
+    def guide_through(self, train: "Train", blocks: list[Block], *, vanishes: bool) -> None:
+        """Route a train along a way of the caller's own choosing."""
         self._drop(train.index, keeping={route for block in blocks for route in block.routes})
         journey = self._journeys[train.index] = _Journey(blocks, vanishes)
         while journey.granted < len(blocks) and self._is_set(blocks[journey.granted].routes):
             journey.granted += 1
+
+    def serve_now(self, train: "Train") -> None:
+        """Set what is due for a train without waiting for the next full second."""
+        if journey := self._journeys.get(train.index):
+            self._serve(train, journey)
+
+    def blocks_of(self, train: int) -> tuple[Sequence[Block], int]:
+        """What is left of its journey, and how many of those blocks it has been given."""
+        journey = self._journeys.get(train)
+        return (journey.blocks, journey.granted) if journey else ((), 0)
+
+    def is_taken(self, edges: Collection[int], *, but: int = -1) -> bool:
+        """Whether another train stands on any of those edges, or has been given one."""
+        others = (train for train in self._simulation.trains if train.index != but)
+        is_occupied = any(edge in edges for train in others for edge in train.edges)
+        return is_occupied or bool(self._claimants(edges, but))
 
     def forget(self, train: "Train") -> None:
         """Take back the routes that it has not entered, and set no more."""

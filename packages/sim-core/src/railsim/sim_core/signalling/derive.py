@@ -1,6 +1,6 @@
 """Works out a line's routes from its track and signals."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,12 +38,14 @@ def overlap_length(speed_kmh: float) -> float:
     return 200.0
 
 
-def derive_routes(railway: Railway) -> Railway:
+def derive_routes(railway: Railway, *, guarded: bool = True, most_ways: int = 1) -> Railway:
     """The railway with every route that its signals allow, after those that it already has.
 
     Train routes run from main signal to main signal. Shunting routes start at shunting signals, and
     within a station at main signals that need a route; they end at the next signal of either kind.
     A route to a buffer stop has its entry as its exit. An edge in no section gets one of its own.
+    Routes that are not `guarded` have neither overlap nor flank protection. Between two
+    signals there are up to `most_ways`, those over the fewest edges.
     """
     unwatched = [edge for edge, sections in enumerate(railway.sections_on) if not sections]
     sections = (*railway.sections, *(SectionSpec((edge,)) for edge in unwatched))
@@ -58,21 +60,24 @@ def derive_routes(railway: Railway) -> Railway:
             (RouteKind.Shunt, signal.kind.is_main and signal.requires_route),
         )
         if wanted
-        for route in _routes_from(railway, entry, kind)
+        for route in _routes_from(railway, entry, kind, guarded, most_ways)
         if (entry, route.exit, kind) not in known
     ]
     return replace(railway, routes=(*railway.routes, *derived))
 
 
-def _routes_from(railway: Railway, entry: int, kind: RouteKind) -> Iterator[RouteSpec]:
+def _routes_from(
+    railway: Railway, entry: int, kind: RouteKind, guarded: bool, most_ways: int
+) -> Iterator[RouteSpec]:
     start = railway.position_of(entry)
-    for exit_signal, way in _ways_to_signals(railway, start, kind):
+    for exit_signal, way in _ways_to_signals(railway, start, kind, most_ways):
         if kind == RouteKind.Shunt and not _may_shunt(railway, entry, exit_signal, way):
             continue
         diverging = any(position == SwitchPosition.Diverging for _, position in way.switches)
         path = _sections_of(railway, way.edges, but=railway.sections_on[start.edge])
         overlaps = [_Way(way.position)]
-        if kind == RouteKind.Train and exit_signal is not None:
+        is_guarded = guarded and kind == RouteKind.Train
+        if is_guarded and exit_signal is not None:
             speed = railway.network.edges[way.position.edge].piece_at(way.position.s).speed_limit
             signalled = railway.signals[entry].diverging_speed or SLOW_SPEED_KMH
             length = overlap_length(min(speed / KMH, signalled) if diverging else speed / KMH)
@@ -87,9 +92,7 @@ def _routes_from(railway: Railway, entry: int, kind: RouteKind) -> Iterator[Rout
                 switches,
                 sections=path,
                 overlap=_sections_of(railway, overlap.edges, but=path),
-                flank=_flank(railway, way, own_edges, dict(switches))
-                if kind == RouteKind.Train
-                else (),
+                flank=_flank(railway, way, own_edges, dict(switches)) if is_guarded else (),
                 diverging=diverging and kind == RouteKind.Train,
             )
 
@@ -130,11 +133,11 @@ def _onward(railway: Railway, way: _Way) -> Iterator[_Way]:
 
 
 def _ways_to_signals(
-    railway: Railway, start: TrackPosition, kind: RouteKind
+    railway: Railway, start: TrackPosition, kind: RouteKind, most: int
 ) -> Iterator[tuple[int | None, _Way]]:
-    """The way with the fewest edges to each exit signal, and to each buffer stop as `None`."""
+    """The ways with the fewest edges to each exit signal, and to each buffer stop as `None`."""
     queue = deque([_Way(start)])
-    seen = {(start.edge, start.direction)}
+    visits = Counter({(start.edge, start.direction): most})
     while queue:
         way = queue.popleft()
         for signal in _signals_ahead(railway, way.position, way.position.direction):
@@ -153,8 +156,8 @@ def _ways_to_signals(
             for branch in branches:
                 key = (branch.position.edge, branch.position.direction)
                 twice = len(dict(branch.switches)) < len(branch.switches)
-                if key not in seen and not twice:
-                    seen.add(key)
+                if visits[key] < most and not twice:
+                    visits[key] += 1
                     queue.append(branch)
 
 

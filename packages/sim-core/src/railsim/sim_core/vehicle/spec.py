@@ -120,6 +120,9 @@ class VehicleSpec(Spec, frozen=True, kw_only=True):
     axle_base_sum: Annotated[
         float, About("wheelbases of the bogies added up; 0 = unstated", "m", at_least=0)
     ] = 0.0
+    bogie_spacing: Annotated[
+        float, About("from pivot to pivot; 0 = by its model or its length", "m", at_least=0)
+    ] = 0.0
     curve_resistance_factor: Annotated[float, About("on Röckl's formula", at_least=0)] = 1.0
     cw_a: Annotated[float | None, About("drag area; replaces `davis.c`", "m²", at_least=0)] = None
     max_payload: Annotated[float, About("0 = no cap", "kg", at_least=0)] = 0.0
@@ -152,6 +155,12 @@ class VehicleSpec(Spec, frozen=True, kw_only=True):
         if not self.drives and self.traction is not None:
             return (drive_of(self.traction),)
         return self.drives[:MAX_DRIVES]
+
+    @property
+    def pivot_distance(self) -> float:
+        """From its middle to each bogie."""
+        usual = max(0.29 * self.length, self.length / 2 - 4)
+        return min(self.bogie_spacing, self.length) / 2 or usual
 
     @property
     def dial_speed_kmh(self) -> float:

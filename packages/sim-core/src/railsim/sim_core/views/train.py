@@ -88,6 +88,17 @@ class Train:
         return position_of(self.record.rear.cursor)
 
     @property
+    def bogies(self) -> list[tuple[TrackPosition, TrackPosition]]:
+        """For each vehicle its leading and its trailing one, facing the way that `front` does."""
+        network, switches = self._simulation.railway.network, self._simulation.interlocking.switches
+        pairs = []
+        for row in self._rows:
+            middle, pivot = position_of(row.cursor), self._tables.specs[row.kind].pivot_distance
+            ahead, behind = (network.advance(middle, way * pivot, switches) for way in (1, -1))
+            pairs.append((ahead, behind))
+        return pairs
+
+    @property
     def edges(self) -> tuple[int, ...]:
         """Those that any part of it is on."""
         return self._simulation.roster.occupancy.edges_under(self.index)

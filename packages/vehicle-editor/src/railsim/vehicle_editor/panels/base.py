@@ -63,7 +63,7 @@ def draw(editor: "VehicleEditor") -> None:
         form.edit(document, ("davis",), ("a", "b") if document.value.cw_a is not None else None)
         form.edit(document, only=("cw_a", "curve_resistance_factor"))
     if widgets.section("base.running", translate("category-running-gear"), "circle-dot"):
-        form.edit(document, only=("axle_base_sum", "tilt_angle_deg", "hunting"))
+        form.edit(document, only=("axle_base_sum", "bogie_spacing", "tilt_angle_deg", "hunting"))
         _draw_equipment(editor)
     for key, icon in (("coupler", "link"), ("meta", "id-card")):
         if widgets.section(f"base.{key}", field_label("VehicleSpec", key), icon, is_open=False):

@@ -99,8 +99,8 @@ class Looks:
             if node.name.endswith(_INSIDE) or node.parent in self._inner:
                 self._inner.add(index)
         self.outside = Section(spec, self._model, entry, {*range(len(model.nodes))} - self._inner)
-        self.pivot = max(0.29 * spec.length, spec.length / 2 - 4)
-        for part in entry.parts:
+        self.pivot = spec.pivot_distance
+        for part in () if spec.bogie_spacing else entry.parts:
             if part.function == "bogie:front" and (bogie := model.find(part.node)) is not None:
                 self.pivot = max(float(np.abs(model.rest_matrix(bogie)[2, 3])), 0.1)
         self.eye = entry.cab.eye if entry.cab else _DEFAULT_EYE

@@ -785,6 +785,8 @@ field-cw_a = Luftwiderstand cw·A
     .help = F = ½·ρ·cw·A·v². Bei 0 gilt der quadratische Anteil.
 field-curve_resistance_factor = Bogenwiderstand
     .help = Faktor auf Röckls Formel; kleiner bei radial einstellbaren Radsätzen.
+field-bogie_spacing = Drehzapfenabstand
+    .help = von Drehzapfen zu Drehzapfen; 0 = nach Modell oder Länge
 field-axle_base_sum = Achsstandsumme
     .help = Über alle Drehgestelle: zweimal 2,5 m ergibt 5 m. Je größer, desto höher der Bogenwiderstand.
 field-tilt_angle_deg = Neigewinkel

@@ -628,6 +628,7 @@ field-cw_a = Air resistance cw·A
     .help = F = ½·ρ·cw·A·v². With 0 the quadratic term applies.
 field-curve_resistance_factor = Curve resistance
     .help = A factor on Röckl's formula; lower it for radial steering.
+field-bogie_spacing = Bogie spacing
 field-axle_base_sum = Axle base sum
     .help = Over all bogies: two of 2.5 m give 5 m. The larger, the higher the curve resistance.
 field-tilt_angle_deg = Tilt angle
