@@ -293,10 +293,27 @@ class WindTurbine(Spec, frozen=True, kw_only=True):
 
 
 class HeightSource(Spec, frozen=True, kw_only=True):
-    """A folder of elevation grids."""
+    """A folder of elevation grids, or a noise expression."""
 
-    path: Annotated[str, About("the folder, as `mod:heights/name`")]
-    zone: Annotated[int, About("UTM zone of the grids", at_least=1, at_most=60)]
+    path: Annotated[str, About("as `mod:heights/name` or `mod:terrain/name.noise`")]
+    zone: Annotated[int | None, About("UTM zone of the grids", at_least=1, at_most=60)] = None
+    seed: Annotated[int, About("of the noise", at_least=0, at_most=2**32 - 1)] = 0
+    origin: Annotated[LatLon | None, About("where the noise's x is zero; else the anchor")] = None
+    sea_level: Annotated[
+        float, About("normal height of the noise's zero", "m", at_least=-500, at_most=9000)
+    ] = 100.0
+    water: Annotated[bool, About("noise below zero is under water")] = True
+    size: Annotated[
+        float, About("side of the square that the noise fills; 0 = endless", "m", at_least=0)
+    ] = 0.0
+
+    def __post_init__(self) -> None:
+        if self.zone is None and not self.is_noise:
+            raise ValueError("a folder of grids needs its `zone`")
+
+    @property
+    def is_noise(self) -> bool:
+        return self.path.lower().endswith(".noise")
 
 
 class Raise(TupleVariant, frozen=True):

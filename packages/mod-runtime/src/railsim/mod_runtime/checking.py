@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from railsim.content import Diagnostic, FileError, Finding, check_line
+from railsim.content import Diagnostic, FileError, Finding, LineSpec, check_line
 from railsim.content.diagnostics import nearest
 from railsim.content.gltf import load_model
+from railsim.content.terrain.sources import noise_file
 from railsim.mod_runtime.assets import is_lfs_pointer
 from railsim.mod_runtime.cab_checks import page_faults, screen_findings, sound_findings
 from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discover
@@ -24,7 +25,7 @@ from railsim.sim_core.blocks import bake
 _HOOKS = ("update", "display", "aspect", "on_load", "on_frame")
 _CONTENT_FOLDERS = (
     *("blocks", "characters", "compositions", "days", "lines", "objects", "scenarios", "scripts"),
-    *("signal_models", "signals", "timetable", "track_types", "vehicles"),
+    *("signal_models", "signals", "terrain", "timetable", "track_types", "vehicles"),
 )
 _LATE = 60.0  # s
 
@@ -152,9 +153,18 @@ class _Checker:
                 signal_models=mods.signal_models,
             )
             mods.report(file, [*findings, *stand_findings(spec, mods.objects.values())])
+            mods.report(file, self._missing_noise(spec))
             self._attempt(file, partial(mods.line, key))
         for key, file, _ in self._own(mods.compositions):
             self._attempt(file, partial(mods.line, key))
+
+    def _missing_noise(self, line: LineSpec) -> Iterator[Finding]:
+        for index, source in enumerate(line.heights):
+            try:
+                if source.is_noise:
+                    noise_file(source, self._mods.asset)
+            except InputError as error:
+                yield Finding("MissingNoise", ("heights", index, "path"), str(error))
 
     def _start(self, scenario: str | None = None, day: str | None = None) -> None:
         self._notes.extend(self._mods.start(scenario, day=day).diagnostics)

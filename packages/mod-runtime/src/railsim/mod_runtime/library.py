@@ -26,6 +26,7 @@ from railsim.content.files import MEGABYTE
 from railsim.content.line import Offsets
 from railsim.content.rule_check import check_references
 from railsim.content.specs import locate, refusal
+from railsim.content.terrain import read_noise
 from railsim.mod_runtime.assets import resolve_asset
 from railsim.mod_runtime.discovery import Mod, discover, files_in
 from railsim.mod_runtime.references import broken_references
@@ -80,6 +81,8 @@ class Library:
         self.characters = self._shelf("character", "characters", Character)
         self.scripts = Shelf("script", _read_script, self.diagnostics)
         self.scripts.stock(self.loaded, "scripts", ".lua")
+        self.terrains = Shelf("terrain", read_noise, self.diagnostics)
+        self.shelves.append(self.terrains.stock(self.loaded, "terrain", ".noise"))
         for shelf in self.shelves:
             for key, file in shelf.files.items():
                 is_wanted = preload is None or file.parent.parent in preload

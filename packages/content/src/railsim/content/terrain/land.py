@@ -9,6 +9,7 @@ from railsim.content.elevation import Elevation
 from railsim.content.line_spec import LineSpec
 from railsim.content.scenery import Raise
 from railsim.content.terrain.grid import TILE_SIZE, Key, by_tile, smoothstep
+from railsim.content.terrain.landscape import Landscape
 from railsim.content.terrain.relief import Relief
 from railsim.content.terrain.site import Site
 from railsim.content.terrain.tracks import REACH, Course, Tracks
@@ -68,7 +69,7 @@ class Land:
         self._relief: Relief = (
             relief_of._relief
             if relief_of
-            else Relief(site, self.tracks, elevation or Elevation(), geoid)
+            else Relief(site, self.tracks, Elevation() if elevation is None else elevation, geoid)
         )
         self._strokes = [each for each in line.terrain if each.radius > 0] if line else []
         self._centres = self.points_of(self._strokes)
@@ -114,6 +115,19 @@ class Land:
     def rough_heights(self, points: Floats) -> Floats:
         """The Y of the track round about, without reading any elevation data."""
         return self._relief.trend(points)[0] - self.site.drop(*points.T)
+
+    @property
+    def landscape(self) -> Landscape | None:
+        """That of the line's noise expression, if it has one."""
+        return self._relief.landscape
+
+    def on_the_chart(self, points: Floats) -> Floats:
+        """Where the points are in `landscape`."""
+        return self._relief.generated(points)[0]
+
+    def above_the_sea(self, points: Floats, heights: Floats) -> Floats:
+        """How far each Y is above the sea level of `landscape`."""
+        return heights + self.site.drop(*points.T) - self._relief.generated(points)[1]
 
     def survey(self, points: Floats) -> Survey:
         return self._survey(points, has_water=True)

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from railsim.content.elevation import Elevation
 from railsim.content.terrain.grid import TILE_SIZE, Key, by_tile, noise, smoothstep, square_grid
+from railsim.content.terrain.landscape import GeneratedElevation
 from railsim.content.terrain.site import Site
 from railsim.content.terrain.tracks import Tracks
 from railsim.world_coords import Floats, to_ecef, to_geodetic
@@ -28,6 +29,7 @@ _WEIGHTS = np.maximum(1 / (_RANGES + 0.05) - 1 / (_FADE_CELLS + 1), 0.0) ** 4
 class Relief:
     def __init__(self, site: Site, tracks: Tracks, elevation: Elevation, geoid: float) -> None:
         self._site, self._elevation, self._geoid = site, elevation, geoid
+        self.landscape = elevation.landscape if isinstance(elevation, GeneratedElevation) else None
         self._anchors = tracks.starts[:: max(6, len(tracks.starts) // _MOST_ANCHORS)].copy()
         self._anchors[:, 2] += site.drop(*self._anchors[:, :2].T)
         self._forget()
@@ -51,11 +53,28 @@ class Relief:
                 self._backdrops(key), points[rows] / _CELL - _CELLS * np.array(key)
             )
         trend, remoteness, correction, trust, invented = slow.T
-        level = _invented(points, trend, remoteness) + correction
+        level = self._unsurveyed(points, trend, remoteness) + correction
         if (rows := np.flatnonzero(trust > 0)).size:
             surveyed = self._surveyed(points[rows], trend[rows])
             level[rows] += trust[rows] * np.nan_to_num(surveyed - level[rows])
+        # A noise expression says where the ground is, so it does not give way to the track.
+        invented = invented * (self.landscape is None)
         return level - self._site.drop(*points.T), invented, remoteness
+
+    def generated(self, points: Floats) -> tuple[Floats, Floats]:
+        """The points on the landscape's chart, and the level of its sea there."""
+        assert self.landscape
+        chart, (x, z) = self.landscape.chart, points.T
+        middle = -chart.heights_of(self._site.to_ecef([(0.0, 0.0, 0.0)]))[0]
+        guess = self._site.to_ecef(np.stack([x, middle - self._site.drop(x, z), z], axis=1))
+        places, heights = chart.from_ecef(guess)
+        return places, middle - heights
+
+    def _unsurveyed(self, points: Floats, trend: Floats, remoteness: Floats) -> Floats:
+        if self.landscape is None:
+            return _invented(points, trend, remoteness)
+        places, sea = self.generated(points)
+        return sea + self.landscape.surface(places)
 
     def trend(self, points: Floats) -> tuple[Floats, Floats]:
         """The level of the track round about, and roughly its distance."""
@@ -85,7 +104,9 @@ class Relief:
         """Trend, remoteness and how far the data is above the invented ground, on the lattice."""
         points = square_grid(np.array(key) * TILE_SIZE, np.arange(_CELLS) * _CELL)
         trend, remoteness = self.trend(points)
-        excess = self._surveyed(points, trend) - _invented(points, trend, remoteness)
+        excess = np.full(len(points), np.nan)
+        if self._elevation:
+            excess = self._surveyed(points, trend) - self._unsurveyed(points, trend, remoteness)
         return np.stack([trend, remoteness, excess], axis=1).reshape(_CELLS, _CELLS, 3)
 
     def _backdrop(self, key: Key) -> Floats:

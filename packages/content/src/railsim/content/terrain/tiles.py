@@ -12,6 +12,8 @@ from railsim.world_coords import Floats
 # Up to what distance from the track each spacing is used.
 _GRADES = ((96.0, 4.0), (384.0, 8.0), (768.0, 16.0))
 _FINEST, _COARSEST = 4.0, 32.0
+# A generated landscape has shores everywhere, which a coarser grid would make angular.
+_COARSEST_SHORE = 16.0
 
 
 class HeightTile:
@@ -25,6 +27,8 @@ class HeightTile:
         self.corner = np.array(key) * TILE_SIZE
         gap = land.tracks.distance_to_square(self.corner, _GRADES[-1][0])
         self.spacing = next((spacing for limit, spacing in _GRADES if gap <= limit), _COARSEST)
+        if land.landscape:
+            self.spacing = min(self.spacing, _COARSEST_SHORE)
         self._side = int(TILE_SIZE / self.spacing) + 3
         # The extra rows give normals that agree with the neighbour's.
         self.points = square_grid(self.corner, (np.arange(self._side) - 1) * self.spacing)

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from railsim.content.scenery import BuildingUse
 from railsim.content.terrain import TILE_SIZE, Course, HeightTile
 from railsim.content.terrain.grid import smoothstep
+from railsim.content.terrain.landscape import Cover
 from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.scene.countryside import Parcel, blocks_about
@@ -23,6 +24,7 @@ _FULL = 255
 _GARDEN, _YARD, _DOORSTEP = 15.0, 7.0, 1.0
 _SMALLEST_HALL = 150.0
 _CROWN = 6.0
+_SHORE_MEADOW, _SHALLOWS = 0.6, 0.7  # m of height
 _WIDEST_UNJOINED = 20
 
 
@@ -87,16 +89,28 @@ class LandUse:
     `taken` is that scenery with some room about it, and `paved` where nothing can grow.
     """
 
-    def __init__(self, tile: HeightTile, plot: Plot, trees: Floats, mapped_reach: float) -> None:
+    def __init__(
+        self,
+        tile: HeightTile,
+        plot: Plot,
+        trees: Floats,
+        mapped_reach: float,
+        generated: Cover | None = None,
+    ) -> None:
+        """`generated` is what a noise expression puts on the tile's grid."""
         self._tile = tile
+        self._depths: NDArray[np.float32] | None = None
         self.taken, self.paved, self.water, self.gardens = (Sheet(tile) for _ in range(4))
         self.woods, self.parcels = Sheet(tile, "I"), Sheet(tile, "RGBA")
         self._tilled, self._shade = Sheet(tile), Sheet(tile)
         blocks = list(blocks_about(tile.corner))
         self.hedges = [hedge for block in blocks for hedge in block.hedges]
         self._sow(parcel for block in blocks for parcel in block.fields)
-        for outline in (outline for block in blocks for outline in block.woods):
-            self.woods.fill(outline, INVENTED_WOOD)
+        if generated:
+            self._follow_the_landscape(generated)
+        else:
+            for outline in (outline for block in blocks for outline in block.woods):
+                self.woods.fill(outline, INVENTED_WOOD)
         self._claim(plot, trees)
         is_mapped = self._spread(tile.survey.remoteness, self.woods.side) < mapped_reach
         self.woods.image.paste(0, mask=Image.fromarray(is_mapped))
@@ -104,6 +118,16 @@ class LandUse:
             sheet.image.paste(0, mask=self.taken.image)
         self._tilled.image.paste(0, mask=Image.fromarray(np.asarray(self.woods.image) > 0))
         self._paint_own(plot)
+
+    def _follow_the_landscape(self, cover: Cover) -> None:
+        side = self.woods.side
+        is_wood = self._spread(cover.woods, side) > 0
+        self.woods.image.paste(INVENTED_WOOD, mask=Image.fromarray(is_wood))
+        if cover.is_water.any():
+            heights = self._spread(cover.heights, side)
+            self.water.image.paste(_FULL, mask=Image.fromarray(heights < 0))
+            self.taken.image.paste(_FULL, mask=Image.fromarray(heights < _SHORE_MEADOW))
+            self._depths = -self._spread(cover.heights, side // 2)
 
     def _sow(self, parcels: Iterable[Parcel]) -> None:
         for outline, crop, direction, seed in parcels:
@@ -172,6 +196,10 @@ class LandUse:
         self._shade.image.paste(_FULL, mask=Image.fromarray(np.asarray(self.woods.image) > 0))
         self._shade.dots(crowns[:, :2], _CROWN * np.minimum(crowns[:, 2], 2.0))
         dry = 1 - self.water.shares(1.0)
+        if self._depths is not None:
+            # The shader takes the middle of this range for the shore, and shades the shallows.
+            soft = 0.5 - np.clip(self._depths / _SHALLOWS, -0.5, 0.5)
+            dry = np.where(soft < 1, soft, dry).astype(np.float32)
         cover = np.dstack(
             [
                 self._tilled.shares(0.5) * smoothstep(10, 14, to_track) * natural * dry,

@@ -12,6 +12,7 @@ from railsim.content import LineSpec
 from railsim.content.scenery import PlacedObject
 from railsim.content.terrain import TILE_SIZE, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key
+from railsim.content.terrain.landscape import Cover
 from railsim.track_model import Supply, TrackType
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Shape
@@ -41,6 +42,7 @@ _LONGEST_CUT = 24.0
 # From how far things are seen, in metres.
 _DETAILS, _RAILS, _FIXTURES, _ROADS = 420.0, 700.0, 1100.0, 2600.0
 _TALLEST_PLANT = 60.0
+_AWASH = 0.2
 
 
 @dataclass
@@ -140,7 +142,7 @@ class TileBuilder:
         origin, work = heights.origin, _Work(heights.origin)
         self._lay_railway(work, contents)
         self._build_beside_it(work, plot, heights)
-        use = LandUse(heights, plot, trees, around.reach)
+        use = LandUse(heights, plot, trees, around.reach, self._generated(heights))
         if plot.footprints:
             work.shapes += [
                 roads.street_lamps(part, heights, use.gardens.at) for part in plot.roads
@@ -173,6 +175,19 @@ class TileBuilder:
             {name: np.array(poses) for name, poses in work.objects.items()},
             [turnout.blades() for turnout in contents.turnouts],
         )
+
+    def _generated(self, tile: HeightTile) -> Cover | None:
+        if (landscape := self._land.landscape) is None:
+            return None
+        side = round(len(tile.points) ** 0.5)
+        cover = landscape.cover(self._land.on_the_chart(tile.points).reshape(side, side, 2))
+        if cover.is_water.any():
+            # Surveyed heights or a stroke may have raised the ground out of the water.
+            lift = self._land.above_the_sea(tile.points, tile.survey.heights - tile.survey.moved)
+            lift = lift.reshape(side, side)
+            is_raised = cover.is_water & (lift > _AWASH)
+            cover = cover._replace(heights=np.where(is_raised, lift, cover.heights))
+        return cover
 
     def _lay_railway(self, work: _Work, contents: _Contents) -> None:
         site, origin = self._site, work.origin

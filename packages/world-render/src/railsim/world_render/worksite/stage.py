@@ -147,7 +147,7 @@ class Stage:
             )
             self.touched = np.concatenate([reshaped, grown(track, _SCENERY_REACH), devices])
             # A mere cut would change invented hills by a few decimetres, which is not worth it.
-            if moved:
+            if moved and not before.land.landscape:
                 self._unsettled = np.concatenate(
                     [self._unsettled, grown(track[::8], _RELIEF_REACH)]
                 )
