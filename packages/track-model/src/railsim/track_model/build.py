@@ -163,5 +163,6 @@ def _place_devices(devices: Sequence[Device], edges: Sequence[Edge]) -> list[Dev
                 f"devices[{index}]: it stands on edge {device.edge}, "
                 f"but {_count(len(edges), 'edge')}"
             )
-        placed.append(replace(device, s=min(max(device.s, 0.0), edges[device.edge].length)))
+        s = min(max(device.s, 0.0), edges[device.edge].length)
+        placed.append(device if s == device.s else replace(device, s=s))
     return placed

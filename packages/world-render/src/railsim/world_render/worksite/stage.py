@@ -73,7 +73,8 @@ class Stage:
     """`touched` are the boxes in which the picture has changed since the stage `before`.
 
     In the `shifted` ones it has changed a little, as invented hills do when track comes near.
-    So that a short new track shows at once, the hills wait for a further stage while it `is_hasty`.
+    So that a short new track shows at once, it is first drawn on the ground as that was. Cuttings,
+    embankments and hills wait for a further stage while this one `is_hasty`.
     """
 
     def __init__(
@@ -132,7 +133,7 @@ class Stage:
             self._reach, self.shifted = reach, EVERYWHERE
 
     def _follow_the_track(self, before: "Stage", settles: bool) -> Floats:
-        """Makes the site and the land. Gives the boxes where the track has changed the ground."""
+        """Makes the site and the land. Gives the boxes whose ground must be surveyed anew."""
         line, old, network = self.compiled.spec, before.compiled.spec, self.compiled.network
         self.site, self.land, self._unsettled = before.site, before.land, before._unsettled
         reshaped = _NO_BOXES
@@ -142,16 +143,16 @@ class Stage:
             track, moved, devices, structures = changes_between(
                 (old, before.site), (line, self.site)
             )
-            reshaped = np.concatenate(
-                [grown(track, TRACK_REACH) if moved else _NO_BOXES, structures]
-            )
-            self.touched = np.concatenate([reshaped, grown(track, _SCENERY_REACH), devices])
+            reshaped = structures
+            self.touched = np.concatenate([structures, grown(track, _SCENERY_REACH), devices])
             # A mere cut would change invented hills by a few decimetres, which is not worth it.
             if moved and not before.land.landscape:
                 self._unsettled = np.concatenate(
                     [self._unsettled, grown(track[::8], _RELIEF_REACH)]
                 )
             settles = moved > _LONGEST_IN_HASTE or self.has_track != before.has_track
+            if moved and settles:
+                self.touched = np.concatenate([self.touched, grown(track, TRACK_REACH)])
         settles |= self._elevation is not before._elevation
         if settles:
             self.shifted, self._unsettled = self._unsettled, _NO_BOXES
