@@ -27,7 +27,7 @@ class Builder(Driver):
             self.press("Ctrl+A")
             self.type(text)
         self.click("route-create")
-        self.press("T")
+        self.press("V")
 
     def look_at(self, east, north, distance):
         camera = self.session.camera
@@ -61,6 +61,11 @@ class Builder(Driver):
         with self.holding("Ctrl"):
             self.click_at((east, north))
         self.press("Enter")
+
+    def is_in_view(self, name):
+        """Unlike `rectangle`, without scrolling to it."""
+        places = self.shell.gui.probe.places
+        return name in places and places[name][1] >= places["jump.tool"][3]
 
     def findings(self):
         return [finding.kind for finding in self.editor.checker.check(self.line)]

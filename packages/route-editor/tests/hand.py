@@ -81,6 +81,9 @@ class Hand:
             self.feed(end, released=LEFT, **keys)
         return self
 
+    def let_go(self):
+        self.bench.feed(Pointer(self.session, view(released=LEFT)))
+
     def finish(self):
         self.bench.tool.finish()
         return self
@@ -88,6 +91,15 @@ class Hand:
     def straight(self, west, east, north=0.0):
         self.take("lay").drag((west, north), (east, north))
         return self.click((east, north), ctrl=True).finish()
+
+    def pull(self, handle, by):
+        """Drag one of the gizmo's handles so far east and north, without letting go."""
+        points = self.bench.tool.gizmo.handles(Pointer(self.session, view()))[handle]
+        east, _, south = points.mean(axis=0) if len(points) == 2 else points[0]
+        self.feed((east, -south), follows=False, pressed=LEFT, held=LEFT)
+        for share in (0.3, 1.0):
+            place = east + share * by[0], -south + share * by[1]
+            self.feed(place, follows=False, held=LEFT, moved=(1.0, 0.0))
 
     def undo(self):
         self.document.undo()

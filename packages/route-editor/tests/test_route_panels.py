@@ -109,7 +109,7 @@ def test_picked_height_tiles_are_imported_into_the_mod_and_shape_the_ground(
     user, example, tmp_path
 ):
     user.take("terrain", 6)
-    user.press("T")
+    user.press("V")
     user.look_at(0, 300, 300)
     user.click("map")
     place = user.editor.bench.last_place

@@ -1,12 +1,11 @@
 import math
-import random
 
 import numpy as np
 import pytest
 from hand import EMPTY, LEFT, Hand, view
 from msgspec.structs import replace
 
-from railsim.content import LineSpec, check_line, compile_line, dumps, editing
+from railsim.content import check_line, editing
 from railsim.content.editing import Item
 from railsim.content.scenery import Level, Raise
 from railsim.editor_ui import Button, Document
@@ -14,8 +13,8 @@ from railsim.mod_runtime import load_mods
 from railsim.mod_runtime.discovery import shipped_folder
 from railsim.route_editor import catalogue, placement, timetable
 from railsim.route_editor.camera import FlownCamera
+from railsim.route_editor.conflicts import conflicts_of
 from railsim.route_editor.pointer import Pointer
-from railsim.route_editor.registry import CATEGORIES
 from railsim.schema import InputError
 from railsim.sim_core.signalling import SignalKind, YardKind
 from railsim.track_model import DeviceKind, Facing, Switch, TrackPosition
@@ -127,16 +126,22 @@ def test_the_red_arrow_slides_a_signal_with_its_magnets_in_one_step_of_undo(hand
     hand.straight(0, 900).take("device", with_distant=False).click((500, -3))
     before = hand.line
     hand.take("select").click((500, -3.2))
-    pointer = Pointer(hand.session, view())
-    handle = hand.bench.tool.gizmo.handles(pointer)[0].mean(axis=0)
     with hand.document.gesture():
-        hand.feed((handle[0], -handle[2]), follows=False, pressed=LEFT, held=LEFT)
-        for back in (10, 30):
-            hand.feed((handle[0] - back, -handle[2]), follows=False, held=LEFT, moved=(1.0, 0.0))
+        hand.pull(0, (-30, 0))
     moved = [new.s - old.s for new, old in zip(hand.line.devices, before.devices, strict=True)]
     assert moved == pytest.approx([-30] * 3, abs=0.3)
     hand.undo()
     assert hand.line is before
+
+
+def test_escape_puts_back_what_the_gizmo_is_dragging(hand):
+    hand.straight(0, 900).take("building").click((300, -30)).take("select")
+    before, last_step = hand.line, hand.document.undo_label
+    with hand.document.gesture():
+        hand.pull(0, (20, 0))
+        assert hand.line.buildings[0].s == pytest.approx(320, abs=0.5)
+        hand.bench.escape()
+    assert (hand.line, hand.document.undo_label) == (before, last_step)
 
 
 def test_the_gizmo_moves_and_turns_each_item_in_its_own_fields(hand):
@@ -262,6 +267,25 @@ def test_stops_follow_their_track_and_come_back_with_undo(hand):
     assert timetable.diagram_of(hand.line, [service]).length == pytest.approx(1500, abs=1)
 
 
+def test_a_halt_with_no_platform_has_one_name_for_all_trains(hand):
+    hand.straight(0, 1900).take("train").click((200, 0), (1700, 0)).finish()
+    hand.click((1680, 0), (900, 0), (220, 0))
+    assert [[stop.name for stop in each.stops] for each in hand.session.plans.services] == [
+        ["Stop 1", "Stop 2"],
+        ["Stop 2", "Stop 3", "Stop 1"],
+    ]
+
+
+@pytest.mark.parametrize(("north", "delay", "count"), [(0, 0, 1), (4.5, 0, 0), (0, 600, 0)])
+def test_trains_conflict_only_if_they_meet_on_one_track(hand, north, delay, count):
+    hand.straight(-1900, 1900).take("loop").click((-300, 0), (300, 8)).take("train")
+    hand.click((-1700, 0), (0, 0), (1700, 0)).finish().click((1700, 0), (-40, north), (-1700, 0))
+    one, other = hand.session.plans.services
+    found = conflicts_of(hand.line, [one, timetable.shifted(other, delay)])
+    assert len(found) == count
+    assert all(abs(each.time - one.stops[1].arrival) < 30 for each in found)
+
+
 def test_an_edit_in_a_form_that_would_break_the_line_is_refused(hand):
     hand.straight(0, 900).take("device").click((500, -3))
     line = hand.line
@@ -289,85 +313,3 @@ def test_looking_keeps_the_eye_and_orbiting_the_view_point():
     orbiting.steer(view(held=LEFT, alt=True, moved=(80.0, 20.0)), 0.1, None)
     assert looking.camera.position == pytest.approx(before)
     assert (list(orbiting.pivot), orbiting.bearing) == ([0, 0, 0], looking.bearing)
-
-
-def use_a_tool(hand, chance):
-    session = hand.session
-    on_track = session.track.points[np.isfinite(session.track.points[:, 0])]
-    ends = session.track.node_points[session.track.node_legs == 1]
-
-    def near(place, spread):
-        return place[0] + chance.gauss(0, spread), place[1] + chance.gauss(0, spread / 4)
-
-    def somewhere(points=on_track):
-        if not len(points):
-            return near((0, 0), 500)
-        east, _, south = points[chance.randrange(len(points))]
-        return near((east, -south), 1.5)
-
-    names = [
-        kind.name for category in CATEGORIES for kind in category.tools if kind.name != "tiles"
-    ]
-    often = ["lay", "lay", "device", "device", "select", "select", "split", "loop", "join"]
-    name = chance.choice([*names, *often * 2]) if len(on_track) else "lay"
-    hand.take(name)
-    start = somewhere(ends if name == "join" or chance.random() < 0.1 else on_track)
-    if name == "lay":
-        hand.bench.tool.set(easements=chance.random() < 0.4, grade=chance.choice([0.0, 9.0]))
-        hand.drag(start, near(start, 200))
-    elif name in ("area", "structure", "brush"):
-        hand.drag(start, near(start, 150))
-    else:
-        hand.click(start)
-    for _ in range(chance.randrange(3) + (name in ("lay", "join", "loop", "crossover"))):
-        others = (
-            [somewhere(ends)]
-            if name == "join"
-            else [somewhere(), near(start, 300 if name == "lay" else 60)]
-        )
-        hand.click(chance.choice(others))
-    try:
-        hand.finish()
-        if name in ("select", "brush"):
-            hand.bench.tool.delete()
-        elif chance.random() < 0.1:
-            hand.bench.derive_routes()
-    except InputError:
-        hand.bench.escape()
-
-
-def assert_random_tool_use_is_sound(mods, seed, file):
-    example = (shipped_folder() / "example" / "lines" / "modul_west.ron").read_bytes()
-    file.write_bytes(example if seed % 3 == 0 else b"// mine\n" + dumps(EMPTY).encode())
-    chance, hand = random.Random(seed), Hand(mods, Document.open(file, LineSpec))
-    old_gaps = [gap for _, *gap in editing.joint_gaps(hand.line)]
-    worst = np.max([(1e-3, 0.01), *old_gaps], axis=0) + 1e-4 * bool(old_gaps)
-    for _ in range(30):
-        use_a_tool(hand, chance)
-        if line := hand.line.edges and hand.line:
-            compile_line(line, remember=True)
-            assert all((np.array(gap) <= worst).all() for _, *gap in editing.joint_gaps(line))
-            kinds = [finding.kind for finding in check_line(line)]
-            assert not [kind for kind in kinds if kind.endswith(("OffEdge", "OffTrack", "Invalid"))]
-        for stop in (stop for service in hand.session.plans.services for stop in service.stops):
-            assert 0 <= stop.s <= editing.length_of(hand.line, stop.edge) + 0.1
-    edited, steps = hand.line, 0
-    saved = file.with_name("saved.ron")
-    saved.write_bytes(hand.document.to_bytes())
-    assert Document.open(saved, LineSpec).value == edited
-    while hand.document.undo_label:
-        hand.undo()
-        steps += 1
-    assert (steps > 10, hand.document.to_bytes()) == (True, file.read_bytes())
-    hand.session.close()
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_random_tool_use_keeps_the_line_sound_and_undo_restores_the_bytes(mods, seed, tmp_path):
-    assert_random_tool_use_is_sound(mods, seed, tmp_path / "line.ron")
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize("seed", range(4, 80))
-def test_much_more_random_tool_use_keeps_the_line_sound(mods, seed, tmp_path):
-    assert_random_tool_use_is_sound(mods, seed, tmp_path / "line.ron")

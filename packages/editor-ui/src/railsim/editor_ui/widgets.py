@@ -133,7 +133,8 @@ def show_tooltip(words: str, title: str = "") -> None:
             with lettered(strong=True):
                 text(title, wrap=False)
         if words:
-            text(words, theme.MUTED if title else theme.TEXT, wrap=False)
+            with lettered():
+                text(words, theme.MUTED if title else theme.TEXT, wrap=False)
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
     imgui.pop_style_var(2)

@@ -1,5 +1,6 @@
 """The route editor, as the shell sees it."""
 
+import gc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -107,6 +108,10 @@ class RouteEditor(Editor[LineSpec]):
             camera.distance = min(camera.distance, _FARTHEST_AT_FIRST / 2)
         for extension in self.extensions:
             extension.opened()
+        # A full collection would go through all of a large line, and stall an edit now and then.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
 
     def _begin_session(self) -> None:
         def notify(text: str, is_warning: bool) -> None:
@@ -154,6 +159,7 @@ class RouteEditor(Editor[LineSpec]):
             trial.close()
         self.session.close()
         self.checker.close()
+        gc.unfreeze()
 
     def attempt(self, action: Callable[[], object]) -> None:
         """A refusal is a line in the status bar, which needs no click to go away."""

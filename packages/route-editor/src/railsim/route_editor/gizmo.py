@@ -39,7 +39,11 @@ class Gizmo:
         return self._drag is not None
 
     def cancel(self) -> None:
-        self._drag = None
+        """Put back what is being dragged."""
+        if self._drag:
+            self._drag = None
+            self._session.document.cancel_gesture()
+            self._session.catch_up()
 
     def handles(self, pointer: Pointer) -> dict[int, Floats]:
         """Each as a line in the world: the arrows by their axis, or the ring."""

@@ -9,7 +9,17 @@ from railsim.content.editing import Item
 from railsim.editor_ui import theme
 from railsim.route_editor import naming, placement
 from railsim.route_editor.session import Session
-from railsim.route_editor.sketch import AXES, CHOSEN, GHOST, JOINT, LOOSE, TRACK, Sketch, ink_of
+from railsim.route_editor.sketch import (
+    AXES,
+    CHOSEN,
+    GHOST,
+    JOINT,
+    LOOSE,
+    PREVIEW,
+    TRACK,
+    Sketch,
+    ink_of,
+)
 from railsim.sim_core.signalling import SignalKind
 from railsim.track_model import DeviceKind, PlatformPayload, TrackPosition
 from railsim.world_coords import Floats
@@ -75,6 +85,10 @@ def equipment(session: Session, sketch: Sketch) -> None:
     is_signal = np.array([device.kind == DeviceKind.Signal for device in devices], bool)
     if sketch.pointer.metres_per_pixel(session.camera.pivot) < _DETAILS_WITHIN:
         sketch.dots(points[~is_signal], theme.WARNING, 2.5)
+    # Where labels crowd, it is the stations' names that stay.
+    for number, device in enumerate(devices):
+        if isinstance(device.payload, PlatformPayload):
+            sketch.label(points[number], device.payload.name, PREVIEW, "train")
     rows = np.flatnonzero(is_signal)
     for row, _ in sketch.pixels(points[rows]):
         number = int(rows[row])
@@ -93,9 +107,6 @@ def equipment(session: Session, sketch: Sketch) -> None:
         sketch.arrow(points[number], -frame[:3, 2], fill, 26)
         sketch.dots(points[number], fill, 4)
         sketch.label(points[number], signal.designation if signal else "?")
-    for number, device in enumerate(devices):
-        if isinstance(device.payload, PlatformPayload):
-            sketch.label(points[number], device.payload.name, theme.ACCENT, "train")
     named(session, sketch, "yards")
 
 

@@ -57,6 +57,10 @@ class Category(NamedTuple):
 
 
 _INTERLOCKING = Section("interlocking", "route", lists.draw_interlocking)
+_IMAGERY = (
+    Section("imagery", "satellite", imagery.draw_imagery),
+    Section("cache", "database", imagery.draw_cache),
+)
 
 CATEGORIES = [
     Category(
@@ -100,8 +104,7 @@ CATEGORIES = [
         [area_tool.OutlineSearchArea],
         [
             Section("sources", "wand-magic-sparkles", imagery.draw_sources),
-            Section("imagery", "satellite", imagery.draw_imagery),
-            Section("cache", "database", imagery.draw_cache),
+            *_IMAGERY,
         ],
         [markings.track_lines, area_tool.sketch_ring],
     ),
@@ -125,6 +128,7 @@ CATEGORIES = [
             Section("module", "map", module.draw_module),
             Section("boundaries", "link", module.draw_boundaries),
             Section("daytime", "sun", module.draw_daytime),
+            *_IMAGERY,
         ],
         [markings.boundaries],
     ),

@@ -38,7 +38,8 @@ class Sketch:
         self.drawing: Any = imgui.get_window_draw_list()
         self._low = np.array(pointer.view.corner) - 20
         self._high = self._low + pointer.view.size + 40
-        self._labelled: list[tuple[float, float, float, float]] = []
+        self._labels: list[tuple[tuple[float, float, float, float], str, int]] = []
+        self._at_pointer: tuple[str, int] | None = None
 
     def line(self, points: Floats, fill: int, width: float = 2.0, *, shaded: bool = True) -> None:
         pixels = self.pointer.project(points)
@@ -150,22 +151,31 @@ class Sketch:
     def label(self, point: Floats, words: str, fill: int = theme.TEXT, icon: str = "") -> None:
         """Above the point, unless it would cover an earlier label."""
         for _, (x, y) in self.pixels(point):
-            self.label_at(x, y - 20, widgets.with_icon(icon, words[:40]), fill)
-
-    def label_at(self, x: float, y: float, words: str, fill: int = theme.TEXT) -> None:
-        half = imgui.calc_text_size(words).x * theme.SMALL_SIZE / theme.TEXT_SIZE / 2 + 7
-        box = x - half, y - 10, x + half, y + 10
-        if any(
-            a < box[2] and box[0] < c and b < box[3] and box[1] < d for a, b, c, d in self._labelled
-        ):
-            return
-        self._labelled.append(box)
-        self.drawing.add_rect_filled(box[:2], box[2:], theme.OVERLAY, 5)
-        widgets.write((x, y), words, fill, size=theme.SMALL_SIZE, anchor=0.5)
+            text = widgets.with_icon(icon, words[:40])
+            box = _box_of(text, x, y - 20)
+            if not any(
+                a < box[2] and box[0] < c and b < box[3] and box[1] < d
+                for (a, b, c, d), *_ in self._labels
+            ):
+                self._labels.append((box, text, fill))
 
     def beside_pointer(self, words: str, fill: int = theme.TEXT) -> None:
         if words and self.pointer.is_over:
-            x, y = self.pointer.pixel
-            half = imgui.calc_text_size(words).x * theme.SMALL_SIZE / theme.TEXT_SIZE / 2
-            self._labelled.clear()
-            self.label_at(min(x + 26 + half, self._high[0] - 32 - half), y + 26, words, fill)
+            self._at_pointer = words, fill
+
+    def write_labels(self) -> None:
+        """Last of all, so that no line runs through them."""
+        if self._at_pointer:
+            (words, fill), (x, y) = self._at_pointer, self.pointer.pixel
+            half = _box_of(words, 0, 0)[2]
+            box = _box_of(words, min(x + 19 + half, self._high[0] - 25 - half), y + 26)
+            self._labels.append((box, words, fill))
+        for (left, top, right, bottom), words, fill in self._labels:
+            self.drawing.add_rect_filled((left, top), (right, bottom), theme.OVERLAY, 5)
+            middle = (left + right) / 2, (top + bottom) / 2
+            widgets.write(middle, words, fill, size=theme.SMALL_SIZE, anchor=0.5)
+
+
+def _box_of(words: str, x: float, y: float) -> tuple[float, float, float, float]:
+    half = imgui.calc_text_size(words).x * theme.SMALL_SIZE / theme.TEXT_SIZE / 2 + 7
+    return x - half, y - 10, x + half, y + 10

@@ -68,11 +68,24 @@ def platform_at(line: LineSpec, at: TrackPosition) -> tuple[str, TrackPosition] 
     return None
 
 
-def _stop(line: LineSpec, at: TrackPosition, number: int, arrival: float, dwell: float) -> Stop:
+def _name_of_halt(line: LineSpec, at: TrackPosition, services: Sequence[Service]) -> str:
+    """A place with no platform is called as other trains call it, or else by a free number."""
+    edges = editing.network_of(line).edges
+    here = edges[at.edge].pose(at.s).position
+    stops = {(stop.edge, stop.s): stop.name for each in services for stop in each.stops}
+    for (edge, s), name in stops.items():
+        if edge < len(edges) and math.dist(edges[edge].pose(s).position, here) < _OFF_THE_AXIS:
+            return name
+    names = (translate("route-stop-number", number=number) for number in count(1))
+    return next(name for name in names if name not in stops.values())
+
+
+def _stop(
+    line: LineSpec, at: TrackPosition, services: Sequence[Service], arrival: float, dwell: float
+) -> Stop:
     name, (edge, s, _) = platform_at(line, at) or ("", at)
-    name = name or translate("route-stop-number", number=number)
     return Stop(
-        name=name,
+        name=name or _name_of_halt(line, at, services),
         edge=edge,
         s=round(s, 1),
         arrival=arrival % DAY,
@@ -88,7 +101,7 @@ def free_number(services: Sequence[Service]) -> str:
 def new_service(line: LineSpec, others: Sequence[Service], at: TrackPosition) -> Service:
     """A railcar that stands at its first stop."""
     departure = others[-1].departure if others else _FIRST_DEPARTURE
-    stop = _stop(line, at, 1, departure, 0.0)
+    stop = _stop(line, at, others, departure, 0.0)
     return Service(
         number=free_number(others),
         category="RB",
@@ -112,10 +125,13 @@ def legs(line: LineSpec, service: Service) -> Iterator[list[Stretch]]:
         yield path
 
 
-def with_stop(line: LineSpec, service: Service, at: TrackPosition) -> Service:
-    """One more stop, at the time when the train can be there."""
+def with_stop(
+    line: LineSpec, service: Service, at: TrackPosition, known: Sequence[Service] = ()
+) -> Service:
+    """One more stop, at the time when the train can be there. `known` trains lend it a name."""
+    known = (*known, service)
     if not service.stops:
-        return replace(service, stops=(_stop(line, at, 1, _FIRST_DEPARTURE, 0.0),))
+        return replace(service, stops=(_stop(line, at, known, _FIRST_DEPARTURE, 0.0),))
     last = service.stops[-1]
     if len(service.stops) == 1 and isinstance(service.origin, SpawnAt):
         # Only the second stop tells which way the train sets off.
@@ -134,9 +150,9 @@ def with_stop(line: LineSpec, service: Service, at: TrackPosition) -> Service:
         return path
 
     arriving = way_to(replace(last, edge=at.edge, s=at.s))[-1].direction
-    at, number = at._replace(direction=arriving), len(service.stops) + 1
-    arrival = last.departure + running_time(line, way_to(_stop(line, at, number, 0.0, 0.0)))
-    return replace(service, stops=(*service.stops, _stop(line, at, number, arrival, DWELL)))
+    at = at._replace(direction=arriving)
+    arrival = last.departure + running_time(line, way_to(_stop(line, at, known, 0.0, 0.0)))
+    return replace(service, stops=(*service.stops, _stop(line, at, known, arrival, DWELL)))
 
 
 def shifted(service: Service, seconds: float, first: int = 0, *, arrival: bool = True) -> Service:

@@ -75,7 +75,7 @@ class Workbench:
     def escape(self) -> None:
         """Drop the gesture; or else the selection; or else the tool."""
         if self.tool.is_busy:
-            self.tool.reset()
+            self.tool.cancel()
         elif self.session.selection:
             self.session.selection = ()
         else:

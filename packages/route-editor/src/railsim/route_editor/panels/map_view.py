@@ -101,6 +101,7 @@ class MapView:
         sketch.beside_pointer(
             bench.tool.refusal or bench.tool.readout, REFUSED if bench.tool.refusal else theme.TEXT
         )
+        sketch.write_labels()
 
     def _draw_bars(self, view: View) -> None:
         editor, session = self._editor, self._editor.session
@@ -132,7 +133,7 @@ class MapView:
                 camera.face_north()
             _draw_needle(camera.bearing)
             if button(
-                "top-down", "map", f"{translate('route-top-down')} (T)", active=camera.is_top_down
+                "top-down", "map", f"{translate('route-top-down')} (V)", active=camera.is_top_down
             ):
                 camera.toggle_top_down()
             self._draw_speed_dial()

@@ -38,6 +38,10 @@ def draw(editor: "RouteEditor") -> None:
     imgui.push_style_var(imgui.StyleVar_.window_padding, (theme.PADDING, 2))
     imgui.begin_child("sections", child_flags=imgui.ChildFlags_.always_use_window_padding)
     imgui.pop_style_var()
+    scratch = editor.shell.gui.scratch
+    if scratch.get("tool") != (in_hand := (tool.name, editor.bench.category.name)):
+        # Another tool's options would otherwise lie above what is in view.
+        scratch["tool"], editor.wanted_section = in_hand, editor.wanted_section or "tool"
     for name, icon, draw_section in sections:
         if name == editor.wanted_section:
             editor.wanted_section = None

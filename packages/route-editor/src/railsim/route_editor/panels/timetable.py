@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from railsim.editor_ui import fields, theme, widgets
 from railsim.i18n import translate
 from railsim.route_editor import timetable
+from railsim.route_editor.conflicts import Conflict, conflicts_of
 from railsim.route_editor.daytime import parse_time, spell_time
 from railsim.route_editor.pointer import to_segments
 from railsim.route_editor.sketch import CHOSEN
@@ -28,6 +29,7 @@ class TimetablePanel:
     def __init__(self, editor: "RouteEditor") -> None:
         self._editor = editor
         self._diagram: tuple[object, object, Diagram] | None = None
+        self._conflicts: list[Conflict] = []
         self._window: tuple[float, float] | None = None
         """The times in view, once the user has zoomed or while a train is dragged."""
         self._dragged: Service | None = None
@@ -38,26 +40,30 @@ class TimetablePanel:
         self._draw_trains()
         imgui.end_child()
         imgui.same_line(0, 12)
+        self._catch_up()
         if session.service is not None:
             imgui.begin_child("stops", (min(290, widgets.room() * 0.42), 0))
             self._draw_stops(session.service)
             imgui.end_child()
             imgui.same_line(0, 12)
         imgui.begin_child("diagram")
-        if (diagram := self._current()) and diagram.length:
+        if (diagram := self._catch_up()) and diagram.length:
             self._draw_diagram(diagram)
         else:
             widgets.empty_state("chart-line", translate("route-empty-timetable"))
         imgui.end_child()
 
-    def _current(self) -> Diagram | None:
+    def _catch_up(self) -> Diagram | None:
+        """Bring the diagram and the conflicts up to the trains as they are now."""
         session = self._editor.session
         if not session.worksite.has_track:
+            self._conflicts = []
             return None
         known = self._diagram
         if not known or known[0] is not session.plans.services or known[1] is not session.site:
             diagram = timetable.diagram_of(session.line, session.plans.services)
             known = self._diagram = session.plans.services, session.site, diagram
+            self._conflicts = conflicts_of(session.line, session.plans.services)
         return known[2]
 
     def _draw_trains(self) -> None:
@@ -142,6 +148,9 @@ class TimetablePanel:
                 new = replace(old, stops=old.stops[:index] + old.stops[index + 1 :])
         if widgets.button("stops.add", translate("route-add-stops"), "plus"):
             editor.bench.arm(AddTrain).goes_on = True
+        for time, one, other in (each for each in self._conflicts if number in each[1:]):
+            names = {"one": services[one].number, "other": services[other].number}
+            widgets.notice(translate("route-conflict", time=spell_time(time), **names), theme.ERROR)
         if new is not old:
             services[number] = new
             set_services(session, "route-change", services)
@@ -181,6 +190,10 @@ class TimetablePanel:
             if len(run) > 2 and (is_chosen or len(runs) < 12):
                 x, y = run[1] + (run[2] - run[1]) * 0.35
                 widgets.write((x + 10, y), service.number, ink, size=13)
+        for time, one, _ in self._conflicts:
+            if len(run := runs[one]):
+                x = left + (time - first) * scale[0]
+                drawing.add_circle((x, float(np.interp(x, *run.T))), 8, theme.ERROR, 20, 2.5)
         drawing.pop_clip_rect()
         self._handle(
             runs, (first, last), (imgui.get_mouse_pos().x - left) / scale[0] + first, scale[0]

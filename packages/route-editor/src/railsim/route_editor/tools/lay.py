@@ -52,6 +52,8 @@ class Lay(TrackTool):
         self._start: Start | None = None
         self._is_aimed = self._is_placing = False
         self._waypoints: list[Waypoint] = []
+        self._joints: list[Floats] = []
+        """Where each leg ends: a straight or a standard radius misses the place of its click."""
         self._snapped: Start | None = None
 
     @property
@@ -157,6 +159,7 @@ class Lay(TrackTool):
         elif pointer.is_clicked:
             self._start, self._is_aimed = start, True
             self._waypoints.append(waypoint)
+            self._joints.append(self.preview[0][-1])
 
     def _arriving(self, start: Start, snapped: Start, place: GeoPoint) -> Finish:
         if isinstance(snapped, Geo):
@@ -185,6 +188,7 @@ class Lay(TrackTool):
     def step_back(self) -> None:
         if self._waypoints:
             self._waypoints.pop()
+            self._joints.pop()
         else:
             self.reset()
 
@@ -195,8 +199,8 @@ class Lay(TrackTool):
             sketch.squares(self._point_of(self._snapped), theme.ACCENT, 6, filled=False)
         if start is not None:
             sketch.squares(self._point_of(start), PREVIEW, 5)
-        if self._waypoints:
-            sketch.dots(session.ground_points(self._waypoints), PREVIEW, 3)
+        if self._joints:
+            sketch.dots(np.array(self._joints), PREVIEW, 3)
         if self._is_placing and isinstance(start, Geo):
             ahead = editing.Plane(start, session.line.geoid_offset).geo(1 + 0j).point
             point = self._point_of(start)

@@ -32,6 +32,10 @@ class Select(Tool):
     def is_busy(self) -> bool:
         return self._centre is not None or self.gizmo.is_dragged
 
+    def cancel(self) -> None:
+        self.gizmo.cancel()
+        self.reset()
+
     def handle(self, pointer: Pointer) -> None:
         session, self._hovered = self.session, None
         if self._centre is None and self.gizmo.handle(pointer):

@@ -66,6 +66,10 @@ class Tool:
     def reset(self) -> None:
         """Forget the gesture. It is called at the start, on Esc, and after undo."""
 
+    def cancel(self) -> None:
+        """Esc, while it `is_busy`."""
+        self.reset()
+
     def handle(self, pointer: Pointer) -> None:
         """Each frame."""
 

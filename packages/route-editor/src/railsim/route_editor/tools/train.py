@@ -65,12 +65,15 @@ class AddTrain(Tool):
         if pointer.is_clicked:
             services, number = list(session.plans.services), session.service
             if self.goes_on and number is not None:
-                services[number] = timetable.with_stop(session.line, services[number], hit.position)
+                services[number] = timetable.with_stop(
+                    session.line, services[number], hit.position, services
+                )
             else:
                 number = len(services)
                 services.append(timetable.new_service(session.line, services, hit.position))
             set_services(session, "route-tool-train", services)
-            session.service, self.goes_on = number, True
+            # A selection's form would push the train's out of sight.
+            session.service, session.selection, self.goes_on = number, (), True
 
     def sketch(self, sketch: Sketch) -> None:
         if self._at:

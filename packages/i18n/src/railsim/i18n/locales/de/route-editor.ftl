@@ -267,6 +267,7 @@ route-arrival = Ankunft
 route-departure = Abfahrt
 route-add-stops = Halte anfügen
 route-bad-time = { $text } ist keine Uhrzeit. Bitte wie 7:05 schreiben.
+route-conflict = { $one } und { $other } treffen um { $time } auf einem Gleis zusammen.
 route-day-name = Name des Fahrplans
 route-make-scenario = Szenario aus diesem Zug
 route-make-scenario-help = Der Spieler fährt den gewählten Zug und begegnet denen, die währenddessen abfahren.

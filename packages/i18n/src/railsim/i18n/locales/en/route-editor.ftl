@@ -267,6 +267,7 @@ route-arrival = Arrives
 route-departure = Departs
 route-add-stops = Add stops
 route-bad-time = { $text } is no time of day. Write it as 7:05.
+route-conflict = { $one } and { $other } meet on one track at { $time }.
 route-day-name = Timetable’s name
 route-make-scenario = Scenario from this train
 route-make-scenario-help = The player drives the chosen train, and meets those that set off while it runs.
