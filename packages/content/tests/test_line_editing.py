@@ -1,3 +1,4 @@
+import cmath
 import math
 import random
 
@@ -15,7 +16,15 @@ from railsim.content import (
     loads,
 )
 from railsim.content import editing as edit
-from railsim.content.editing import EditError, Item, SignalStyle, Staking, TrackStyle, Waypoint
+from railsim.content.editing import (
+    EditError,
+    Item,
+    SignalStyle,
+    Staking,
+    TrackStyle,
+    Waypoint,
+    curves,
+)
 from railsim.content.line import read_payload
 from railsim.content.scenery import Building, LatLon, Structure, StructureKind, Tree
 from railsim.sim_core.operations import Stop, Timetable
@@ -118,6 +127,13 @@ def test_an_eased_curve_hits_its_point_with_the_rulebooks_cant_on_the_outer_rail
     assert min(cants) == pytest.approx(6.5 * 120**2 * arc.k0, abs=2.5)
     assert cants[0] == cants[-1] == 0
     assert np.abs(np.diff(cants)).max() <= 10
+
+
+@pytest.mark.parametrize("turn_deg", [170, 190, 199])
+def test_an_eased_curve_of_about_a_half_circle_hits_its_point(turn_deg):
+    point = cmath.rect(400, math.radians(turn_deg / 2))
+    end, turn = curves.end_of(curves.curve_to(point, eased_for_kmh=100))
+    assert (abs(end - point), math.degrees(turn)) == pytest.approx((0, turn_deg), abs=1e-3)
 
 
 def test_track_snapped_to_the_terrain_follows_it():

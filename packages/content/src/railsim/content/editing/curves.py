@@ -120,7 +120,8 @@ def curve_to(point: complex, *, snap: bool = False, eased_for_kmh: float = 0.0) 
         radius = brentq(
             lambda trial, ramp: _chord(turn, trial, ramp) - distance,
             plain / 4,
-            plain * 1.01,
+            # Beyond a half circle, transitions bring the ends closer, and the radius must grow.
+            plain * 1.5,
             args=(transition,),
         )
     if snap:
