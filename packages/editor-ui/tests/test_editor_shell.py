@@ -11,10 +11,12 @@ import pytest
 from railsim.content import SceneryObject
 from railsim.editor_ui import (
     Command,
+    Dialog,
     Editor,
     Form,
     Panel,
     editor_parser,
+    fields,
     file_dialogs,
     run_editor,
     widgets,
@@ -22,7 +24,7 @@ from railsim.editor_ui import (
 from railsim.editor_ui.testing import Driver
 from railsim.editor_ui.window import Button, CloseEvent, MouseButtonEvent
 from railsim.schema import InputError
-from railsim.world_render.window.events import PointerEvent
+from railsim.world_render.window.events import KeyEvent, PointerEvent
 
 pytestmark = pytest.mark.usefixtures("open_gl", "speak", "home")
 MAST = '// Keep me.\n(name: "Mast", model: "m.glb", height: 1.0)\n'
@@ -94,6 +96,16 @@ def test_a_tab_takes_a_click_that_comes_in_one_frame_with_the_move(user):
     assert user.shows("The second tab")
 
 
+def test_a_shortcut_counts_though_control_is_let_go_in_the_frame_of_its_letter(user):
+    user.click("object.name")
+    user.send(KeyEvent("ControlLeft", True))
+    for key, is_down in (("KeyA", True), ("ControlLeft", False), ("KeyA", False)):
+        user.shell.handle(KeyEvent(key, is_down))
+    user.frames(3)
+    user.type("Turm")
+    assert user.document.value.name == "Turm"
+
+
 def test_saving_while_typing_saves_what_was_typed(user, file):
     user.click("object.height")
     user.type("3")
@@ -133,6 +145,23 @@ def test_escape_brings_back_the_number(user):
     assert user.document.value.height == 77
     user.press("Escape")
     assert not user.document.is_modified
+
+
+def test_a_long_list_is_searched_and_closed_by_keys_that_its_dialog_does_not_get(user):
+    class Asking(Dialog):
+        track = 0
+
+        def draw(self):
+            self.track = fields.combo("track", self.track, {n: f"Track {n}" for n in range(30)})
+            if self.buttons("dialog-open"):
+                self.close()
+
+    user.shell.open_dialog(dialog := Asking("Which?"))
+    for typed, key in (("17", "Enter"), ("23", "Escape")):
+        user.click("track")
+        user.type(typed)
+        user.press(key)
+        assert (dialog.track, dialog.is_open, "track:search" in user.names) == (17, True, False)
 
 
 def test_lists_grow_and_shrink(user):

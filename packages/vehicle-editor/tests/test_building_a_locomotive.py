@@ -175,6 +175,27 @@ def test_blocks_are_added_by_click_and_menu_then_wired_grouped_and_moved():
         assert (user.document.value.graph, before.groups[0].title) == (before, "Motor")
 
 
+def test_blocks_are_added_by_typing_one_name_after_another():
+    with editing("--graph") as user:
+        user.click("palette.search")
+        for name in ("cab", "brake pipe", "sifa"):
+            user.type(name)
+            user.press("Enter")
+            user.frames(2)
+        kinds = [block.kind for block in user.document.value.graph.blocks]
+        assert kinds == ["cab", "brake-pipe", "sifa"]
+
+
+def test_a_transmission_set_back_to_its_defaults_keeps_the_circuits_that_it_began_with():
+    with editing("--graph") as user:
+        user.click("palette.hydro-transmission")
+        (new,) = user.document.value.graph.blocks
+        user.fill("sheet.final_ratio", "3")
+        user.click("sheet.reset")
+        assert user.document.value.graph.blocks == (new,)
+        assert new.params["circuits"].value
+
+
 def test_base_data_change_one_line_and_bring_no_diagram(copy_of):
     file = copy_of("br218")
     before = file.read_text(encoding="utf-8")

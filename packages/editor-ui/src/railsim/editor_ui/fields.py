@@ -258,12 +258,19 @@ def colour_field(name: str, value: tuple[float, ...], label: str = "", *, help: 
 
 
 def _options(name: str, value: Key, options: Mapping[Key, str]) -> Key:
+    """Inside a popup. Escape closes it, and Enter takes the first option that a search has left."""
     scratch, query = Gui.current().scratch, ""
     if len(options) >= _SEARCHED_FROM:
         if imgui.is_window_appearing():
             scratch["search"] = ""
             imgui.set_keyboard_focus_here()
         query = scratch["search"] = search_field(f"{name}:search", scratch.get("search", ""))
+    found = [key for key, words in options.items() if query and matches(query, words)]
+    if found and _takes(imgui.Key.enter):
+        value = found[0]
+        imgui.close_current_popup()
+    elif _takes(imgui.Key.escape):
+        imgui.close_current_popup()
     if not options:
         widgets.text(translate("editor-nothing"), theme.FAINT, wrap=False)
     for index, (key, words) in enumerate(options.items()):
@@ -272,6 +279,14 @@ def _options(name: str, value: Key, options: Mapping[Key, str]) -> Key:
                 value = key
             mark(f"{name}.{getattr(key, 'name', key)}")
     return value
+
+
+def _takes(key: imgui.Key) -> bool:
+    """Whether it was pressed. If so, the dialog behind a popup does not get it as well."""
+    if is_pressed := imgui.is_key_pressed(key, False):
+        lock = imgui.internal.InputFlagsPrivate_.lock_this_frame
+        imgui.internal.set_key_owner(key, imgui.get_id("popup"), lock)
+    return is_pressed
 
 
 def _outline(fill: int) -> None:

@@ -121,12 +121,14 @@ class Gui:
                 io.add_input_characters_utf8(text)
             case KeyEvent(key, is_down, False):
                 (self.keys.add if is_down else self.keys.discard)(key)
+                if key.startswith("Control") and not is_down:
+                    # Or ImGui would put a quick Ctrl+V's letter and this release into one frame.
+                    for other in self.keys:
+                        self._feed_key(other, is_down=False)
                 for name, modifier in _MODIFIERS.items():
                     if key.startswith(name):
                         io.add_key_event(modifier, self.is_held(name))
-                meaning = _KEYS.get(key) or (self._display.character(key) or "").lower()
-                if meaning in imgui.Key.__members__:
-                    io.add_key_event(imgui.Key[meaning], is_down)
+                self._feed_key(key, is_down=is_down)
 
     def is_held(self, modifier: str) -> bool:
         """`Control`, `Shift` or `Alt`."""
@@ -154,6 +156,11 @@ class Gui:
     def close(self) -> None:
         imgui.destroy_context(self._context)
         Gui._current = None
+
+    def _feed_key(self, key: str, *, is_down: bool) -> None:
+        meaning = _KEYS.get(key) or (self._display.character(key) or "").lower()
+        if meaning in imgui.Key.__members__:
+            imgui.get_io().add_key_event(imgui.Key[meaning], is_down)
 
     def _paint(self, data: Any) -> None:
         context, output, scale = self._device.context, self._display.output, self.scale

@@ -370,7 +370,25 @@ def finding_list(name: str, rows: Sequence[tuple[bool, str, bool]]) -> int | Non
         icon, ink = (
             ("circle-xmark", theme.ERROR) if is_error else ("triangle-exclamation", theme.WARNING)
         )
-        if item(f"{name}.{index}", words, is_selected, icon, ink=ink):
+        if _wrapped_item(f"{name}.{index}", words, is_selected, icon, ink):
             clicked = index
-        tooltip(words)
     return clicked
+
+
+def _wrapped_item(name: str, words: str, is_selected: bool, icon: str, ink: int) -> bool:
+    """An `item` with as many lines as its text needs."""
+    widest, line = max(room() - 35, 40), imgui.get_frame_height()
+    inset = (line - imgui.get_text_line_height()) / 2
+    height = imgui.calc_text_size(note(words), wrap_width=widest).y + 2 * inset
+    imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 1)
+    is_pressed = imgui.invisible_button(name, (max(room(), 1), height))
+    imgui.pop_style_var()
+    mark(name)
+    (left, top, right, bottom), drawing = last_place(), imgui.get_window_draw_list()
+    if is_selected or imgui.is_item_hovered():
+        fill = theme.SELECTED if is_selected else theme.RAISED
+        drawing.add_rect_filled((left, top), (right, bottom), fill, theme.ROUNDING)
+    write((left + 15, top + line / 2), theme.icon(icon), ink, anchor=0.5)
+    font, size, corner = imgui.get_font(), imgui.get_font_size(), (left + 29, top + inset)
+    drawing.add_text(font, size, corner, theme.TEXT, words, wrap_width=widest)
+    return is_pressed

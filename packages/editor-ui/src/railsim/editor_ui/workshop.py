@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from imgui_bundle import imgui
+
 from railsim.content import BUILTIN_FOLDER, FileError, atomic_writer
 from railsim.content.files import MEGABYTE, read_bytes
 from railsim.content.gltf import Model
@@ -202,8 +204,10 @@ class _ModDialog(Dialog):
         options = {key: key for key in self._folders} | {_NEW_MOD: translate("workshop-new-mod")}
         self._chosen = fields.combo(f"{name}.mod", self._chosen, options, translate("workshop-mod"))
         if self._chosen == _NEW_MOD:
-            label = translate("workshop-mod-id")
-            self._new_id = fields.text_field(f"{name}.id", self._new_id, label)
+            fields.row(f"{name}.id", translate("workshop-mod-id"))
+            if imgui.is_window_appearing():
+                imgui.set_keyboard_focus_here()
+            self._new_id = fields.text_field(f"{name}.id", self._new_id)
         return bool(self._chosen or self._new_id.strip())
 
     def _folder(self) -> Path:

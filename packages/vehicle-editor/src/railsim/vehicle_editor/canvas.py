@@ -255,6 +255,7 @@ class Canvas:
             self._query, chosen = draw_block_list("add", self._editor, self._query)
             if chosen:
                 self.add(chosen, self._menu_place)
+            if chosen or imgui.is_key_pressed(imgui.Key.escape, False):
                 imgui.close_current_popup()
             imgui.end_popup()
 

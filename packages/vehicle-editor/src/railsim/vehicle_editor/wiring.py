@@ -82,10 +82,14 @@ def place_below(graph: Graph, presets: Presets) -> Place:
     return snapped((min(lefts, default=40), max(bottoms, default=10) + 30))
 
 
+def starting_values(kind: str) -> dict[str, Value]:
+    """The parameters that a new block states."""
+    return dict(_STARTING.get(kind, {}))
+
+
 def added(graph: Graph, kind: str, place: Place) -> Graph:
     """The new block is the last."""
-    params: dict[str, Value] = dict(_STARTING.get(kind, {}))
-    block = Block(id=_free_id(graph), kind=kind, pos=snapped(place), params=params)
+    block = Block(id=_free_id(graph), kind=kind, pos=snapped(place), params=starting_values(kind))
     return replace(graph, blocks=(*graph.blocks, block))
 
 

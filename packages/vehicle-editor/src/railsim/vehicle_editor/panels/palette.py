@@ -20,8 +20,12 @@ class Palette:
     def __init__(self, editor: "VehicleEditor") -> None:
         self._editor, self._query = editor, ""
         self._dragged: str | None = None
+        self._wants_caret = False
 
     def draw(self) -> None:
+        if self._wants_caret:
+            imgui.set_keyboard_focus_here()
+            self._wants_caret = False
         self._query, clicked = draw_block_list("palette", self._editor, self._query, self._watch)
         canvas, pointer = self._editor.canvas, imgui.get_mouse_pos()
         if self._dragged and imgui.is_mouse_down(0):
@@ -33,6 +37,9 @@ class Palette:
             self._dragged = None
         elif clicked:
             canvas.add(clicked)
+            if imgui.is_key_pressed(imgui.Key.enter, False):
+                # So that one name after another can be typed.
+                self._query, self._wants_caret = "", True
 
     def _watch(self, kind: str) -> None:
         if imgui.is_item_active() and imgui.is_mouse_dragging(0):
@@ -42,7 +49,7 @@ class Palette:
 def draw_block_list(
     name: str, editor: "VehicleEditor", query: str, watch: Callable[[str], None] | None = None
 ) -> tuple[str, str | None]:
-    """Gives the search, and the kind that was clicked, or was first when Enter was pressed."""
+    """Gives the search, and the kind that was clicked, or fitted best when Enter was pressed."""
     presets = editor.draft.presets
     query = fields.search_field(f"{name}.search", query)
     is_entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
@@ -55,7 +62,10 @@ def draw_block_list(
             query, key, names.block_label(key, presets), names.block_label(kind.id, {})
         ):
             found.setdefault(kind.category, []).append((key, kind.id))
-    chosen = next(iter(found.values()))[0][0] if is_entered and found and query else None
+    # `brake` is in many names, so the shortest is the one that was meant.
+    offered = (key for entries in found.values() for key, _ in entries)
+    best = min(offered, key=lambda key: len(names.block_label(key, presets)), default=None)
+    chosen = best if is_entered and query else None
     imgui.begin_child("blocks")
     for category, entries in found.items():
         icon, ink = names.CATEGORIES[category]

@@ -64,11 +64,13 @@ def _draw_block(editor: "VehicleEditor", index: int) -> None:
                 editor.draft.graph, index, name, None if value == default else value
             )
             editor.edit_graph(translate("edit-change", what=field_label(kind.id, name)), graph)
-    if block.params and widgets.button(
+    starting = wiring.starting_values(block.kind)
+    if block.params != starting and widgets.button(
         "sheet.reset", translate("sheet-reset"), "rotate-left", width=-1
     ):
         editor.edit_graph(
-            translate("sheet-reset"), replaced(editor.draft.graph, ("blocks", index, "params"), {})
+            translate("sheet-reset"),
+            replaced(editor.draft.graph, ("blocks", index, "params"), starting),
         )
 
 
