@@ -56,6 +56,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     what.add_argument(
         "--delay", type=non_negative, metavar="S", help="mean departure delay of the AI's trains"
     )
+    what.add_argument(
+        "--threads", type=int, default=1, metavar="N", help="for many trains; results are the same"
+    )
     stored = what.add_mutually_exclusive_group()
     stored.add_argument("--load", type=Path, metavar="FILE", help="go on from a save")
     stored.add_argument("--replay", type=Path, metavar="FILE", help="play a recording again")
@@ -110,11 +113,13 @@ def start_run(arguments: argparse.Namespace, *, autopilot: bool) -> Run:
         raise InputError(f"{stored}: it says itself what to run, so --{flag} cannot go with it")
     mods = load_mods(arguments.mods)
     if arguments.replay:
-        return mods.replay(arguments.replay)
-    if not arguments.load:
-        return mods.start(autopilot=autopilot, **options)
-    run = mods.load(arguments.load)
-    run.autopilot = autopilot
+        run = mods.replay(arguments.replay)
+    elif arguments.load:
+        run = mods.load(arguments.load)
+        run.autopilot = autopilot
+    else:
+        run = mods.start(autopilot=autopilot, **options)
+    run.simulation.threads = arguments.threads
     return run
 
 

@@ -4,12 +4,12 @@ import hashlib
 import heapq
 import math
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, Final, NamedTuple, Protocol
 
 import msgspec
 
-from railsim.jit import is_cached, specialised
+from railsim.jit import is_cached
 from railsim.schema import InputError
 from railsim.sim_core import coupling, formation
 from railsim.sim_core.controls import Input, control_position, move_control
@@ -18,18 +18,19 @@ from railsim.sim_core.formation import MAX_VEHICLES
 from railsim.sim_core.packing import Tables
 from railsim.sim_core.physics import EARTH, Environment
 from railsim.sim_core.rail import RailCondition
-from railsim.sim_core.records import Model, State
 from railsim.sim_core.roster import Roster
 from railsim.sim_core.shunter import Shunter
 from railsim.sim_core.signalling import Interlocking, Railway
 from railsim.sim_core.step import run_steps
+from railsim.sim_core.stepping import Stepper, compiled_steps
 from railsim.sim_core.units import STEP, STEPS_PER_TICK
 from railsim.sim_core.vehicle.spec import VehicleSpec
 from railsim.sim_core.views.train import Train
-from railsim.track_model import Network, Stretch, TrackPosition
+from railsim.track_model import Stretch, TrackPosition
 
 _FASTEST_START: Final = 150.0  # m/s
 _ADHESION: Final = {RailCondition.Dry: 1.0, RailCondition.Wet: 0.6, RailCondition.Slippery: 0.35}
+_MOST_THREADS: Final = 256
 _NO_EVENTS: Final[Sequence[Event]] = ()
 
 
@@ -78,7 +79,7 @@ class Simulation:
         """Every change that did not come from a controller."""
         self.lever_relay: Callable[[Train, Input, float], object] | None = None
         """If set, it gets those changes instead, and the lever stays where it is."""
-        self._world = self.tables.world
+        self._world, self._stepper = self.tables.world, Stepper(self.tables)
         self._rail, self._world.adhesion = RailCondition.Dry, environment.grip
         self._unlimited_adhesion = False
         self._owed_steps = 0.0
@@ -105,6 +106,17 @@ class Simulation:
     def is_ticking(self) -> bool:
         """Whether the caller is a controller, as opposed to somebody outside."""
         return self._ticking
+
+    @property
+    def threads(self) -> int:
+        """How many may step the trains; 1 unless set. Results are the same with any number."""
+        return self._stepper.threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        if not 1 <= count <= _MOST_THREADS:
+            raise InputError(f"trains can be stepped on 1 to {_MOST_THREADS} threads, not {count}")
+        self._stepper = Stepper(self.tables, count)
 
     @property
     def rail(self) -> RailCondition:
@@ -281,8 +293,8 @@ class Simulation:
         self.advance_steps(steps)
 
     def advance_steps(self, steps: int) -> None:
-        world, tables, schedule = self._world, self.tables, self._schedule
-        run, now = _compiled_steps(), world.step
+        world, schedule = self._world, self._schedule
+        run, now = self._stepper.run, world.step
         end = now + steps
         while now < end:
             if schedule:
@@ -290,7 +302,7 @@ class Simulation:
             until = min(end, now - now % STEPS_PER_TICK + STEPS_PER_TICK)
             if schedule:
                 until = min(until, schedule[0][0])
-            run(tables.model, tables.state, until - now)
+            run(until - now)
             now = until
             if world.event_count:
                 self.roster.collect_events()
@@ -366,10 +378,4 @@ def core_is_compiled() -> bool:
 
 def compile_core() -> None:
     """Compile the step, or load it from the cache."""
-    _compiled_steps()
-
-
-@cache
-def _compiled_steps() -> Callable[[Model, State, int], None]:
-    tables = Tables(Railway(Network((), (), (), {})))
-    return specialised(run_steps, tables.model, tables.state, 0)
+    compiled_steps()

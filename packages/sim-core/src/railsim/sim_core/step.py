@@ -2,6 +2,9 @@
 
 from typing import Final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from railsim.jit import Table, entry, kernel
 from railsim.sim_core.arithmetic import Point
 from railsim.sim_core.brakes import cylinder, pipe
@@ -144,17 +147,23 @@ def _protect(
 
 
 @entry
-def run_steps(model: Model, state: State, count: int) -> None:
-    """Results do not depend on how a stretch of time is divided into calls."""
+def run_steps(
+    model: Model, state: State, numbers: NDArray[np.int64], count: int, pairs_up: bool
+) -> None:
+    """Step the trains of these numbers, at most up to the next tick.
+
+    At a tick one call `pairs_up` the ends that face each other, of all trains. Results do not
+    depend on how a stretch of time is divided into calls.
+    """
     spans, links, marks, devices, kinds, axle_kinds, drive_kinds, programs, points = model
     worlds, trains, vehicles, axles, drives, memories, switches, signals, edges, events = state
     world = worlds[0]
+    if pairs_up and world.step % STEPS_PER_TICK == 0 and world.train_count > 1:
+        find_contacts(world, trains, edges, spans, links, switches)
+
     for _ in range(count):
         new_tick = world.step % STEPS_PER_TICK == 0
-        if new_tick and world.train_count > 1:
-            find_contacts(world, trains, edges, spans, links, switches)
-
-        for number in range(world.train_count):
+        for number in numbers:
             train = trains[number]
             if not train.in_service or _sleeps(train):
                 continue
@@ -196,8 +205,9 @@ def run_steps(model: Model, state: State, count: int) -> None:
             carry_vehicles(train, vehicles, kinds, spans, links, switches, overrun)
             _protect(train, number, cab_vehicle, kinds[cab_vehicle.kind], world, events)
 
-        for number in range(2 * world.train_count):
-            train = trains[number // 2]
-            if (train.front if number % 2 == 0 else train.rear).facing_end > number:
-                press_buffers(number, world, trains, vehicles, events)
+        for number in numbers:
+            train = trains[number]
+            for end in range(2 * number, 2 * number + 2):
+                if (train.front if end % 2 == 0 else train.rear).facing_end > end:
+                    press_buffers(end, world, trains, vehicles, events)
         world.step += 1

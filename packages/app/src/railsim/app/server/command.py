@@ -27,6 +27,7 @@ def serve(arguments: argparse.Namespace) -> None:
     identity = Identity.kept_in(data_folder() / "server.pem")
     file = arguments.state or _default_file(arguments)
     run = _resumed(file, arguments) or start_run(arguments, autopilot=False)
+    run.simulation.threads = arguments.threads
     for warning in run.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if not core_is_compiled():
