@@ -8,9 +8,11 @@ import sys
 from collections.abc import Callable
 from importlib.metadata import version
 
+from railsim.content.crashes import report_crash
 from railsim.schema import InputError
 
 REFUSED = 1
+CRASHED = 70
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _EDGES = range(64, 8193)
@@ -26,7 +28,10 @@ def new_parser(program: str, description: str) -> argparse.ArgumentParser:
 
 
 def exit_status(program: str, work: Callable[[], int | None]) -> int:
-    """Do a program's work. Refused input becomes one line on stderr and status 1."""
+    """Do a program's work. Refused input becomes one line on stderr and status 1.
+
+    Any other error becomes a log file, a message that names it, and status 70.
+    """
     for stream in (sys.stdout, sys.stderr):
         # A station's name must not end a run in a locale that lacks its letters.
         if isinstance(stream, io.TextIOWrapper):
@@ -43,6 +48,9 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
         # Python would complain once more when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except Exception as error:
+        report_crash(program, error)
+        return CRASHED
     return status
 
 

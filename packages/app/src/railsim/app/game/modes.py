@@ -38,6 +38,7 @@ from railsim.app.options import start_options, start_run
 from railsim.app.run.results import report_of, summary
 from railsim.app.terminal import run_by_the_clock
 from railsim.content import atomic_writer
+from railsim.content.crashes import keeping_a_replay
 from railsim.content.elevation.options import survey_sheets_of
 from railsim.i18n import language, translate
 from railsim.mod_runtime import Run, load_mods
@@ -181,6 +182,7 @@ def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
         quality = Quality.lowest() if window.is_software else Quality()
         sound = _open_sound(stack, arguments.audio_out, play=True)
         shell = stack.enter_context(closing(_new_shell(window, quality, arguments, sound)))
+        stack.enter_context(keeping_a_replay(partial(_save_replay, shell)))
         set_the_scene = partial(_set_the_scene, shell, arguments)
         if run:
             name, skip = run.scenario.translate(run.name, language()), arguments.skip
@@ -192,6 +194,12 @@ def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
         if game := shell.game:
             report = report_of(game.run, game.seconds_simulating)
             print(*summary(game.run, report, _ending(game.run, "left")), sep="\n")
+
+
+def _save_replay(shell: Shell, path: Path) -> None:
+    """The menus have no run, and a shared one is the server's to record."""
+    if shell.game and not shell.remote:
+        shell.game.run.save_replay(path)
 
 
 def _loop(window: Window, shell: Shell) -> None:
@@ -224,6 +232,7 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
         sound = _open_sound(stack, arguments.audio_out, play=False)
         shell = stack.enter_context(closing(_new_shell(display, quality, arguments, sound)))
         shell.settings.set_for_now("autosave_minutes", 0)
+        stack.enter_context(keeping_a_replay(partial(_save_replay, shell)))
         if run:
             _prepare_on_the_terminal(shell.compiler, run, arguments.skip)
             shell.play(run)
@@ -273,11 +282,12 @@ def _to_the_end(run: Run, arguments: argparse.Namespace) -> None:
     with closing(Compiler()) as compiler:
         _prepare_on_the_terminal(compiler, run, arguments.skip)
     ending, reason, began = Ending(run, None), "", time.perf_counter()
-    while not (reason or run.finished):
-        for _ in range(round(1 / TICK)):
-            if not run.finished:
-                run.advance(TICK)
-        reason = ending.reason()
+    with keeping_a_replay(run.save_replay):
+        while not (reason or run.finished):
+            for _ in range(round(1 / TICK)):
+                if not run.finished:
+                    run.advance(TICK)
+            reason = ending.reason()
     report = report_of(run, time.perf_counter() - began)
     print(*summary(run, report, _ending(run, reason)), sep="\n", flush=True)
     with (

@@ -17,6 +17,7 @@ from railsim.app.run.levers import read_levers
 from railsim.app.run.results import LOG_HEADER, log_row, report_of, summary
 from railsim.app.run.seeds import add_seed_options, check_seed_options, run_seeds
 from railsim.content import atomic_writer
+from railsim.content.crashes import keeping_a_replay
 from railsim.content.figures import format_of
 from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
 from railsim.mod_runtime.ending import Ending
@@ -74,7 +75,7 @@ def _work(arguments: argparse.Namespace) -> None:
 
     told = _tell(run.warnings)
     _compile()
-    with ExitStack() as files:
+    with ExitStack() as files, keeping_a_replay(run.save_replay):
         log = files.enter_context(atomic_writer(arguments.log)) if arguments.log else None
         plotted = None
         if arguments.plot:

@@ -13,6 +13,7 @@ from railsim.app.net.trust import Identity, data_folder, fingerprint, make_folde
 from railsim.app.options import start_options, start_run
 from railsim.app.server.server import Server
 from railsim.app.terminal import log, stop_signal
+from railsim.content.crashes import keeping_a_replay
 from railsim.i18n import language, translate
 from railsim.mod_runtime import Run, load_mods
 from railsim.schema import InputError
@@ -44,7 +45,7 @@ def serve(arguments: argparse.Namespace) -> None:
         log=log,
     )
     with stop_signal() as stop:
-        with closing(server):
+        with closing(server), keeping_a_replay(run.save_replay):
             # At once, so that a file that cannot be written does not cost an evening's run.
             _save(server, file)
             log(translate("server-fingerprint", fingerprint=fingerprint(identity.certificate)))
