@@ -30,15 +30,16 @@ _ENVELOPE: Final = colour("#ffe08a", 0.75)
 _MARKER: Final = colour("#ff8fd0")
 _RAILS_SEEN_WITHIN: Final = 220.0
 _MOST_OUTLINED: Final = 60
+_NARROWEST_AREA: Final = 13.0  # px; wider than the line of a selected track
 _DETAILS_WITHIN: Final = 1.2  # m a pixel
 
 
 def always(session: Session, sketch: Sketch) -> None:
     line = session.line
     for number, area in enumerate(line.areas):
-        fill = ink_of(area.color, 0.5)
+        fill = ink_of(area.color, 0.6)
         for points in placement.shape_of(session, Item("areas", number)):
-            sketch.ribbon(points, area.width, fill)
+            sketch.ribbon(points, area.width, fill, _NARROWEST_AREA)
     if len(line.envelope) > 2:
         outline, sight = session.draped(line.envelope, closed=True), 3 * session.camera.distance
         sketch.line(_between(sketch, outline, 0.0, max(sight, 1200.0)), _ENVELOPE, 1.5)

@@ -61,4 +61,5 @@ def name_of(line: LineSpec, item: Item) -> str:
 
 
 def title_of(line: LineSpec, item: Item) -> str:
-    return f"{kind_of(line, item)} {name_of(line, item)}"
+    kind, name = kind_of(line, item), name_of(line, item)
+    return name if name.startswith(f"{kind} ") else f"{kind} {name}"

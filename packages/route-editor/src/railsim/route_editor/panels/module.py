@@ -20,7 +20,7 @@ from railsim.world_render.scene.almanac import Almanac
 if TYPE_CHECKING:
     from railsim.route_editor.editor import RouteEditor
 
-_FIELDS: Final = ("name", "credit", "year", "fictional", "electrification", "anchor", "script")
+FIELDS: Final = ("name", "credit", "year", "fictional", "electrification", "anchor", "script")
 _JOINS_WITHIN: Final = 1.0
 _ZONE: Final = About("", "h", at_least=-12, at_most=14)
 
@@ -28,7 +28,7 @@ _ZONE: Final = About("", "h", at_least=-12, at_most=14)
 def draw_module(editor: "RouteEditor") -> None:
     session, line = editor.session, editor.session.line
     suggestions = {"electrification": list(SUPPLY_IDS), "script": list(editor.mods.scripts.files)}
-    if (new := Form("module", suggestions=suggestions).show(line, _FIELDS)) is not line:
+    if (new := Form("module", suggestions=suggestions).show(line, FIELDS)) is not line:
         session.edit("route-change", new)
     length = sum(editing.length_of(line, edge) for edge in range(len(line.edges)))
     fields.readout(

@@ -17,7 +17,7 @@ from railsim.sim_core.operations import Scenario
 if TYPE_CHECKING:
     from railsim.route_editor.editor import RouteEditor
 
-_TRAIN: Final = (
+TRAIN: Final = (
     "number",
     "category",
     "vehicle",
@@ -27,7 +27,7 @@ _TRAIN: Final = (
     "stable_at",
     "stable_way",
 )
-_SCENARIO: Final = ("name", "description", "start", "weather", "events")
+SCENARIO: Final = ("name", "description", "start", "weather", "events")
 
 
 def draw_train(editor: "RouteEditor") -> None:
@@ -40,7 +40,7 @@ def draw_train(editor: "RouteEditor") -> None:
         "vehicle": list(editor.mods.vehicles.files),
         "stable_at": [yard.name for yard in session.line.yards],
     }
-    new = Form("train", suggestions=suggestions).show(services[number], _TRAIN)
+    new = Form("train", suggestions=suggestions).show(services[number], TRAIN)
     if new is not services[number]:
         services[number] = new
         set_services(session, "route-change", services)
@@ -66,7 +66,7 @@ def draw_scenarios(editor: "RouteEditor") -> None:
         is_chosen = file == scratch.get("scenario")
         if widgets.item(f"scenario.{file.stem}", scenario.name, is_chosen, "clapperboard"):
             scratch["scenario"] = None if is_chosen else file
-        if is_chosen and (new := Form("scenario").show(scenario, _SCENARIO)) is not scenario:
+        if is_chosen and (new := Form("scenario").show(scenario, SCENARIO)) is not scenario:
             session.keeper.edit(
                 translate("route-change"), plans._replace(files={**plans.files, file: new})
             )

@@ -46,7 +46,7 @@ def draw(editor: "RouteEditor") -> None:
         if name == editor.wanted_section:
             editor.wanted_section = None
             imgui.get_state_storage().set_bool(imgui.get_id(f"section.{name}"), True)
-            imgui.set_scroll_here_y(0.0)
+            imgui.set_scroll_y(imgui.get_cursor_pos_y() - 2)
         title, detail = translate(f"route-section-{name}"), tool.title if name == "tool" else ""
         if widgets.section(f"section.{name}", title, icon, detail=detail):
             draw_section(editor)

@@ -23,7 +23,7 @@ from railsim.track_model import SUPPLY_IDS, Switch
 if TYPE_CHECKING:
     from railsim.route_editor.editor import RouteEditor
 
-_HIDDEN: Final = (
+HIDDEN: Final = (
     *("polygon", "points", "holes", "spans", "payload", "Boundary.node", "SignalSpec.device"),
     *("Switch.root", "Switch.straight", "Switch.diverging", "edge", "Building.spec"),
 )
@@ -47,7 +47,7 @@ def form_for(editor: "RouteEditor", name: str) -> Form:
     if name == "woods":
         suggestions["stand"] = list(stands_of(mods))
     custom = {"color": _colour, "facade_color": _colour} | References(editor.session.line).fields()
-    return Form(name, hide=_HIDDEN, custom=custom, suggestions=suggestions)
+    return Form(name, hide=HIDDEN, custom=custom, suggestions=suggestions)
 
 
 def _show(editor: "RouteEditor", name: str, old: Any, store: Callable[[Any], None]) -> None:

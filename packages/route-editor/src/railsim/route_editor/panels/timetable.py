@@ -13,7 +13,6 @@ from railsim.route_editor import timetable
 from railsim.route_editor.conflicts import Conflict, conflicts_of
 from railsim.route_editor.daytime import parse_time, spell_time
 from railsim.route_editor.pointer import to_segments
-from railsim.route_editor.sketch import CHOSEN
 from railsim.route_editor.timetable import Diagram
 from railsim.route_editor.tools.train import AddTrain, set_services
 from railsim.sim_core.operations import Service
@@ -185,8 +184,8 @@ class TimetablePanel:
         drawing.push_clip_rect((left, outer[1]), outer[2:], True)
         for number, (run, service) in enumerate(zip(runs, session.plans.services, strict=False)):
             is_chosen = number == session.service
-            ink = CHOSEN if is_chosen else theme.SERIES[number % len(theme.SERIES)]
-            drawing.add_polyline(run.tolist(), ink, 3.0 if is_chosen else 1.8, 0)
+            ink = theme.SERIES[number % len(theme.SERIES)]
+            drawing.add_polyline(run.tolist(), ink, 3.5 if is_chosen else 1.5, 0)
             if len(run) > 2 and (is_chosen or len(runs) < 12):
                 x, y = run[1] + (run[2] - run[1]) * 0.35
                 widgets.write((x + 10, y), service.number, ink, size=13)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 METRES: Final = About("", "m", at_least=0)
 _GRADE: Final = About("", "‰", at_least=-125, at_most=125)
-_PROFILES: Final = ("speed", "cant", "track_type", "electrification", "formation")
+PROFILES: Final = ("speed", "cant", "track_type", "electrification", "formation")
 
 
 def draw(editor: "RouteEditor", number: int, form: Form) -> None:
@@ -40,7 +40,7 @@ def draw(editor: "RouteEditor", number: int, form: Form) -> None:
         fields.readout("edges.climb", translate("route-edge-climb"), f"{climb} m")
         _draw_gradient(editor, number, length)
     edge = session.line.edges[number]
-    if (new := form.show(edge, _PROFILES)) is not edge:
+    if (new := form.show(edge, PROFILES)) is not edge:
         changed = editing.with_item(session.line, "edges", number, new)
         editor.attempt(partial(session.edit_if_sound, "route-change", changed))
     sections = [n for n, section in enumerate(session.line.sections) if number in section.edges]
