@@ -4,7 +4,8 @@
 
 The file is the extract of `importing.py`, or a line file that is used as it is. An edit is timed
 until the tile under it is built and in the frame, and then until every tile that it touches is.
-Times are CPU time of all threads, without drawing. Exits 1 if a target is missed.
+Times are CPU time of all threads, without drawing; opening includes Python's start and imports.
+Exits 1 if a target is missed.
 """
 
 import argparse
@@ -90,7 +91,7 @@ def time_edit(session: Session, change: Callable[[LineSpec], LineSpec]) -> tuple
 def main() -> int:
     parser = argparse.ArgumentParser(description="Times the route editor.")
     parser.add_argument("extract", type=Path)
-    source, missed = parser.parse_args().extract, False
+    source, missed, importing = parser.parse_args().extract, False, time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "line.ron")
         if source.suffix == ".ron":
@@ -98,7 +99,7 @@ def main() -> int:
         else:
             line = import_line(source, ref="6340", from_node=2490952070, to_node=3714249542).spec
             write_text(file, dumps(with_trees(line)))
-        began = time.process_time()
+        began = time.process_time() - importing
         with Driver(RouteEditor, file) as user:
             session = user.editor.session
             opening = time.process_time() - began
