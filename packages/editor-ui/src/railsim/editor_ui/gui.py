@@ -112,7 +112,8 @@ class Gui:
             case MouseButtonEvent(button, is_down):
                 # A tab takes a press only if it was hovered a frame earlier. For a touch screen
                 # ImGui leaves that frame between a move and a press, which slow frames need too.
-                io.add_mouse_source_event(imgui.MouseSource.touch_screen)
+                if is_down:
+                    io.add_mouse_source_event(imgui.MouseSource.touch_screen)
                 io.add_mouse_button_event(button, is_down)
                 io.add_mouse_source_event(imgui.MouseSource.mouse)
             case WheelEvent(notches):

@@ -11,7 +11,7 @@ from imgui_bundle import imgui
 from numpy.typing import ArrayLike
 
 from railsim.content import LineSpec, compile_line, loads
-from railsim.editor_ui import widgets
+from railsim.editor_ui import theme, widgets
 from railsim.editor_ui.shell import Shell
 from railsim.editor_ui.viewport import View, Viewport
 from railsim.editor_ui.window import Button
@@ -130,6 +130,9 @@ class Studio:
         if self.level is not None:
             frame.models[first:] = [replace(one, level=self.level) for one in frame.models[first:]]
         self.viewport.draw(frame)
+        if not self.is_ready:
+            place = view.corner[0] + 14, view.corner[1] + view.size[1] - 18
+            widgets.write(place, translate("studio-loading"), theme.BACKDROP)
         # The frame in which the last tile arrives does not show it yet.
         self._drawn = state if self.is_ready and self._drawn else self.is_ready
 

@@ -80,6 +80,7 @@ number-at-most = höchstens { $limit }
 ## Models and mods
 
 dialog-copy = Kopieren
+studio-loading = Das Gleis wird verlegt…
 studio-day = Bei Tag
 studio-night = Bei Nacht
 studio-frame = Alles zeigen

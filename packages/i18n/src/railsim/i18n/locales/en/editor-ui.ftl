@@ -80,6 +80,7 @@ number-at-most = at most { $limit }
 ## Models and mods
 
 dialog-copy = Copy
+studio-loading = Laying the track…
 studio-day = By day
 studio-night = By night
 studio-frame = Show all
