@@ -131,8 +131,8 @@ class Studio:
             frame.models[first:] = [replace(one, level=self.level) for one in frame.models[first:]]
         self.viewport.draw(frame)
         if not self.is_ready:
-            place = view.corner[0] + 14, view.corner[1] + view.size[1] - 18
-            widgets.write(place, translate("studio-loading"), theme.BACKDROP)
+            corner = view.corner[0] + 14, view.corner[1] + view.size[1] - 18
+            widgets.write(corner, translate("studio-loading"), theme.BACKDROP)
         # The frame in which the last tile arrives does not show it yet.
         self._drawn = state if self.is_ready and self._drawn else self.is_ready
 
