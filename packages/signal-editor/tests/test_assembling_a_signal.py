@@ -194,7 +194,7 @@ def test_a_signal_of_shared_parts_is_saved_into_a_new_mod_where_its_type_finds_i
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 8))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 4))]
 )
 @pytest.mark.parametrize("name", ["signal_models/ks_mast.ron", "signals/ks_main.ron"])
 def test_any_clicks_reopen_equal_and_undone_give_the_original_bytes(

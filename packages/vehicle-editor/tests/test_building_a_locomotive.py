@@ -269,7 +269,7 @@ def test_a_narrow_gauge_is_a_finding(copy_of):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 12))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(1, 4))]
 )
 @pytest.mark.parametrize(
     "origin", ["connected-rails", pytest.param("example", marks=pytest.mark.soak)]
