@@ -16,6 +16,7 @@ from railsim.sim_core.operations import Consist, Scenario, Stop, Timetable, spec
 from railsim.sim_core.operations.consist import AtYard, ConsistVehicle, DrawUp, SetBack, SpawnAt
 from railsim.sim_core.operations.journeys import needs_route
 from railsim.sim_core.operations.runner import leaves_of
+from railsim.sim_core.roster import MAX_TRAINS
 from railsim.sim_core.signalling import YardKind, YardSpec, derive_routes
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.vehicle.spec import VehicleSpec
@@ -66,6 +67,8 @@ class Stage:
         if consist is None:
             front = start or self._with_room(DEFAULT_START, vehicles)
             return self.simulation.add_train(vehicles, front, speed=speed)
+        if (count := len(self.scenario.consists)) > MAX_TRAINS:
+            raise PathError(("consists",), f"a run has room for {MAX_TRAINS} trains, not {count}")
         path = ("consists", index)
         front = start or self.spawn_point(consist.at, (*path, "at"), vehicles)
         if not start and list(vehicles) != self.vehicles_of(consist):

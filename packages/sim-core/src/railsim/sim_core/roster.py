@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Final
 from railsim.schema import InputError
 from railsim.sim_core import formation
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.memories import check_numbers, check_types
 from railsim.sim_core.motion.contact import COLLISION_SPEED
 from railsim.sim_core.occupancy import Occupancy
 from railsim.sim_core.views.train import Train
@@ -96,6 +97,18 @@ class Roster:
 
     def restore(self, data: dict[str, Any]) -> None:
         """Views of trains that existed then stay valid."""
+        check_types(
+            data,
+            numbers=list[str],
+            collisions=list[int],
+            occupancy=list[tuple[int, int]],
+            pending=list[tuple[int, int, int, int, float]],
+        )
+        count = self._tables.world.train_count
+        if not len(data["numbers"]) == len(data["collisions"]) == count:
+            raise IndexError("its lists of trains differ in length")
+        check_numbers((train for train, _ in data["occupancy"]), count, "train")
+        check_numbers((event[1] for event in data["pending"]), count, "train")
         numbers = data["numbers"]
         del self.trains[len(numbers) :]
         self.trains += (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from railsim.sim_core import coupling, formation
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.memories import check_numbers, check_types
 from railsim.sim_core.motion.track import NOWHERE
 from railsim.sim_core.units import TICK
 from railsim.sim_core.vehicle.spec import CouplerKind
@@ -181,6 +182,11 @@ class Shunter:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        check_types(
+            data, orders=list[tuple[int, int | None, int]], open_hoses=list[tuple[int, int]]
+        )
+        named = (entry[0] for entry in (*data["orders"], *data["open_hoses"]))
+        check_numbers(named, len(self._simulation.trains), "train")
         self._orders = {train: _Order(after, ticks) for train, after, ticks in data["orders"]}
         self._answers = {train: ShuntResult(answer) for train, answer in data["answers"]}
         self._open_hoses = dict(data["open_hoses"])

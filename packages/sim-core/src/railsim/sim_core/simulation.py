@@ -15,6 +15,7 @@ from railsim.sim_core import coupling, formation
 from railsim.sim_core.controls import Input, control_position, move_control
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.formation import MAX_VEHICLES
+from railsim.sim_core.memories import check_numbers
 from railsim.sim_core.packing import Tables
 from railsim.sim_core.physics import EARTH, Environment
 from railsim.sim_core.rail import RailCondition
@@ -360,6 +361,8 @@ class Simulation:
         self.roster.restore(data["roster"])
         self.shunter.restore(data["shunter"])
         self.interlocking.restore(data["interlocking"])
+        guided = (contact["train"] for contact in data["interlocking"]["lzb"]["contacts"])
+        check_numbers(guided, len(self.trains), "train")
         memories = data["controllers"]
         for controller in self.controllers:
             named = (each for each in memories if each[0] == type(controller).__name__)

@@ -104,8 +104,11 @@ class Script:
         self.is_on = self._loaded and data["on"]
         if self.is_on:
             self._guard.pardon()
-            with self._unlimited():
-                self._memory.restore(self._lua.table_from(data["rows"]))
+            try:
+                with self._unlimited():
+                    self._memory.restore(self._lua.table_from(data["rows"]))
+            except LuaError:
+                raise ValueError("a script's memory cannot be put together") from None
 
     def _load(self, source: str) -> bool:
         self._lua.set_max_memory(MEMORY_LIMIT + _HEADROOM + len(source.encode()))

@@ -118,7 +118,7 @@ def _noticing_damage() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+    except (ValueError, LookupError, TypeError, ArithmeticError, msgspec.ValidationError) as error:
         raise InputError(f"its content is damaged ({type(error).__name__}: {error})") from None
 
 

@@ -179,6 +179,6 @@ class History:
             else:
                 options = {key: live(value) for key, value in deed.options.items()}
                 getattr(self._run, deed.name)(*map(live, deed.arguments), **options)
-        except (LookupError, TypeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
             at = deed.step * STEP
             raise InputError(f"what was recorded at {at:g} s cannot be repeated: {error}") from None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from railsim.sim_core.events import Event
+from railsim.sim_core.memories import Flag, check_numbers, check_types
 from railsim.sim_core.operations import spec
 from railsim.sim_core.operations.conditions import train_test
 from railsim.sim_core.operations.scoring import Scoring
@@ -140,6 +141,15 @@ class ScenarioRunner:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        check_types(
+            data,
+            messages=list[tuple[float, str, Flag, float]],
+            outcome=tuple[Flag, str] | None,
+            fired=dict[str, float],
+            armed=list[int],
+            clock_shift=float,
+        )
+        check_numbers(data["armed"], len(self.scenario.events), "scenario event")
         self.weather.restore(data["weather"])
         self._rail = self.weather.rail
         self.messages = [Message(*message) for message in data["messages"]]

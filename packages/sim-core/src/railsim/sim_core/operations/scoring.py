@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Final, NamedTuple
 
 import msgspec
 
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.memories import Flag, check_types
 from railsim.sim_core.operations.timetable import Timetable, TimetableKind
 from railsim.sim_core.units import KMH, TICK
 
@@ -214,6 +215,16 @@ class Scoring:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        points = Annotated[
+            list[float], msgspec.Meta(min_length=len(Deduction), max_length=len(Deduction))
+        ]
+        check_types(
+            data,
+            bonus=float,
+            overspeed_ticks=int,
+            final=points | None,
+            player=tuple[int, Flag, points, tuple[int, int, float]],
+        )
         trains = self._simulation.trains
         self.bonus, self._overspeed_ticks = data["bonus"], data["overspeed_ticks"]
         self._was_moving, self._final = data["was_moving"], data["final"]

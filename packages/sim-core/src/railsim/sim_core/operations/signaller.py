@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Final
 import msgspec
 
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.memories import check_numbers
 from railsim.sim_core.operations.deadlock import Edges, Prospect, can_all_finish
 from railsim.sim_core.operations.journeys import (
     Block,
@@ -376,5 +377,8 @@ class Signaller:
 
     def restore(self, data: Any) -> None:
         memory = msgspec.convert(data, _Memory)
+        check_numbers(dict(memory.journeys), len(self._simulation.trains), "train")
+        ahead = (block.signal for _, journey in memory.journeys for block in journey.blocks[1:])
+        check_numbers(ahead, len(self._railway.signals), "signal")
         self._journeys, self._stopped = dict(memory.journeys), dict(memory.stopped)
         self.held, self._by_hand, self.strays = memory.held, memory.by_hand, memory.strays

@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import IntEnum, auto
 from typing import Any, Final
 
+from railsim.sim_core.memories import check_types
 from railsim.sim_core.rail import RailCondition
 
 TRANSITION_TIME: Final = 300.0
@@ -201,6 +202,14 @@ class Weather:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        check_types(
+            data,
+            conditions=list[float],
+            origin=list[float],
+            elapsed=float,
+            day=tuple[str, int, float] | None,
+            ground=tuple[float, float],
+        )
         self.preset = WeatherPreset(data["preset"])
         self.conditions, self._origin = (_restored(data[key]) for key in ("conditions", "origin"))
         self._elapsed, day = data["elapsed"], data["day"]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from railsim.sim_core.memories import check_types
 from railsim.sim_core.signalling.railway import Railway
 from railsim.track_model import EdgeEnd, Switches
 
@@ -81,5 +82,6 @@ class Detection:
         return {"revision": self.revision, "stamps": list(self._stamps), "trains": trains}
 
     def restore(self, data: dict[str, Any]) -> None:
+        check_types(data, revision=int, stamps=list[int], trains=list[tuple[int, list[int]]])
         self.revision, self._stamps = data["revision"], list(data["stamps"])
         self._trains_on = {edge: list(on) for edge, on in data["trains"]}

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from railsim.jit import Record, Table
+from railsim.sim_core.memories import check_types
 from railsim.sim_core.signalling.detection import Detection
 from railsim.sim_core.signalling.railway import Railway
 from railsim.sim_core.units import TICK
@@ -91,6 +92,7 @@ class SwitchBoard:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        check_types(data, moving=list[tuple[int, int, int]], trailed=list[int])
         self.moving = {node: (ticks, SwitchPosition(aim)) for node, ticks, aim in data["moving"]}
         self.trailed = list(data["trailed"])
         diverging = set(data["diverging"])
