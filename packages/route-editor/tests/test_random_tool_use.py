@@ -115,12 +115,12 @@ def assert_random_tool_use_is_sound(mods, seed, file):
     hand.session.close()
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_random_tool_use_keeps_the_line_sound_and_undo_restores_the_bytes(mods, seed, tmp_path):
     assert_random_tool_use_is_sound(mods, seed, tmp_path / "line.ron")
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("seed", range(10, 150))
+@pytest.mark.parametrize("seed", range(6, 150))
 def test_much_more_random_tool_use_keeps_the_line_sound(mods, seed, tmp_path):
     assert_random_tool_use_is_sound(mods, seed, tmp_path / "line.ron")

@@ -105,6 +105,12 @@ def test_a_train_is_retimed_in_its_table_as_a_step_of_undo(user):
     )
 
 
+def test_the_timetable_comes_and_goes_with_its_category(user):
+    for category in ("timetable", "track"):
+        user.click(f"category.{category}")
+        assert user.shell.docking.is_shown("route-timetable") == (category == "timetable")
+
+
 def test_picked_height_tiles_are_imported_into_the_mod_and_shape_the_ground(
     user, example, tmp_path
 ):

@@ -58,8 +58,8 @@ def draw(editor: "RouteEditor") -> None:
                 f"category.{category.name}", category.icon, title, active=is_up, size=_SQUARE
             ):
                 bench.choose_category(category.name)
-                if category.name == "timetable":
-                    editor.shell.docking.show("route-timetable")
+                # It takes a third of the map, which the other categories need.
+                editor.shell.docking.show("route-timetable", category.name == "timetable")
     with _box(translate(f"route-category-{bench.category.name}")):
         for key, tool in enumerate(bench.tools, 1):
             is_on = tool is bench.tool
