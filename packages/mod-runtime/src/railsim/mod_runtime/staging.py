@@ -65,7 +65,9 @@ class Stage:
     ) -> Train:
         """Add a train. `consist` is `None` for that of a scenario which lists none."""
         if consist is None:
-            front = start or self._with_room(DEFAULT_START, vehicles)
+            # The first edge may be shorter than the way to the usual start.
+            usual = self.line.network.advance(DEFAULT_START._replace(s=0.0), DEFAULT_START.s, {})
+            front = start or self._with_room(usual, vehicles)
             return self.simulation.add_train(vehicles, front, speed=speed)
         if (count := len(self.scenario.consists)) > MAX_TRAINS:
             raise PathError(("consists",), f"a run has room for {MAX_TRAINS} trains, not {count}")

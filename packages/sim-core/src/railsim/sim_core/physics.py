@@ -7,7 +7,8 @@ import numpy as np
 from railsim.schema import About, InputError, Spec
 from railsim.sim_core.units import AIR_DENSITY, GRAVITY, KMH
 from railsim.sim_core.vehicle.brake import Brake, CustomFriction
-from railsim.sim_core.vehicle.drive import CurveDrive, Drive, DriveMode
+from railsim.sim_core.vehicle.drive import CurveDrive, Drive
+from railsim.sim_core.vehicle.electric import PowerSupply
 from railsim.sim_core.vehicle.spec import Coupler, Davis, SlipProtection, VehicleSpec
 
 _TOP_SPEED_KMH: Final = 160.0
@@ -66,7 +67,7 @@ def plain_vehicle(
     is_powered = tractive_effort > 0
     speeds = np.linspace(0, _TOP_SPEED_KMH, _EFFORT_POINTS).tolist()
     effort = tuple((kmh, min(tractive_effort, power / max(kmh * KMH, 1e-9))) for kmh in speeds)
-    drive = Drive(traction=CurveDrive(force=effort, v_max=_TOP_SPEED_KMH), mode=DriveMode.Diesel)
+    drive = Drive(traction=CurveDrive(force=effort, v_max=_TOP_SPEED_KMH))
     return VehicleSpec(
         name=name,
         length=bogie_spacing + coupling_distance,
@@ -94,5 +95,7 @@ def plain_vehicle(
             breaking_force=float("inf"),
         ),
         drives=(drive,) if is_powered else (),
+        # Its own source of current, so that it needs no wire.
+        supply=PowerSupply(source_voltage=15_000.0),
         slip_protection=SlipProtection.CreepControl,
     )

@@ -9,6 +9,7 @@ appended, and only a deletion or a joined end renumbers old ones; a `Follower` f
 An edit that cannot be made raises `EditError`.
 """
 
+from railsim.content.editing.control_points import lay_through, move_node
 from railsim.content.editing.curves import LEAST_RADIUS, Staking, least_radius
 from railsim.content.editing.fitting import laid_alone, with_each, with_item, with_more
 from railsim.content.editing.fixes import Fix, KnownIds, check_track, fix_for
@@ -102,12 +103,14 @@ __all__ = [
     "joint_gaps",
     "laid_alone",
     "lay_plan",
+    "lay_through",
     "lay_track",
     "least_radius",
     "leaving",
     "length_of",
     "locate",
     "move_device",
+    "move_node",
     "moved_along",
     "network_of",
     "new_module",

@@ -102,11 +102,17 @@ class Signaller:
         blocks = plan_blocks(self._railway, path, shape, calls, made=made, distance=train.distance)
         self.guide_through(train, blocks, vanishes=vanishes)
 
-    def guide_through(self, train: "Train", blocks: list[Block], *, vanishes: bool) -> None:
-        """Route a train along a way of the caller's own choosing."""
+    def guide_through(
+        self, train: "Train", blocks: list[Block], *, vanishes: bool, most_kept: int | None = None
+    ) -> None:
+        """Route a train along a way of the caller's own choosing.
+
+        Routes on it that are set count as the train's, or else only those of `most_kept` blocks.
+        """
         self._drop(train.index, keeping={route for block in blocks for route in block.routes})
         journey = self._journeys[train.index] = _Journey(blocks, vanishes)
-        while journey.granted < len(blocks) and self._is_set(blocks[journey.granted].routes):
+        most = len(blocks) if most_kept is None else 1 + most_kept
+        while journey.granted < most and self._is_set(blocks[journey.granted].routes):
             journey.granted += 1
 
     def serve_now(self, train: "Train") -> None:
