@@ -234,7 +234,7 @@ def test_both_bogies_stay_on_the_track_through_curves_switches_and_reversed_join
                 moved = np.linalg.norm(places - before, axis=2)
                 assert moved == pytest.approx(0.4 * abs(train.speed), abs=0.2)
             before = places
-        assert train.speed == 0
+        assert not train.record.moving
         end = world.layout.plan.mark_at(train.front if push > 0 else train.rear).point
         assert math.dist(end, (1300, 260) if push > 0 else (0, 0)) < 15
     assert len(edges) == len(network.edges) - 2
@@ -277,7 +277,7 @@ def test_a_world_has_its_own_physics_and_vehicles(mods):
     for density in (0.0, 30.0):
         air = Environment(air_density=density)
         world = FreeBuild(mods, Settings(name="", noise="5", seed=SEED, environment=air))
-        world.lay_track([(0, 0), (2000, 0)])
+        world.lay_track([(0, 0), (5000, 0)])
         world.drive(world.add_train((100, -1), [plain_vehicle(tractive_effort=1e4, drag_area=10)]))
         world.hand.push(1)
         world.advance(120)
@@ -379,7 +379,10 @@ def test_an_exported_world_is_a_line_that_can_be_driven(industry, tmp_path):
     assert mods.terrains[key.replace("main", "land")].text == industry.settings.noise
     assert line.heights[0].seed == 7
     assert line.buildings
-    run = mods.start(line=key, consist=["builtin:br218"])
-    run.advance(120)
-    assert run.player.distance > 300
+    assert mods.start(line=key).player.in_service
+    run = mods.start(key)
+    run.finish()
+    assert [stop.name for stop in run.scoring.stops_of(run.player)] == [
+        industry.blueprint.stations[1].name
+    ]
     assert export_line(industry, tmp_path) != key

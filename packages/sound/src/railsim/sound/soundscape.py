@@ -96,6 +96,11 @@ class Soundscape:
             for vehicle in train.vehicles:
                 self._rows(vehicle.spec)
 
+    def follow(self, simulation: Simulation) -> None:
+        """The trains have been carried over to another railway."""
+        if simulation is not self._simulation:
+            self._simulation, self._memories = simulation, {}
+
     def strike(self, time: float, distance: float) -> None:
         """Lightning struck so far away at that time. Its thunder follows at the speed of sound."""
         if (rumble := (time + distance / SPEED_OF_SOUND, distance)) not in self._thunder:

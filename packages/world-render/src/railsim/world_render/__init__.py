@@ -10,6 +10,7 @@ from railsim.world_render.scene.frame import Drape, Frame
 from railsim.world_render.scene.quality import AntiAliasing, Level, Quality, Upscaling
 from railsim.world_render.scene.world import World
 from railsim.world_render.window.window import Window, WindowMode
+from railsim.world_render.worksite.free_build import FreeBuildScene
 from railsim.world_render.worksite.worksite import Worksite
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Drape",
     "Font",
     "Frame",
+    "FreeBuildScene",
     "Layer",
     "Level",
     "Quality",

@@ -14,9 +14,14 @@ from railsim.content.program import frame_count, picture_size
 from railsim.i18n import translate
 
 IN_A_RUN = ("pause", "map", "debrief")
+ANY_SEED = object()
+_NOT_IN_FREE_BUILD = (
+    "scenario", "day", "service", "line", "weather", "date", "time", "seed", "delay", "replay",
+    "loco", "consist", "start", "speed", "autopilot", "menu", "connect", "dedicated", "zusi",
+)  # fmt: skip
 _PAGES = (
     "root", "run", "line", "loco", "setup", "load", "join", "mods", "settings", "bindings",
-    *IN_A_RUN, "lobby",
+    "free-build", *IN_A_RUN, "lobby",
 )  # fmt: skip
 
 
@@ -27,6 +32,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_run_options(parser)
     add_elevation_options(parser)
     add_network_options(parser)
+    build = parser.add_argument_group("free build")
+    build.add_argument(
+        "--free-build",
+        nargs="?",
+        const=ANY_SEED,
+        type=int,
+        metavar="SEED",
+        help="build in a new world, by default a random one; --load opens a .world file",
+    )
+    build.add_argument("--terrain", metavar="ID|FILE", help="its noise; default builtin:lakeland")
+    build.add_argument(
+        "--world-size", type=non_negative, metavar="KM", help="its width; default endless"
+    )
     view = parser.add_argument_group("the view")
     view.add_argument(
         "--size", type=picture_size, default=(1280, 720), metavar="WxH", help="in pixels"
@@ -58,9 +76,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     check_network_options(parser, arguments)
     if arguments.menu == "lobby" and not arguments.connect:
         parser.error("--menu lobby needs --connect")
+    _check_free_build(parser, arguments)
     logging.basicConfig(format="warning: %(message)s")
 
     return exit_status(parser.prog, lambda: _work(arguments, began))
+
+
+def _check_free_build(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    """Afterwards `is_free_build` says whether the flags ask for it."""
+    is_a_world = arguments.load is not None and arguments.load.suffix.lower() == ".world"
+    arguments.is_free_build = is_a_world or arguments.free_build is not None
+    is_new = arguments.is_free_build and not arguments.load
+    for flag in ("terrain", "world_size"):
+        if getattr(arguments, flag) is not None and not is_new:
+            parser.error(f"--{flag.replace('_', '-')} is for a new world of --free-build")
+    for flag in _NOT_IN_FREE_BUILD if arguments.is_free_build else ():
+        if getattr(arguments, flag) != parser.get_default(flag):
+            parser.error(f"--{flag} cannot go with free build")
 
 
 def _work(arguments: argparse.Namespace, began: float) -> None:

@@ -56,12 +56,13 @@ class Game:
         world: World | None = None,
         keymap: Keymap | None = None,
         hearing: Hearing | None = None,
+        renderer: Renderer | None = None,
     ) -> None:
         self.run, self._display, self._quality = run, display, quality
         self.remote = run if isinstance(run, RemoteRun) else None
         """The run again, if it is a server's."""
         self.world = world or world_of(run, quality)
-        self._renderer = Renderer(display.device, quality)
+        self._renderer = renderer or Renderer(display.device, quality)
         self.driver = Driver(run)
         self.pointer = Pointer(run, self.world, self.driver)
         self._screens, self._painter = Screens(run), ScreenPainter(display.device, display.canvas)

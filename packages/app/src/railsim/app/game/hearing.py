@@ -14,9 +14,9 @@ _INTERVAL = 0.033
 class Hearing:
     """`underground` is that of the latest picture."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, sounds: Soundscape | None = None) -> None:
         self._run = run
-        self.sounds = Soundscape(run.simulation, run.mods.asset)
+        self.sounds = sounds or Soundscape(run.simulation, run.mods.asset)
         self.underground = 0.0
         self._since = _INTERVAL
 

@@ -17,13 +17,15 @@ from railsim.app.client.command import ask_for_a_train, wait_for_the_train
 from railsim.app.game.cameras import View
 from railsim.app.game.command import IN_A_RUN
 from railsim.app.game.compiling import Compiler, load_kernels
+from railsim.app.game.free_build.command import start_as_told, world_as_told
+from railsim.app.game.free_build.menus import FreeBuildMenu
 from railsim.app.game.keymap import Keymap
 from railsim.app.game.logbook import Logbook
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage, Step
 from railsim.app.game.menu.keys import BindingsPage
-from railsim.app.game.menu.loading import LoadingPage
+from railsim.app.game.menu.loading import LoadingPage, LoadingScreen
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
 from railsim.app.game.menu.multiplayer import JoinPage, LobbyPage
@@ -53,6 +55,7 @@ FRAME = 1 / 60
 SWITCH_INTERVAL = 0.0002
 _MENU_FPS = 60
 _PAGES: dict[str, Callable[[Shell], Page]] = {
+    "free-build": FreeBuildMenu,
     "mods": ModsPage,
     "settings": SettingsPage,
     "bindings": BindingsPage,
@@ -77,6 +80,8 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
     is_batch = bool(arguments.frames or arguments.screenshot or arguments.stats)
     is_blind = not is_batch and not has_display()
+    if is_blind and arguments.is_free_build:
+        raise InputError(translate("build-needs-a-display"))
     if is_blind and arguments.audio_out:
         raise InputError(f"{arguments.audio_out}: with no display, --audio-out needs --frames")
     if arguments.character:
@@ -87,7 +92,10 @@ def play(arguments: argparse.Namespace, began: float) -> None:
         arguments.menu, arguments.autopilot = None, arguments.autopilot or not arguments.desks
     run = arguments.remote
     wants_a_run = is_batch or is_blind or _names_a_run(arguments)
-    if not run and (arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu)):
+    arguments.world = world_as_told(arguments) if arguments.is_free_build else None
+    if not (run or arguments.world) and (
+        arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu)
+    ):
         run = start_run(arguments, autopilot=arguments.autopilot)
         if arguments.wipers is not None:
             run.player.set_control(Input.Wipers, arguments.wipers / 3)
@@ -187,6 +195,8 @@ def _in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
         if run:
             name, skip = run.scenario.translate(run.name, language()), arguments.skip
             shell.open(LoadingPage(shell, name, lambda: run, skip=skip, ready=set_the_scene))
+        elif arguments.world:
+            start_as_told(shell, arguments)
         else:
             set_the_scene()
         _loop(window, shell)
@@ -236,6 +246,10 @@ def _for_frames(run: Run | None, arguments: argparse.Namespace, began: float) ->
         if run:
             _prepare_on_the_terminal(shell.compiler, run, arguments.skip)
             shell.play(run)
+        elif arguments.world:
+            start_as_told(shell, arguments)
+            while isinstance(shell.pages[-1], LoadingScreen):
+                shell.pages[-1].update(0.0)
         _set_the_scene(shell, arguments)
         if arguments.remote and arguments.menu != "lobby":
             wait_for_the_train(arguments.remote)

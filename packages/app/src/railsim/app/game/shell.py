@@ -12,13 +12,15 @@ from railsim.app.game.bindings import Action
 from railsim.app.game.cameras import FLYING_KEYS, View
 from railsim.app.game.compiling import Compiler
 from railsim.app.game.console import Console
+from railsim.app.game.free_build.menus import open_world
+from railsim.app.game.free_build.saves import WORLD_SUFFIX
 from railsim.app.game.game import Game, world_of
 from railsim.app.game.hands import Hands
 from railsim.app.game.hearing import Hearing
 from railsim.app.game.menu import look
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
-from railsim.app.game.menu.loading import LoadingPage
+from railsim.app.game.menu.loading import LoadingPage, LoadingScreen
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
 from railsim.app.game.menu.multiplayer import start_joining
@@ -185,6 +187,11 @@ class Shell:
         self._has_garbage = True
         return self.game
 
+    def show_alone(self, page: Page) -> None:
+        """Over the title page, in the place of any run and any other page."""
+        self.leave_run()
+        self.open(page)
+
     def leave_run(self) -> None:
         """If the autosave fails, the player stays to read why; a second try leaves without it."""
         self.autosave()
@@ -217,11 +224,13 @@ class Shell:
         self.hands.notice(event)
         if (ended := self.hands.end(event)) and self.game:
             self.game.driver.release(ended)
+        elif ended and self.pages:
+            self.pages[-1].release(ended)
         if isinstance(event, ReleaseEvent) and self.game:
             self.game.pointer.release()
         page = self.pages[-1] if self.pages else None
         with self.reporting():
-            if isinstance(event, DropEvent) and not isinstance(page, LoadingPage):
+            if isinstance(event, DropEvent) and not isinstance(page, LoadingScreen):
                 self._take_file(event.path)
             elif page is None or not (page.handle(event) or page.holds_the_run):
                 self._drive(event)
@@ -246,7 +255,10 @@ class Shell:
             is_looking = bool(game and game.cameras.view == View.Walk and not self.pages)
             self.display.capture_the_pointer(is_looking)
         if self.sound:
-            self.sound.mixer = mixer = game.hearing.sounds.mixer if game and game.hearing else None
+            mixer = game.hearing.sounds.mixer if game and game.hearing else None
+            if self.pages and self.pages[-1].mixer:
+                mixer, is_running = self.pages[-1].mixer, True
+            self.sound.mixer = mixer
             if mixer:
                 mixer.set_volume(self.settings["master"] * is_running)
             self.sound.advance(seconds)
@@ -279,15 +291,21 @@ class Shell:
         display, canvas = self.display, self.display.canvas
         page = self.pages[-1] if self.pages else None
         game = None if page and page.hides_the_world else self.game
+        own = (each for each in self.pages if each.has_a_scene)
+        scene = None if page and page.hides_the_world else next(own, None)
         display.device.work = Work()
         if game:
             game.draw_world(wait=wait)
         else:
             display.output.use()
             display.output.viewport = (0, 0, *display.size)
+            if scene:
+                scene.draw_scene(wait=wait)
         canvas.begin(display.size)
         try:
-            if not game:
+            if scene:
+                scene.draw_backdrop(canvas)
+            elif not game:
                 look.cover(canvas, self._backdrop)
             elif page is None or page.shows_the_hud:
                 game.draw_hud(None if is_a_still else self.now)
@@ -295,7 +313,7 @@ class Shell:
                 page.paint(canvas)
             text, until = self._toast
             if self.now < until:
-                look.toast(canvas, text, until - self.now, is_over_a_menu=page is not None)
+                look.toast(canvas, text, until - self.now, is_over_a_menu=page is not scene)
         finally:
             canvas.end()
         return display.device.work
@@ -360,6 +378,9 @@ class Shell:
             self.tell(game.press(action))
 
     def _take_file(self, file: Path) -> None:
+        if file.suffix.lower() == WORLD_SUFFIX:
+            open_world(self, file, file.stem)
+            return
         if file.suffix.lower() == ".save":
             self.load(file, file.stem)
             return

@@ -27,7 +27,7 @@ from railsim.mod_runtime.free_build.blueprint import (
     Station,
 )
 from railsim.mod_runtime.free_build.country import FARTHEST, Country, place_names
-from railsim.mod_runtime.free_build.layout import signal_marks, track_of
+from railsim.mod_runtime.free_build.layout import platform_track, signal_marks, track_of
 from railsim.mod_runtime.free_build.plan import Plan, place_of
 from railsim.track_model import TrackPosition
 
@@ -244,19 +244,13 @@ class Construction:
     @cached_property
     def platforms(self) -> list[shapely.LineString]:
         """The centre line of each station."""
-        lines = []
-        for station in self.blueprint.stations:
-            middle = self.plan.find(station.middle)
-            assert middle
-            offsets = np.linspace(-0.5, 0.5, 11) * PLATFORM_LENGTH
-            places = (editing.moved_along(self.plan.line, middle, s) for s in offsets.tolist())
-            lines.append(shapely.LineString([self.plan.mark_at(at).point for at in places]))
-        return lines
+        walks = (platform_track(self.plan, station) for station in self.blueprint.stations)
+        return [shapely.LineString(self.plan.along(walk)[:, :2]) for walk in walks]
 
-    def station_near(self, point: Point) -> Station | None:
+    def station_near(self, point: Point, within: float = _SERVES_WITHIN) -> Station | None:
         """The one that a loader or an unloader there would serve."""
         gaps = [line.distance(shapely.Point(point)) for line in self.platforms]
-        if min(gaps, default=math.inf) > _SERVES_WITHIN:
+        if min(gaps, default=math.inf) > within:
             return None
         return self.blueprint.stations[gaps.index(min(gaps))]
 

@@ -6,15 +6,16 @@ import random
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+import shapely
+from shapely.geometry.base import BaseGeometry
+
 from railsim.content.scenery import (
     BuildingDesign,
     BuildingUse,
-    CenterLine,
     Facade,
     FarmField,
     LatLon,
     Road,
-    RoadSurface,
     Roofing,
     RoofStyle,
 )
@@ -27,6 +28,7 @@ _PLASTERS: Final = (
     (0.66, 0.72, 0.66),
 )  # fmt: skip
 _HOUSE_PITCH, _FRONT_GARDEN = 21.0, 14.0
+_YARD, _BESIDE_A_BELT, _CORNERS = 36.0, 17.0, 18
 
 
 def _hall(
@@ -90,9 +92,9 @@ def dressing_of(country: Country, blueprint: Blueprint, low: Point, high: Point)
     for plant in blueprint.plants:
         if plant.kind != Kind.Town and is_near(plant.mark.point, margin):
             dresser.plant(plant)
-    for belt in blueprint.belts:
-        if is_near(belt.points[0], LONGEST_BELT):
-            dresser.road([complex(*point) for point in belt.points], 3.0, RoadSurface.Gravel)
+    belts = (belt for belt in blueprint.belts if is_near(belt.points[0], LONGEST_BELT + margin))
+    dresser.clearings += [shapely.LineString(b.points).buffer(_BESIDE_A_BELT, 2) for b in belts]
+    dresser.sow_the_clearings()
     return dresser.dressing
 
 
@@ -101,6 +103,8 @@ class _Dresser:
 
     def __init__(self, country: Country) -> None:
         self._chart, self.dressing = country.chart, Dressing()
+        self.clearings: list[BaseGeometry] = []
+        self._patches: list[BaseGeometry] = []
 
     def _places(self, points: list[complex]) -> tuple[LatLon, ...]:
         degrees = self._chart.degrees_of([(point.real, point.imag) for point in points])
@@ -110,40 +114,39 @@ class _Dresser:
         bearing = (90 - math.degrees(cmath.phase(front))) % 360
         self.dressing.houses.append(House(design, self._places([point])[0], bearing))
 
-    def road(self, points: list[complex], width: float, surface: RoadSurface) -> None:
-        road = Road(
-            points=self._places(points),
-            width=width,
-            surface=surface,
-            center_line=CenterLine.None_,
-            edge_lines=False,
-        )
+    def _street(self, points: list[complex]) -> None:
+        road = Road(points=self._places(points), width=5.5, edge_lines=False)
         self.dressing.roads.append(road)
 
-    def _patch(self, middle: complex, radius: float, crop: str, seed: int) -> None:
-        chance = random.Random(seed)
-        rim = [
-            middle + cmath.rect(radius * chance.uniform(0.9, 1.1), n * math.tau / 18)
-            for n in range(18)
-        ]
-        self.dressing.fields.append(
-            FarmField(polygon=self._places(rim), crop=crop, seed=seed % 255)
-        )
+    def _field(self, outline: list[complex], crop: str) -> None:
+        self.dressing.fields.append(FarmField(polygon=self._places(outline), crop=crop))
+
+    def _patch(self, feature: Feature, crop: str) -> None:
+        chance, middle = random.Random(feature.seed), complex(*feature.point)
+        radii = (feature.radius * chance.uniform(0.9, 1.1) for _ in range(_CORNERS))
+        rim = [middle + cmath.rect(each, n * math.tau / _CORNERS) for n, each in enumerate(radii)]
+        self._field(rim, crop)
+        self._patches.append(shapely.Polygon([(each.real, each.imag) for each in rim]))
+
+    def sow_the_clearings(self) -> None:
+        """As meadows, since nothing is planted on a field."""
+        taken = shapely.union_all(self._patches).buffer(0.5)
+        for part in shapely.get_parts(shapely.union_all(self.clearings).difference(taken)):
+            if part.area > 1:
+                self._field([complex(*corner) for corner in part.exterior.coords[1:]], "grassland")
 
     def deposit(self, deposit: Feature) -> None:
-        self._patch(complex(*deposit.point), deposit.radius, "fallow", deposit.seed)
+        self._patch(deposit, "fallow")
 
     def plant(self, plant: Plant) -> None:
         middle, ahead = complex(*plant.mark.point), cmath.rect(1, plant.mark.heading)
-        # A mine stands on the bare ground of its deposit.
-        if plant.kind != Kind.Mine:
-            self._patch(middle, plant.kind.radius + 14, "grassland", plant.id)
+        self.clearings.append(shapely.Point(plant.mark.point).buffer(plant.kind.radius + _YARD, 4))
         for offset, design in _HALLS.get(plant.kind, ()):
             self._house(design, middle + offset * ahead, -1j * ahead)
 
     def town(self, town: Feature) -> None:
         chance, middle = random.Random(town.seed), complex(*town.point)
-        self._patch(middle, town.radius, "grassland", town.seed)
+        self._patch(town, "grassland")
         count, first = chance.choice((3, 4, 5)), chance.uniform(0, math.tau)
         taken: list[complex] = []
         for number in range(count):
@@ -153,7 +156,7 @@ class _Dresser:
             def along(s: float, way: complex = way, bend: float = bend) -> complex:
                 return middle + s * way * cmath.rect(1, bend * s)
 
-            self.road([along(s * town.radius / 8) for s in range(9)], 5.5, RoadSurface.Asphalt)
+            self._street([along(s * town.radius / 8) for s in range(9)])
             for step in range(1, int(town.radius / _HOUSE_PITCH)):
                 s = (step + 0.55) * _HOUSE_PITCH
                 for side in (1j, -1j):

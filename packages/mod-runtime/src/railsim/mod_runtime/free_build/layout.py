@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace as with_fields
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ from railsim.track_model import (
     TrackPosition,
     TrackType,
 )
+from railsim.world_coords import Floats
 
 THROW_TIME: Final = 1.5
 _MAST_OFFSET, _RAMP_OFFSET, _RAMP_HEIGHT = -3.2, 1.7, 0.55
@@ -84,7 +86,7 @@ class Layout:
     def __init__(
         self, country: Country, blueprint: Blueprint, track_types: Mapping[str, TrackType]
     ) -> None:
-        self.track = track_of(country, blueprint)
+        self.track, self._stations = track_of(country, blueprint), blueprint.stations
         self.signal_marks = signal_marks(self.track, blueprint)
         nodes = (
             replace(node, throw_time=THROW_TIME) if isinstance(node, Switch) else node
@@ -109,6 +111,10 @@ class Layout:
         switches = (n for n in range(len(spec.nodes)) if self.railway.is_switch(n))
         self.left_legs = {node: self._left_leg(node) for node in switches}
         """Which way each switch leads to the left, seen from its toe."""
+
+    @cached_property
+    def station_courses(self) -> dict[str, Floats]:
+        return {s.name: self.track.along(platform_track(self.track, s)) for s in self._stations}
 
     def station_of(self, train: Train) -> str | None:
         """The one that it is wholly in."""

@@ -12,7 +12,7 @@ _TONNE: Final = 1000
 
 
 class Goal(NamedTuple):
-    """`goal-<name>` words it."""
+    """`build-goal-<name>` words it."""
 
     name: str
     done: float

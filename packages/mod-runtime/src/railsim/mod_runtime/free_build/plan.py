@@ -1,6 +1,7 @@
 """A line's track as it lies on the map."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Final
 from weakref import WeakKeyDictionary
@@ -12,7 +13,7 @@ from railsim.content import LineSpec, editing
 from railsim.content.scenery import LatLon
 from railsim.content.terrain import Chart
 from railsim.mod_runtime.free_build.blueprint import Mark, Point
-from railsim.track_model import Edge, TrackPosition
+from railsim.track_model import Edge, Stretch, TrackPosition
 from railsim.world_coords import Floats
 
 _SPACING: Final = 5.0
@@ -53,12 +54,23 @@ class Plan:
         (x, y), (east, north) = here.tolist(), (ahead - here).tolist()
         return Mark((x, y), math.atan2(north, east))
 
-    def near(self, point: Point, within: float) -> editing.Beside | None:
+    def along(self, stretches: Sequence[Stretch]) -> Floats:
+        """Evenly spaced rows like those of `courses`, over a walk."""
+        length = stretches[-1].offset + stretches[-1].length
+        distances = np.linspace(0, length, int(length / _SPACING) + 2)
+        rows = np.empty((len(distances), 3))
+        for edge, start, _, direction, offset in stretches:
+            course, beyond = self.courses[edge], distances >= offset
+            s = start + (distances[beyond] - offset) * direction
+            known = np.linspace(0, self.network.edges[edge].length, len(course))
+            rows[beyond] = np.stack([np.interp(s, known, axis) for axis in course.T], axis=1)
+        return rows
+
+    def near(self, point: Point, within: float, *, but: int | None = None) -> editing.Beside | None:
         """The nearest track, if there is any so near."""
         edges = np.flatnonzero(shapely.dwithin(self.shapes, shapely.Point(point), within + 0.1))
-        if not len(edges):
-            return None
-        return editing.locate(self.line, place_of(self._chart, point), edges.tolist())
+        among = [edge for edge in edges.tolist() if edge != but]
+        return editing.locate(self.line, place_of(self._chart, point), among) if among else None
 
     def find(self, mark: Mark, within: float = 0.5) -> TrackPosition | None:
         """The track under a mark, looking its way."""

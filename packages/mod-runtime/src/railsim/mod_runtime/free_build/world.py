@@ -31,6 +31,7 @@ from railsim.sim_core.formation import track_behind
 from railsim.sim_core.operations import Scenario, ScenarioRunner, Scoring
 from railsim.sim_core.relaying import carry_train
 from railsim.track_model import TrackPosition
+from railsim.world_coords import Floats
 
 DEFAULT_TERRAIN: Final = "builtin:lakeland"
 LONGEST_TRAIN: Final = 148.0
@@ -229,6 +230,15 @@ class FreeBuild:
             if train.number == name:
                 return train
         raise InputError(translate("build-no-such-train", train=name))
+
+    def course_of(self, train: Train) -> Floats:
+        """Rows of east, north and height, from its front to its rear."""
+        return self.layout.plan.along(self.simulation.roster.track_under(train))
+
+    def middle_of(self, train: Train) -> Point:
+        network, switches = self.layout.railway.network, self.simulation.interlocking.switches
+        ahead = train.speed * self.simulation.time_owed - train.length / 2
+        return self.layout.plan.mark_at(network.advance(train.front, ahead, switches)).point
 
     def room_for(self, point: Point, length: float) -> TrackPosition:
         """Where the front of a train would stand that is put on the track there."""

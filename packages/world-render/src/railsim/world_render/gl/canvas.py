@@ -7,7 +7,9 @@ from enum import StrEnum
 from typing import Any
 
 import moderngl
+import numpy as np
 from imgui_bundle import imgui
+from numpy.typing import NDArray
 
 from railsim.world_render.fonts import font_file, monospaced_font_file
 from railsim.world_render.gl.device import UNITS, Device
@@ -27,6 +29,10 @@ class Font(StrEnum):
 def colour(code: str, opacity: float = 1.0) -> int:
     """`#rrggbb` in the form that a canvas takes."""
     return int.from_bytes(bytes.fromhex(code[1:]) + bytes([round(opacity * 255)]), "little")
+
+
+def _usual_scale(size: tuple[int, int]) -> float:
+    return min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
 
 
 class Layer:
@@ -96,9 +102,14 @@ class Canvas:
         self._recorded.clear()
         imgui.destroy_context(self._imgui)
 
+    @staticmethod
+    def extent(size: tuple[int, int]) -> Point:
+        """Its width and height in a picture of so many pixels."""
+        return size[0] / _usual_scale(size), size[1] / _usual_scale(size)
+
     def begin(self, size: tuple[int, int], scale: float | None = None) -> None:
         """With a `scale`, a unit is that many pixels."""
-        scale = scale or min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
+        scale = scale or _usual_scale(size)
         if len(self._widths) > 4096:
             self._widths.clear()
         self._scale = scale
@@ -168,6 +179,18 @@ class Canvas:
         texture.repeat_x = texture.repeat_y = False
         self._textures[texture.glo] = texture
         return texture
+
+    def new_picture(self, pixels: NDArray[np.uint8]) -> moderngl.Texture:
+        """From rows of red, green and blue. It lasts until it is dropped."""
+        texture = self._device.context.texture(pixels.shape[1::-1], 3, pixels.tobytes())
+        texture.repeat_x = texture.repeat_y = False
+        self._textures[texture.glo] = texture
+        return texture
+
+    def drop_picture(self, picture: moderngl.Texture) -> None:
+        """Not in a frame that has drawn it."""
+        del self._textures[picture.glo]
+        self._device.context.gc()
 
     def picture(
         self, picture: moderngl.Texture, x: float, y: float, width: float, height: float

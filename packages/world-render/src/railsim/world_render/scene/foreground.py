@@ -11,6 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
+from railsim.content.terrain import Site
 from railsim.sim_core.signalling import Interlocking
 from railsim.track_model import Network, Switch
 from railsim.world_coords import Floats
@@ -32,6 +33,7 @@ _BLADE_REACH = 260.0
 _OVERHANG = 150.0
 _SHADOW_REACH = 50.0
 _MOST_PUT_OFF = 3
+_SAME_TOE = 0.5
 
 
 class Stock(Protocol):
@@ -52,7 +54,25 @@ class Foreground:
         self._gathered_for: object = None
         self._camera, self._chores_put_off = Camera(np.zeros(3), np.eye(3)), 0
         self._thrown: dict[int, float] = {}
+        self._toes: dict[int, Floats] | None = None
         self._time = 0.0
+
+    def follow(self, site: Site) -> None:
+        """Track was changed. Tiles that were not touched still have the old numbers of nodes."""
+        if site.network is not self._network:
+            self._network, self._gathered_for = site.network, None
+            self._toes = {
+                number: site.frame_at(site.network.entering(node.ends[0]))[:3, 3]
+                for number, node in enumerate(site.network.nodes)
+                if node.is_switch
+            }
+
+    def _renumbered(self, blades: Blades) -> Iterator[Blades]:
+        if self._toes is None:
+            yield blades
+        for node, toe in (self._toes or {}).items():
+            if math.dist(toe, blades.toe[:3, 3]) < _SAME_TOE:
+                yield blades._replace(node=node)
 
     def stream(self, frame: Frame, aspect: float) -> None:
         """Gather anew if that is due, or else let the scenery do a chore. Call it before `draw`."""
@@ -108,7 +128,9 @@ class Foreground:
         toes = np.array([blades.toe[:3, 3] for blades in near]).reshape(-1, 3) - camera.position
         is_seen = may_be_seen(camera, aspect, toes, 40.0)
         is_seen &= np.linalg.norm(toes, axis=1) < _BLADE_REACH
-        self._blades: list[Blades] = [near[row] for row in np.flatnonzero(is_seen)]
+        self._blades: list[Blades] = [
+            each for row in np.flatnonzero(is_seen) for each in self._renumbered(near[row])
+        ]
         self._thrown = {
             b.node: self._thrown[b.node] for b in self._blades if b.node in self._thrown
         }

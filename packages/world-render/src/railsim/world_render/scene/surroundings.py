@@ -70,6 +70,13 @@ class Surroundings:
             x, z = pose[::2, 3] // TILE_SIZE
             self._plots[int(x), int(z)].objects.append((placed, pose))
 
+    def add_building(self, building: Building, pose: Floats) -> None:
+        x, z = pose[::2, 3] // TILE_SIZE
+        self._plots[int(x), int(z)].buildings.append((building, pose))
+        outline = buildings.footprint(building.spec, pose)
+        for plot in self._touched(outline):
+            plot.footprints.append((building, outline))
+
     def object_ids(self) -> set[str]:
         plots = self._plots.values()
         masts = {pylon.object for plot in plots for pylon in plot.pylons if pylon.object}
@@ -130,14 +137,10 @@ class Surroundings:
         for each, leaning, upright in zip(placed, frames, plumb(frames), strict=True):
             follows_cant = isinstance(each, PlacedObject) and not each.snap_to_terrain
             pose = (leaning if follows_cant else upright) @ rotation(Y, -each.yaw_deg)
-            x, z = pose[::2, 3] // TILE_SIZE
             if isinstance(each, PlacedObject):
-                self._plots[int(x), int(z)].objects.append((each, pose))
-                continue
-            self._plots[int(x), int(z)].buildings.append((each, pose))
-            outline = buildings.footprint(each.spec, pose)
-            for plot in self._touched(outline):
-                plot.footprints.append((each, outline))
+                self.add_objects([(each, pose)])
+            else:
+                self.add_building(each, pose)
 
     def _sort_ways(self, line: LineSpec) -> None:
         land = self._land

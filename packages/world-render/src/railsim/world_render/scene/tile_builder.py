@@ -9,7 +9,7 @@ from itertools import chain, groupby, pairwise
 import numpy as np
 
 from railsim.content import LineSpec
-from railsim.content.scenery import PlacedObject
+from railsim.content.scenery import Building, PlacedObject
 from railsim.content.terrain import TILE_SIZE, Course, HeightTile, Land
 from railsim.content.terrain.grid import Key
 from railsim.content.terrain.landscape import Cover
@@ -109,12 +109,15 @@ class TileBuilder:
         *,
         edges: Collection[int] | None = None,
         mapped_reach: float | None = None,
+        sited: Iterable[tuple[Building, Floats]] = (),
     ) -> None:
         """For a part of a line: its `edges`, and the whole line's `Surroundings.reach`."""
         self._land, self._site = land, land.site
         self.flora = flora or Flora()
         self._surroundings = Surroundings(land, line, self.flora, mapped_reach)
         self._surroundings.add_objects(cars)
+        for building, pose in sited:
+            self._surroundings.add_building(building, pose)
         self.object_ids = sorted(self._surroundings.object_ids())
         self._contents: defaultdict[Key, _Contents] = defaultdict(_Contents)
         self._gaps: defaultdict[int, list[turnouts.Gap]] = defaultdict(list)

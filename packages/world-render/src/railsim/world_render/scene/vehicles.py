@@ -47,6 +47,14 @@ class Vehicles:
         for row in range(simulation.tables.vehicles.count):
             self.looks(row)
 
+    def move_to(self, site: Site, simulation: Simulation) -> None:
+        """The trains have been carried over to another railway. Their looks are kept."""
+        known = {id(looks.spec): looks for looks in self._looks.values()}
+        specs = enumerate(simulation.tables.specs)
+        self._looks = {kind: known[id(spec)] for kind, spec in specs if id(spec) in known}
+        self._site, self._simulation = site, simulation
+        self._drawn, self._stood_for = np.zeros(0, np.intp), None
+
     def looks(self, row: int) -> Looks:
         """`row` is of the vehicles' table, which coupling reorders: it is not `Vehicle.index`."""
         kind = self._simulation.tables.vehicles.rows[row].kind

@@ -1,7 +1,7 @@
 """One state of an edited line: its land, what differs from the state before, and its tiles."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from itertools import chain
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from railsim.content import Line, LineSpec, compile_line
 from railsim.content.elevation import Elevation
+from railsim.content.scenery import Building
 from railsim.content.terrain import TILE_SIZE, HeightTile, Land, Site
 from railsim.content.terrain.grid import Key
 from railsim.schema import InputError
@@ -44,6 +45,9 @@ _FINEST_SPACING, _GROUNDS_KEPT = 4.0, 40
 _DRAWN = (*IN_TILES, "terrain", "waters")
 _SHAPING = ("structures", "terrain", "waters", "roads")
 _PLANTED = ("trees", "fields", "woods")
+
+Settler = Callable[[Land, LineSpec, Floats, Floats], tuple[LineSpec, list[tuple[Building, Floats]]]]
+"""Given the part of a line in a box, it adds scenery, and buildings with poses of their own."""
 
 
 def drawable(
@@ -146,10 +150,10 @@ class Stage:
             reshaped = structures
             self.touched = np.concatenate([structures, grown(track, _SCENERY_REACH), devices])
             # A mere cut would change invented hills by a few decimetres, which is not worth it.
-            if moved and not before.land.landscape:
-                self._unsettled = np.concatenate(
-                    [self._unsettled, grown(track[::8], _RELIEF_REACH)]
-                )
+            if moved:
+                # Generated hills do not give way to the track, so only its earthworks are due.
+                step, reach = (1, TRACK_REACH) if before.land.landscape else (8, _RELIEF_REACH)
+                self._unsettled = np.concatenate([self._unsettled, grown(track[::step], reach)])
             settles = moved > _LONGEST_IN_HASTE or self.has_track != before.has_track
             if moved and settles:
                 self.touched = np.concatenate([self.touched, grown(track, TRACK_REACH)])
@@ -171,7 +175,7 @@ class Stage:
                 del self._ground[max(self._ground, key=lambda other: math.dist(other, key))]
         return ground
 
-    def build(self, key: Key, flora: Flora) -> Tile:
+    def build(self, key: Key, flora: Flora, settler: Settler | None = None) -> Tile:
         """From no more of the line than lies about the tile."""
         low, land = np.array(key) * TILE_SIZE, self.land
 
@@ -190,9 +194,12 @@ class Stage:
         signals = Signals(self.site, railway, self._library)
         fixtures = chain(trackside.fixtures(self.site, edges), signals.fixtures())
         line = self.extents.excerpt(*box(_SCENERY_REACH))
+        sited: list[tuple[Building, Floats]] = []
+        if settler:
+            line, sited = settler(land, line, *box(_SCENERY_REACH))
         cars = parked_cars(land, line, self._library.mods.objects)
         builder = TileBuilder(
-            land, line, fixtures, flora, cars, edges=edges, mapped_reach=self._reach
+            land, line, fixtures, flora, cars, edges=edges, mapped_reach=self._reach, sited=sited
         )
         return builder.build(key, self._ground_of(key))
 

@@ -14,7 +14,7 @@ from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.scenery import Scenery
 from railsim.world_render.scene.tile import Tile
-from railsim.world_render.worksite.stage import Stage, reached
+from railsim.world_render.worksite.stage import Settler, Stage, reached
 
 _MOST_ORDERED = 8
 _TOUCHED, _MISSING, _SHIFTED = range(3)
@@ -23,12 +23,12 @@ _TOUCHED, _MISSING, _SHIFTED = range(3)
 class Source:
     """Builds from whichever stage is the latest."""
 
-    def __init__(self, stage: Stage, flora: Flora) -> None:
-        self.stage, self.flora = stage, flora
+    def __init__(self, stage: Stage, flora: Flora, settler: Settler | None = None) -> None:
+        self.stage, self.flora, self._settler = stage, flora, settler
         self.object_ids: list[str] = []
 
     def build(self, key: Key) -> Tile:
-        return self.stage.build(key, self.flora)
+        return self.stage.build(key, self.flora, self._settler)
 
 
 class RenewedScenery(Scenery):

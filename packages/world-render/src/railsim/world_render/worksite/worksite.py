@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from railsim.content import LineSpec
 from railsim.content.scenery import Tree, Wood
-from railsim.content.terrain import Land, Site, line_elevation
+from railsim.content.terrain import Land, Noise, Site, line_elevation
 from railsim.sim_core import Simulation
-from railsim.sim_core.operations.weather import Conditions
-from railsim.sim_core.signalling import SignalType
+from railsim.sim_core.operations.weather import Conditions, Weather
+from railsim.sim_core.signalling import Interlocking, SignalType
 from railsim.track_model import TrackType
 from railsim.world_coords import Floats
 from railsim.world_render.scene.camera import Camera
@@ -32,7 +32,7 @@ from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.turbines import Turbines
 from railsim.world_render.worksite.extents import Extents
-from railsim.world_render.worksite.stage import EVERYWHERE, Stage, drawable
+from railsim.world_render.worksite.stage import EVERYWHERE, Settler, Stage, drawable
 from railsim.world_render.worksite.tiles import RenewedScenery, Source
 
 _RAILWAY = (
@@ -76,14 +76,24 @@ class Worksite:
     Its `site` keeps one frame for as long as it lives. Close it to end its threads.
     """
 
-    def __init__(self, line: LineSpec, mods: EditedMods, quality: Quality) -> None:
+    def __init__(
+        self,
+        line: LineSpec,
+        mods: EditedMods,
+        quality: Quality,
+        *,
+        noise: Noise | None = None,
+        settler: Settler | None = None,
+    ) -> None:
         self.line, self._mods, self._quality = line, mods, quality
+        self.noise = noise
+        """It stands in for the line's noise file, from when the heights are next read."""
         self.library = Library(mods)
         self._catalogue, self._lamps = Catalogue(self.library), Lamps()
-        self._elevation = line_elevation(line, mods.asset, self.library.warn)
+        self._elevation = line_elevation(line, mods.asset, self.library.warn, noise=noise)
         compiled = drawable(line, mods.track_types, mods.signal_types)
         flora = self._flora_for(line)
-        self._source = Source(Stage(*compiled, self._elevation, self.library), flora)
+        self._source = Source(Stage(*compiled, self._elevation, self.library), flora, settler)
         self.scenery = RenewedScenery(self._source, quality.view_distance, self.library)
         self._foreground = Foreground(self.scenery, self._source, self.library, self.site.network)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="equipment")
@@ -166,7 +176,7 @@ class Worksite:
             compiled = drawable(line, mods.track_types, mods.signal_types)
         if reread_heights or line.heights != old.heights or line.geoid_offset != old.geoid_offset:
             self._elevation, reread_heights = (
-                line_elevation(line, mods.asset, self.library.warn),
+                line_elevation(line, mods.asset, self.library.warn, noise=self.noise),
                 True,
             )
         self._source.stage = stage = Stage(*compiled, self._elevation, self.library, before)
@@ -178,6 +188,7 @@ class Worksite:
             self._foreground = Foreground(
                 self.scenery, self._source, self.library, self.site.network
             )
+        self._foreground.follow(self.site)
         self.scenery.renew(EVERYWHERE if reread_heights else stage.touched, stage.shifted)
         self._is_equipment_due |= any(getattr(line, k) is not getattr(old, k) for k in _EQUIPMENT)
         self._is_equipment_due |= reread_heights
@@ -201,12 +212,16 @@ class Worksite:
         camera: Camera,
         aspect: float,
         clock: datetime,
-        sky: Conditions,
+        sky: Weather | Conditions,
         *,
         time: float = 0.0,
         wait: bool = False,
+        interlocking: Interlocking | None = None,
     ) -> Frame:
-        """What the camera sees. With `wait`, no tile is missing or outdated."""
+        """What the camera sees. With `wait`, no tile is missing or outdated.
+
+        An `interlocking` works the switches, and then the signals are the caller's to draw.
+        """
         self.scenery.advance(camera.position)
         if self._source.stage.is_hasty and (wait or not self.scenery.tiles_touched):
             self._source.stage = stage = self._source.stage.settled()
@@ -218,9 +233,10 @@ class Worksite:
         frame.quality = self._quality
         self._foreground.stream(frame, aspect)
         self.scenery.draw(frame, aspect)
-        self._foreground.draw(frame, None)
+        self._foreground.draw(frame, interlocking)
         self._lamps.shine(frame)
-        self._equipment.draw(frame, aspect, clock)
+        if interlocking is None:
+            self._equipment.draw(frame, aspect, clock)
         return frame
 
     def draw_object(self, frame: Frame, key: str, pose: Floats) -> None:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from railsim.app.client import RemoteRun
 from railsim.app.game.compiling import load_kernels
@@ -28,28 +28,22 @@ _TIPS = ("tip-sifa", "tip-rewind", "tip-map", "tip-brake")
 _SKIP_AT_A_TIME = 30.0
 
 
-class LoadingPage(Page):
-    """`skip` is how many seconds to simulate first, and `ready` is called once the run is on."""
+Loaded = TypeVar("Loaded")
+
+
+class LoadingScreen(Page, Generic[Loaded]):
+    """The work begins as soon as it is made. `tip` is the id of a message."""
 
     hides_the_world = True
 
-    def __init__(
-        self,
-        shell: "Shell",
-        name: str,
-        make_run: Callable[[], Run],
-        *,
-        skip: float = 0.0,
-        ready: Callable[[], object] | None = None,
-    ) -> None:
+    def __init__(self, shell: "Shell", name: str, tip: str) -> None:
         super().__init__(shell)
-        self._name, self._skip, self._ready = name, skip, ready
+        self._name, self._tip = name, tip
         self._is_compiling = not shell.compiler.is_done()
         self._stage, self._share_of_the_stage = 0, 0.0
-        self._tip = _TIPS[len(name) % len(_TIPS)]
         self._is_cancelled, self._is_taken = threading.Event(), False
         worker = ThreadPoolExecutor(1, thread_name_prefix="loading")
-        self._result = worker.submit(self._load, make_run)
+        self._result = worker.submit(self._load)
         worker.shutdown(wait=False)
 
     @property
@@ -63,14 +57,12 @@ class LoadingPage(Page):
         self._is_taken = True
         self.shell.back()
         if loaded := self._result.result():
-            self.shell.play(*loaded)
-            if self._ready:
-                self._ready()
+            self._take(loaded)
 
     def close(self) -> None:
         if not self._is_taken:
             self._is_cancelled.set()
-            self._result.add_done_callback(_discard)
+            self._result.add_done_callback(self._discard_result)
 
     def draw(self, canvas: Canvas) -> None:
         look.dim(canvas, 0.25)
@@ -95,8 +87,57 @@ class LoadingPage(Page):
         self._stage, self._share_of_the_stage = stage, share
         return not self._is_cancelled.is_set()
 
-    def _load(self, make_run: Callable[[], Run]) -> tuple[Run, World, Hearing | None] | None:
-        run, loaded = make_run(), None
+    def _wait_for_the_kernels(self) -> bool:
+        """False if the player has cancelled."""
+        compiler = self.shell.compiler
+        while not compiler.is_done(0.1):
+            if not self._reached(1, compiler.share):
+                return False
+        if is_wanted := self._reached(1, compiler.share):
+            load_kernels()
+        return is_wanted
+
+    def _load(self) -> Loaded | None:
+        """On the thread. `None` once it is cancelled."""
+        raise NotImplementedError
+
+    def _take(self, loaded: Loaded) -> None:
+        raise NotImplementedError
+
+    def _discard(self, loaded: Loaded) -> None:
+        raise NotImplementedError
+
+    def _discard_result(self, result: "Future[Loaded | None]") -> None:
+        if not result.exception() and (loaded := result.result()):
+            self._discard(loaded)
+
+
+class LoadingPage(LoadingScreen[tuple[Run, World, Hearing | None]]):
+    """`skip` is how many seconds to simulate first, and `ready` is called once the run is on."""
+
+    def __init__(
+        self,
+        shell: "Shell",
+        name: str,
+        make_run: Callable[[], Run],
+        *,
+        skip: float = 0.0,
+        ready: Callable[[], object] | None = None,
+    ) -> None:
+        self._make_run, self._skip, self._ready = make_run, skip, ready
+        super().__init__(shell, name, _TIPS[len(name) % len(_TIPS)])
+
+    def _take(self, loaded: tuple[Run, World, Hearing | None]) -> None:
+        self.shell.play(*loaded)
+        if self._ready:
+            self._ready()
+
+    def _discard(self, loaded: tuple[Run, World, Hearing | None]) -> None:
+        _hang_up(loaded[0])
+        loaded[1].close()
+
+    def _load(self) -> tuple[Run, World, Hearing | None] | None:
+        run, loaded = self._make_run(), None
         try:
             loaded = self._prepare(run)
         finally:
@@ -106,12 +147,8 @@ class LoadingPage(Page):
 
     def _prepare(self, run: Run) -> tuple[Run, World, Hearing | None] | None:
         shell = self.shell
-        while not shell.compiler.is_done(0.1):
-            if not self._reached(1, shell.compiler.share):
-                return None
-        if not self._reached(1, shell.compiler.share):
+        if not self._wait_for_the_kernels():
             return None
-        load_kernels()
         left = self._skip
         with Logbook.kept(run):
             while left > 0 and self._reached(2, 1 - left / self._skip):
@@ -125,12 +162,6 @@ class LoadingPage(Page):
             if self._reached(3, number / len(_RINGS_OF_SCENERY)):
                 world.load_around(place, reach)
         return run, world, Hearing(run) if shell.sound else None
-
-
-def _discard(result: "Future[tuple[Run, World, Hearing | None] | None]") -> None:
-    if not result.exception() and (loaded := result.result()):
-        _hang_up(loaded[0])
-        loaded[1].close()
 
 
 def _hang_up(run: Run) -> None:

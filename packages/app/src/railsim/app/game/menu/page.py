@@ -6,9 +6,11 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from railsim.app.game import theme
+from railsim.app.game.bindings import Action
 from railsim.app.game.menu import look
 from railsim.app.game.theme import BLACK, INK, MUTED, YELLOW, faded
 from railsim.i18n import translate
+from railsim.sound import Mixer
 from railsim.world_render import Canvas, Font
 from railsim.world_render.window.events import (
     ButtonEvent,
@@ -72,6 +74,9 @@ class Page:
     holds_the_run = True
     shows_the_hud = False
     hides_the_world = False
+    has_a_scene = False
+    """It draws a world of its own, which also shows behind the pages on top of it."""
+    mixer: Mixer | None = None
 
     def __init__(self, shell: "Shell") -> None:
         self.shell = shell
@@ -80,6 +85,12 @@ class Page:
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
+
+    def draw_scene(self, *, wait: bool) -> None:
+        """Before the canvas is begun. With `wait`, all scenery is built first."""
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        """The part of its scene that is on the canvas."""
 
     def update(self, seconds: float) -> None:
         """Once a frame, while it is on top."""
@@ -95,6 +106,9 @@ class Page:
         if press == Press.Back:
             self.shell.back()
         return press == Press.Back
+
+    def release(self, action: Action) -> None:
+        """The key that began an action has gone up."""
 
     def scroll(self, notches: float) -> None:
         """The wheel was turned."""

@@ -398,6 +398,7 @@ key-RightStickY = Stick rechts ↑ ↓
 tagline = Deutsche Eisenbahn, nach Vorschrift
 verb-continue = Fortsetzen
 verb-drive = Fahren
+verb-free-build = Freies Bauen
 verb-load = Laden
 verb-mods = Mods
 verb-settings = Einstellungen

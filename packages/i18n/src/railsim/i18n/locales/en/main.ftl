@@ -398,6 +398,7 @@ key-RightStickY = Right stick ↑ ↓
 tagline = German railways, by the rulebook
 verb-continue = Continue
 verb-drive = Drive
+verb-free-build = Free build
 verb-load = Load
 verb-mods = Mods
 verb-settings = Settings
