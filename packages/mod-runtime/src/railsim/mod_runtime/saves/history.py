@@ -2,14 +2,16 @@
 
 import functools
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Concatenate, Final, NamedTuple, ParamSpec, TypeVar
 
+import msgspec
 import numpy as np
 
 from railsim.schema import InputError
-from railsim.sim_core import STEP, Input, Snapshot, Train
+from railsim.sim_core import STEP, Input, Snapshot, Train, VehicleSpec
 
 if TYPE_CHECKING:
     from railsim.mod_runtime.run import Run
@@ -35,9 +37,16 @@ class Deed(NamedTuple):
 
 
 class _Moment(NamedTuple):
+    """Packed, since each holds all results so far, and a week's would weigh thirty times over."""
+
     step: int
-    snapshot: Snapshot
+    specs: tuple[VehicleSpec, ...]
+    packed: bytes
     deeds: int
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.specs, msgspec.msgpack.decode(zlib.decompress(self.packed)))
 
 
 def recorded(
@@ -132,7 +141,9 @@ class History:
 
     def _keep_moment(self) -> None:
         simulation = self._run.simulation
-        self._moments.append(_Moment(simulation.step_count, simulation.snapshot(), len(self.deeds)))
+        specs, data = simulation.snapshot()
+        packed = zlib.compress(msgspec.msgpack.encode(data), level=1)
+        self._moments.append(_Moment(simulation.step_count, specs, packed, len(self.deeds)))
         self._last_kept = time.monotonic()
 
     @property
