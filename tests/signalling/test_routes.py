@@ -1,9 +1,11 @@
 import pytest
+from msgspec.structs import replace
 from railways import Layout, Station, consist, place, run_until, timetable, without_sifa
 
 from railsim.schema import InputError
 from railsim.sim_core import KMH, Input, Railway, Simulation
 from railsim.sim_core.signalling import (
+    DistantAspect,
     FlankSignal,
     FlankSwitch,
     MainAspect,
@@ -310,3 +312,17 @@ def test_commands_name_what_does_not_exist(station):
         station.box.set_switch(1, DIVERGING)
     with pytest.raises(InputError, match="no route -1"):
         station.box.request_route(-1)
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_an_entry_signal_announces_the_exit_that_its_route_leads_to(is_restored):
+    station = Station()
+    station.signals[station.A] = replace(station.signals[station.A], next=station.N1)
+    box = station.open().box
+    station.set_route(station.A, station.N2)
+    if is_restored:
+        station.simulation.restore(station.simulation.snapshot())
+    assert box.aspect(station.A).distant == DistantAspect.ExpectStop
+    station.set_route(station.N2, station.B)
+    assert box.aspect(station.N1).at_stop
+    assert box.aspect(station.A).distant == DistantAspect.ExpectSlow

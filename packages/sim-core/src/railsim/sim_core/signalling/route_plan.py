@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 
 from railsim.sim_core.signalling.railway import Railway
-from railsim.sim_core.signalling.spec import FlankSignal, FlankSwitch, SignalKind
+from railsim.sim_core.signalling.spec import (
+    FlankSignal,
+    FlankSwitch,
+    RouteKind,
+    RouteSpec,
+    SignalKind,
+)
 from railsim.track_model import EdgeEnd, SwitchPosition
 
 _LONGEST_ROUTE = 50_000.0
@@ -20,6 +26,8 @@ class RoutePlan:
     signals_on_the_way: tuple[int, ...]
     #: It needs one switch in both positions.
     is_contradictory: bool
+    #: Signals that announce its exit while it is locked, whatever their `next` is.
+    announcers: tuple[int, ...] = ()
 
 
 def plan_route(railway: Railway, index: int) -> RoutePlan:
@@ -69,4 +77,16 @@ def plan_route(railway: Railway, index: int) -> RoutePlan:
         tuple(dict.fromkeys(flank_signals)),
         tuple(dict.fromkeys(on_the_way)),
         is_contradictory=any(switches[node] != position for node, position in needs),
+        announcers=_announcers(railway, route, on_the_way),
     )
+
+
+def _announcers(railway: Railway, route: RouteSpec, on_the_way: list[int]) -> tuple[int, ...]:
+    signals = railway.signals
+    leads_to_a_main = route.exit != route.entry and signals[route.exit].kind.is_main
+    passes_a_main = any(signals[signal].kind.is_main for signal in on_the_way)
+    if route.kind != RouteKind.Train or not leads_to_a_main or passes_a_main:
+        return ()
+    # A distant signal may share the entry's mast.
+    beside = railway.signals_at[signals[route.entry].device]
+    return tuple(one for one in (*beside, *on_the_way) if signals[one].next is not None)

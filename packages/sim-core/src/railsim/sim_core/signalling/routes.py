@@ -99,6 +99,7 @@ class RouteBoard:
         # The active routes that have to do with each signal and section.
         self._at_signal: defaultdict[int, list[ActiveRoute]] = defaultdict(list)
         self._in_section: defaultdict[int, list[ActiveRoute]] = defaultdict(list)
+        self._ending_at: defaultdict[int, list[ActiveRoute]] = defaultdict(list)
         self._timed = False
 
     def plan(self, route: int) -> RoutePlan:
@@ -123,6 +124,18 @@ class RouteBoard:
             if running and signal in active.signals:
                 return index
         return None
+
+    def exit_announced_by(self, signal: int) -> int | None:
+        """The main signal that a locked route leads to from this one, if that is its exit."""
+        for active in reversed(self._at_signal[signal]):
+            running = active.state in (RouteState.Locked, RouteState.Occupied)
+            if running and signal in self.plan(active.index).announcers:
+                return self._routes[active.index].exit
+        return None
+
+    def announcers_of(self, signal: int) -> list[int]:
+        """The signals that may be announcing it because of a route."""
+        return [one for to in self._ending_at[signal] for one in self.plan(to.index).announcers]
 
     def is_intact(self, index: int) -> bool:
         """Whether a locked route may still be signalled."""
@@ -216,11 +229,20 @@ class RouteBoard:
         for listing in self._listings(active.index):
             listing.append(active)
 
+    @staticmethod
+    def _signals_of(entry: int, plan: RoutePlan) -> dict[int, None]:
+        others = (*plan.flank_signals, *plan.signals_on_the_way, *plan.announcers)
+        return dict.fromkeys((entry, *others))
+
     def _listings(self, index: int) -> list[list[ActiveRoute]]:
         route, plan = self._routes[index], self.plan(index)
-        signals = dict.fromkeys((route.entry, *plan.flank_signals, *plan.signals_on_the_way))
+        signals = self._signals_of(route.entry, plan)
         sections = dict.fromkeys((*route.sections, *route.overlap))
-        return [*(self._at_signal[s] for s in signals), *(self._in_section[s] for s in sections)]
+        return [
+            *(self._at_signal[s] for s in signals),
+            *(self._in_section[s] for s in sections),
+            self._ending_at[route.exit],
+        ]
 
     def cancel(self, index: int, *, approached: bool) -> None:
         """Take back a route that no train has entered."""
@@ -336,7 +358,7 @@ class RouteBoard:
 
     def _changed(self, index: int) -> None:
         route, plan = self._routes[index], self.plan(index)
-        for signal in (route.entry, *plan.flank_signals, *plan.signals_on_the_way):
+        for signal in self._signals_of(route.entry, plan):
             self._on_change(signal)
         for section in (*route.sections, *route.overlap):
             for signal in self._railway.signals_guarding[section]:
@@ -349,6 +371,7 @@ class RouteBoard:
         self.active.clear()
         self._at_signal.clear()
         self._in_section.clear()
+        self._ending_at.clear()
         for active in msgspec.convert(data, list[ActiveRoute]):
             self._enter(active)
         self._timed = True

@@ -98,6 +98,7 @@ class SignalBoard:
             if changes[index] < _MOST_CHANGES_AT_ONCE and self._update(index):
                 changes[index] += 1
                 self._stale.extend(self._announced_by[index])
+                self._stale.extend(self.routes.announcers_of(index))
 
     def run_timers(self) -> None:
         for signal, ticks in list(self.substitutes.items()):
@@ -121,7 +122,9 @@ class SignalBoard:
 
     def _update(self, index: int) -> bool:
         signal, signal_type = self._railway.signals[index], self._railway.type_of(index)
-        ahead = None if signal.next is None else self.shown[signal.next].aspect
+        by_route = self.routes.exit_announced_by(index)
+        announced = signal.next if by_route is None else by_route
+        ahead = None if announced is None else self.shown[announced].aspect
         situation = self.situations[index] = self._situation(index, ahead)
         if signal_type is None:
             showing = built_in(signal, situation, ahead)
@@ -131,7 +134,7 @@ class SignalBoard:
             showing = self._with_substitute(index, showing)
         elif showing.aspect.at_stop and index in self.darkened:
             showing = Showing(Aspect(main=MainAspect.DarkLight), Lamps())
-        elif signal.kind == SignalKind.Distant and signal.next in self.darkened:
+        elif signal.kind == SignalKind.Distant and announced in self.darkened:
             showing = Showing(showing.aspect, Lamps())
         self.by_logic[index] = showing
         if index in self.overrides:

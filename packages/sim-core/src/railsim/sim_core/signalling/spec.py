@@ -43,7 +43,10 @@ class SignalSpec(Spec, frozen=True, kw_only=True):
     kind: Annotated[SignalKind, About("its function")]
     system: Annotated[SignalSystem, About("its looks, unless it has a type")] = SignalSystem.Ks
     device: Annotated[int, About("the Signal device where it stands", at_least=0)]
-    next: Annotated[int | None, About("the signal that it announces", at_least=0)] = None
+    next: Annotated[
+        int | None,
+        About("the signal that it announces, unless a route leads to another", at_least=0),
+    ] = None
     guarded: Annotated[tuple[int, ...], About("sections that must be free")] = ()
     requires_route: Annotated[bool, About("false: an automatic block signal")] = False
     diverging_speed: Annotated[
