@@ -1,14 +1,15 @@
 """Ways through the track, however the switches lie."""
 
 import heapq
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Final
+from weakref import WeakKeyDictionary
 
 from railsim.sim_core.formation import track_behind
 from railsim.sim_core.signalling import Railway
 from railsim.sim_core.signalling.outlook import leading_end
-from railsim.track_model import EdgeEnd, Switches, SwitchPosition, TrackPosition
+from railsim.track_model import EdgeEnd, Network, Switches, SwitchPosition, TrackPosition
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
@@ -21,10 +22,18 @@ Way = tuple[int, int]
 _DIVERGING_COST: Final = 200.0
 
 
-@lru_cache(maxsize=4096)
+# Weak, so that a line which has been left or rebuilt does not stay in memory.
+_searches: WeakKeyDictionary[Railway, Callable[[Way, int], tuple[Way, ...]]] = WeakKeyDictionary()
+
+
 def _ways_to(railway: Railway, start: Way, goal: int) -> tuple[Way, ...]:
+    if railway not in _searches:
+        _searches[railway] = lru_cache(maxsize=4096)(partial(_search, railway.network))
+    return _searches[railway](start, goal)
+
+
+def _search(network: Network, start: Way, goal: int) -> tuple[Way, ...]:
     """The shortest run from the far end of `start` onto the edge `goal`; empty if there is none."""
-    network = railway.network
     queue: list[tuple[float, tuple[Way, ...]]] = [(0.0, ())]
     seen: set[Way] = set()
     while queue:
