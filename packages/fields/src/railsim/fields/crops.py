@@ -1,12 +1,13 @@
 """From a register's code, name or group to one of the thirteen crops that railsim draws."""
 
-import csv
 import random
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from railsim.fields.crop_files import Weights, codes_in, weights_in
 from railsim.fields.parcel import Parcel
+from railsim.fields.registers import REGISTERS
 from railsim.schema import InputError
 
 # North Rhine-Westphalia's codes of use. A later crop overrides the ranges of an earlier one.
@@ -26,7 +27,7 @@ _CODES = {
     "other": "320 341 393 564 604 701 706 708-710 914 956 973 994-996 999",
 }
 CROPS = tuple(_CODES)
-Weights = dict[str, float]
+_SOURCES = sorted({*REGISTERS, "RP"})
 _ARABLE: Weights = {
     "winter-cereal": 45.0, "maize": 25.2, "rapeseed": 6.1, "grassland": 5.7, "fallow": 3.9,
     "sugar-beet": 3.7, "potato": 3.5, "vegetable": 2.2, "summer-cereal": 1.7, "legume": 1.6,
@@ -102,15 +103,18 @@ class CropTables:
         self._codes, self._groups, self._arable = {"NW": built_in}, dict(_GROUPS), {"*": _ARABLE}
         for path, text in (overrides or {}).items():
             name = re.split(r"[/\\]", path)[-1].upper().removesuffix(".CSV")
-            if name in ("GROUPS", "ARABLE"):
-                given: dict[str, Weights] = {}
-                for key, crop, weight in _rows(path, text, has_weights=True):
-                    if weight:
-                        given.setdefault(key, {})[crop] = weight
-                (self._groups if name == "GROUPS" else self._arable).update(given)
+            if name == "GROUPS":
+                self._groups |= weights_in(path, text, CROPS, _GROUPS)
+            elif name == "ARABLE":
+                self._arable |= weights_in(path, text, CROPS, ("*", *_SOURCES), is_closed=True)
+            elif name in _SOURCES:
+                codes = codes_in(path, text, CROPS)
+                self._codes.setdefault(name, {}).update({_code(key): crop for key, crop in codes})
             else:
-                rows = _rows(path, text, has_weights=False)
-                self._codes.setdefault(name, {}).update({_code(key): crop for key, crop, _ in rows})
+                raise InputError(
+                    f"{path}: a table of crops is named groups.csv, arable.csv, "
+                    "or after a state, as bb.csv is"
+                )
 
     def choose(self, parcel: Parcel, state: str) -> CropChoice | None:
         """The same for a parcel every time. `None` for a hedge, a copse and the like."""
@@ -145,31 +149,3 @@ def _listed(codes: str) -> Iterator[str]:
 
 def _code(text: str) -> str:
     return text.upper().lstrip("0")
-
-
-def _rows(path: str, text: str, *, has_weights: bool) -> Iterator[tuple[str, str, float]]:
-    """As spreadsheets save them too: with any separator, a decimal comma, and rows of titles."""
-    has_begun, complaint = False, ""
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.partition("#")[0].strip()
-        separator = next((mark for mark in re.findall("[;\t|,]", line)), ",")
-        cells = [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        ]
-        if not any(cells):
-            continue
-        key, crop, weight = (*cells, "", "")[:3]
-        if (crop := crop.lower()) not in CROPS:
-            problem = f"{path}:{number}: `{crop}` is no crop; there are {', '.join(CROPS)}"
-            if has_begun or key.isdecimal() or weight[:1].isdecimal():
-                raise InputError(problem)
-            complaint = problem
-            continue
-        has_begun = True
-        weight = weight.replace(",", ".").rstrip("% ") if has_weights else "1"
-        if not re.fullmatch(r"\d{1,9}\.?\d*|\.\d+", weight):
-            raise InputError(f"{path}:{number}: the third column must be a weight, not `{weight}`")
-        yield key.upper(), crop, float(weight)
-    if complaint and not has_begun:
-        raise InputError(complaint)
