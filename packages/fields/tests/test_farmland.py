@@ -216,6 +216,8 @@ def test_draws_follow_the_shares_of_the_arable_land():
         b'\xef\xbb\xbfAnteile\r\n\r\nLand;Frucht;Anteil\r\n"by"; Potato ;2,5\r\n',
         "BY\tpotato\t2,5 %\r".encode("utf-16"),
         b'BY,potato,"2,5"',
+        b"BY,potato,3.05E+01",
+        "\uff22\uff39,potato,\uff12".encode(),
     ],
 )
 def test_overrides_read_alike_however_they_were_saved(tmp_path, data):
@@ -226,11 +228,21 @@ def test_overrides_read_alike_however_they_were_saved(tmp_path, data):
     assert tables.choose(Parcel(id="", outline=SQUARE, code="115"), "BY").crop == "vineyard"
 
 
-def test_a_wrong_override_names_its_file_and_line():
-    with pytest.raises(InputError, match=r"nw\.csv:2: `mais` is no crop"):
-        CropTables({"crops/nw.csv": "1,maize\n2,mais"})
-    with pytest.raises(InputError, match=r"groups\.csv:1: the third column"):
-        CropTables({"groups.csv": "GT,maize,-1"})
+@pytest.mark.parametrize(
+    ("name", "text", "complaint"),
+    [
+        ("crops/nw.csv", "1,maize\n2,mais", ":2: `mais` is no crop"),
+        ("groups.csv", "GT,maize,-1", ":1: the third column"),
+        ("groups.csv", "XY,mais,.5\nXY,potato,1", ":1: `mais` is no crop"),
+        ("arable.csv", "BY,mais,many\nBY,potato,1", ":1: `mais` is no crop"),
+        ("arable.csv", "Bayern,maize,30", ":1: `BAYERN` is no state"),
+        ("brandenburg.csv", "411,maize", ": a table of crops is named"),
+    ],
+)
+def test_a_wrong_override_names_its_file_and_line(name, text, complaint):
+    with pytest.raises(InputError) as refusal:
+        CropTables({name: text})
+    assert str(refusal.value).startswith(name + complaint)
 
 
 def test_plots_are_cut_at_the_envelope_the_track_and_each_other():
@@ -267,7 +279,7 @@ def test_an_import_keeps_clear_of_the_track_and_a_second_replaces_only_the_first
     assert once.credit == "© Landwirtschaftskammer Nordrhein-Westfalen, dl-de/by-2-0"
     assert [source.land for source in once.field_sources] == ["NW"]
     assert (once.fields[0], with_farmland(once, farmland)) == (own, once)
-    with pytest.raises(InputError, match=r"no farmland could be fetched\. NW: .*404"):
+    with pytest.raises(InputError, match=r"No farmland could be fetched\. NW: .*404"):
         find_farmland(once, FieldImport(services=services_at(serve(lambda _: (404, b"", {})))))
 
 

@@ -22,7 +22,7 @@ def start(tmp_path, open_gl, speak, kept):
     def start(*words):
         user = kept(Builder(tmp_path / "line.ron", *words, size=(1000, 700)))
         user.imagery = user.editor.extension(RealPlace)
-        user.press("T")
+        user.press("V")
         user.look_at(0, 0, 150)
         return user
 
@@ -49,6 +49,9 @@ def test_the_imagery_lies_where_it_belongs_and_follows_its_keys(start, serve, tm
     user.press("O")
     assert red_spot(user)[1] == 0
     assert not user.shows("© photo")
+    user.press("T")
+    assert user.imagery.config.enabled
+    assert user.session.camera.is_top_down
 
 
 def test_keys_change_the_settings_and_f2_keeps_the_author_s_comments(start, serve, tmp_path):

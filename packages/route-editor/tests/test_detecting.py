@@ -55,7 +55,7 @@ def file(tmp_path, speak):
 def start(file, open_gl, kept):
     def start(config):
         user = kept(Builder(file, "--imagery", config))
-        user.press("T")
+        user.press("V")
         user.look_at(0, 0, 250)
         return user
 

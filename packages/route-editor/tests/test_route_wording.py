@@ -1,16 +1,21 @@
 from enum import Enum
 
+from msgspec.structs import replace
+
 from railsim.content import LineSpec
 from railsim.content.ron import shapes
 from railsim.content.scenery import BuildingDesign
 from railsim.editor_ui.wording import field_about
 from railsim.i18n import message_ids
+from railsim.imagery import ImageryConfig
 from railsim.route_editor import naming
 from railsim.route_editor.panels import dialogs, module, operations, selection, track_form
+from railsim.route_editor.real_place.wording import name_of, note_of
 from railsim.route_editor.registry import CATEGORIES
 from railsim.schema import Variant
 from railsim.sim_core.operations import Scenario, Service
 from railsim.track_model import PAYLOAD_TYPES, DeviceKind, EdgeSpec
+from railsim.vision import MODELS
 
 TOOLS = [kind for category in CATEGORIES for kind in category.tools]
 PAYLOADS = [payload for kind, payload in PAYLOAD_TYPES.items() if kind != DeviceKind.Signal]
@@ -66,3 +71,11 @@ def test_every_field_and_choice_of_the_forms_has_its_german_label_and_help(speak
             if not has_label or is_english:
                 lacking.append(key)
     assert lacking == []
+
+
+def test_shipped_providers_and_models_speak_german_until_a_user_rewrites_them(speak):
+    speak("de")
+    noted = [one for one in (*ImageryConfig().providers, *MODELS) if one.note]
+    assert [one.id for one in noted if note_of(one) == one.note] == []
+    assert [one.name for one in MODELS if name_of(one) == one.name] == ["YOLOv8 OBB (DOTA v1)"]
+    assert note_of(replace(noted[0], note="Paid until May")) == "Paid until May"

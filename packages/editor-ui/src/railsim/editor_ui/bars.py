@@ -24,7 +24,7 @@ def built_in_commands(shell: "Shell[Any]") -> list[Command]:
     files = shell.files
     return [
         Command(
-            "command-new",
+            shell.editor.new_label,
             lambda: files.guard(shell.editor.new),
             "menu-file",
             ["Ctrl+N"],

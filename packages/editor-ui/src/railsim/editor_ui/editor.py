@@ -56,6 +56,8 @@ class Editor(Generic[SpecType]):
     program: ClassVar[str]
     title: ClassVar[str]
     """The id of its name."""
+    new_label: ClassVar[str] = "command-new"
+    """The id of the menu entry that calls `new`."""
     spec_type: type[SpecType]
     mod_folder: ClassVar[str] = ""
     """Where in a mod such files belong."""

@@ -15,6 +15,7 @@ from railsim.fields.parcel import Parcel
 from railsim.fields.registers import OSM, REGISTERS, Register
 from railsim.fields.states import part_abroad, part_in, states_touched
 from railsim.fields.wfs import fetch_parcels
+from railsim.i18n import translate
 from railsim.web import Client, StoppedError, WebError
 
 _TIMEOUT = 60.0
@@ -60,7 +61,7 @@ def gather(
             ground = shapely.MultiPoint([one.outline.centroid for one in parcels]).buffer(1e-4, 1)
             harvest.batches.append(Batch((states_touched(ground) or ["abroad"])[0], parcels))
         else:
-            harvest.warnings.append(f"{path}: none of its parcels lies in the area")
+            harvest.warnings.append(translate("fields-file-elsewhere", path=str(path)))
     parts = {} if files else {OSM: area} if only_osm else _parts(area, registers)
     with closing(Client(timeout=_TIMEOUT, should_stop=should_stop)) as client:
         for number, (source, part) in enumerate(parts.items()):
@@ -72,7 +73,7 @@ def gather(
             try:
                 if not register.endpoint:
                     harvest.left_out.append(source)
-                    harvest.warnings.append(f"{source} was left out: {register.remark}")
+                    harvest.warnings.append(_why_left_out(source, register))
                 elif source == OSM:
                     harvest.batches.append(
                         Batch(OSM, fetch_farmland(client, register.endpoint, part))
@@ -87,13 +88,16 @@ def gather(
                 harvest.failures[source] = str(error)
     for source in dict.fromkeys(source for source, parcels in harvest.batches if parcels):
         if source == OSM:
-            harvest.warnings.append(
-                "OpenStreetMap is thinner than a register, and its licence is share-alike: "
-                "a line with these fields must be shared under the ODbL"
-            )
+            harvest.warnings.append(translate("fields-from-osm"))
         elif source not in registers or not registers[source].licence:
-            harvest.warnings.append(f"the licence of {source} is unclear: ask before you publish")
+            harvest.warnings.append(translate("fields-unclear-licence", state=source))
     return harvest
+
+
+def _why_left_out(state: str, register: Register) -> str:
+    if register.download:
+        return translate("fields-only-as-file", state=state, address=register.download)
+    return translate("fields-no-register", state=state)
 
 
 def _parts(area: BaseGeometry, registers: Mapping[str, Register]) -> dict[str, BaseGeometry]:

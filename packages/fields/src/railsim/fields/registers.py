@@ -9,7 +9,7 @@ _BY_2, _CC_BY = "dl-de/by-2-0", "CC BY 4.0"
 
 @dataclass(frozen=True, kw_only=True)
 class Register:
-    """A WFS. Without an `endpoint` there is none, and `remark` says what to do instead.
+    """A WFS. Without an `endpoint` there is none, but maybe a file to `download`.
 
     If there is a `shapes_layer`, `layer` holds only a point in each parcel.
     An empty `licence` is one that could not be found out.
@@ -22,7 +22,7 @@ class Register:
     shapes_layer: str = ""
     epsg: int = 25832
     output_format: str = "application/json"
-    remark: str = ""
+    download: str = ""
 
 
 _LOWER_SAXONY = Register(
@@ -104,14 +104,9 @@ REGISTERS: dict[str, Register] = {
     "SH": Register(
         credit="Land Schleswig-Holstein",
         licence="dl-de/zero-2-0",
-        remark="it publishes one GeoPackage for the whole state. Download it from "
-        "https://service.gdi-sh.de/SH_OpenGBD/feeds/Atom_SH_Feldblockfinder_OpenGBD/ "
-        "and import that file",
+        download="https://service.gdi-sh.de/SH_OpenGBD/feeds/Atom_SH_Feldblockfinder_OpenGBD/",
     ),
-    "BW": Register(
-        credit="Land Baden-Württemberg",
-        remark="it has no open register. Import from OpenStreetMap instead",
-    ),
+    "BW": Register(credit="Land Baden-Württemberg"),
     OSM: Register(
         credit="© OpenStreetMap contributors",
         licence="ODbL 1.0",

@@ -39,7 +39,7 @@ _FARTHEST_AT_FIRST = 1400.0
 class RouteEditor(Editor[LineSpec]):
     """`session`, `bench` and `checker` are new for each document."""
 
-    program, title = "railsim-route-editor", "route-editor"
+    program, title, new_label = "railsim-route-editor", "route-editor", "route-new-module"
     spec_type, mod_folder = LineSpec, "lines"
     sizes = {"toolbox": toolbox.WIDTH, "right": 350, "bottom": 290}  # noqa: RUF012
     session: Session

@@ -100,7 +100,7 @@ def commands(editor: "RouteEditor") -> list[Command]:
             "route-top-down",
             lambda: editor.session.camera.toggle_top_down(),
             view,
-            ["V", "T"],
+            ["V"],
             icon="map",
             checked=lambda: editor.session.camera.is_top_down,
         ),

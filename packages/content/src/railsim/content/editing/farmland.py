@@ -78,7 +78,7 @@ def find_farmland(
     )
     failures = [f"{source}: {reason}" for source, reason in harvest.failures.items()]
     if failures and not any(batch.parcels for batch in harvest.batches):
-        raise InputError(f"no farmland could be fetched. {'; '.join(failures)}")
+        raise InputError(translate("fields-none-fetched", reasons="; ".join(failures)))
     farmed = [
         (source, parcel, choice)
         for source, parcels in harvest.batches

@@ -27,7 +27,12 @@ def commands(place: "RealPlace") -> Iterator[Command]:
     yield command("real-fields", place.import_fields, icon="wheat-awn", **file)
     yield command("real-detect", place.detect, icon="wand-magic-sparkles", **file)
     yield command(
-        "real-toggle", place.toggle, "O", icon="satellite", checked=lambda: place.config.enabled
+        "real-toggle",
+        place.toggle,
+        "O",
+        "T",
+        icon="satellite",
+        checked=lambda: place.config.enabled,
     )
     yield command("real-next-provider", place.next_provider, "P", icon="layer-group")
     yield command("real-add-photo", place.choose_orthophoto, icon="image")

@@ -7,9 +7,10 @@ from railsim.content import LineSpec
 from railsim.editor_ui import Form, Job, fields, theme, widgets
 from railsim.i18n import translate
 from railsim.route_editor.real_place.detection import Detected, Detection
+from railsim.route_editor.real_place.wording import name_of, note_of
 from railsim.route_editor.real_place.work_dialog import WorkDialog
 from railsim.route_editor.tools.tree import stands_of
-from railsim.vision import BUILT_IN, ModelSpec, is_installed
+from railsim.vision import ModelSpec, is_installed
 
 if TYPE_CHECKING:
     from railsim.route_editor.real_place.extension import RealPlace
@@ -29,7 +30,7 @@ class DetectDialog(WorkDialog[Detected]):
         self._area = "ring" if session.search_ring else "track"
 
     def _name_of(self, model: ModelSpec) -> str:
-        name = translate("real-built-in-model") if model == BUILT_IN else model.name
+        name = name_of(model)
         is_there = is_installed(model, self._place.configs.folder)
         return name if is_there else translate("real-model-missing", name=name)
 
@@ -45,7 +46,7 @@ class DetectDialog(WorkDialog[Detected]):
         model = self._ai.value.model
         if not (is_there := is_installed(model, place.configs.folder)):
             words = translate("real-model-belongs", path=str(place.configs.folder / model.file))
-            widgets.notice(f"{words} {model.note}", theme.WARNING, "download")
+            widgets.notice(f"{words} {note_of(model)}", theme.WARNING, "download")
         areas = {key: translate(f"real-area-{key}") for key in self._outlines}
         self._area = fields.combo("detect.area", self._area, areas, translate("real-area"))
         is_along = self._area == "track"

@@ -6,6 +6,7 @@ from railsim.editor_ui import fields, spell_number, widgets
 from railsim.i18n import translate
 from railsim.imagery import Fixed, Resolution, resolution
 from railsim.route_editor.real_place.extension import RealPlace
+from railsim.route_editor.real_place.wording import note_of
 from railsim.schema import About
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def draw_imagery(editor: "RouteEditor") -> None:
         active=fields.combo("imagery.provider", provider.id, names, translate("real-provider")),
     )
     if provider.note:
-        widgets.hint(provider.note)
+        widgets.hint(note_of(provider))
     opacity = translate("real-opacity")
     place.set(opacity=fields.slider("imagery.opacity", config.opacity, 0, 1, opacity))
     chosen = fields.slider(

@@ -81,7 +81,6 @@ real-detect = Im Luftbild erkennen…
 real-detect-title = Im Luftbild erkennen
 real-detect-help = Ein Modell auf diesem Rechner liest das Luftbild von { $provider }. Nichts wird hochgeladen.
 real-model = Modell
-real-built-in-model = Baumkronen (eingebaut)
 real-model-missing = { $name }: nicht installiert
 real-model-belongs = Dieses Modell ist nicht installiert. Seine Datei gehört nach { $path }.
 real-area = Wo
@@ -135,3 +134,24 @@ real-level-group = Frucht aus der gemeldeten Gruppe gezogen: { $count }
 real-level-drawn = Frucht nach der Anbaustatistik gezogen: { $count }
 real-fields-replaced = Felder eines früheren Imports, die ersetzt werden: { $count }
 real-credit = Quellenvermerk, der ins Modul kommt: { $credit }
+fields-only-as-file = { $state } fehlt: Das Land veröffentlicht ein einziges GeoPackage. Bitte von { $address } herunterladen und diese Datei importieren.
+fields-no-register = { $state } fehlt: Das Land hat kein offenes Kataster. Stattdessen aus OpenStreetMap importieren.
+fields-from-osm = OpenStreetMap ist lückenhafter als ein Kataster und verlangt die Weitergabe unter gleichen Bedingungen: Eine Strecke mit diesen Feldern darf nur unter der ODbL weitergegeben werden.
+fields-unclear-licence = Die Lizenz von { $state } ist unklar: Vor dem Veröffentlichen nachfragen.
+fields-file-elsewhere = { $path }: Keiner der Schläge liegt im Gebiet.
+fields-none-fetched = Es ließen sich keine Felder abrufen. { $reasons }
+
+# What imagery.ron and ai.ron say of the providers and models that come with railsim
+real-note-esri_world_imagery = Vor dem Abzeichnen die Nutzungsbedingungen von Esri lesen.
+real-note-osm_standard = Nicht für Massenabrufe.
+real-note-dop_wms_vorlage = Eine Vorlage: Adresse und Ebene der Orthofotos des eigenen Landes eintragen.
+real-name-crowns = Baumkronen (eingebaut)
+real-name-vehicles-boxes = Fahrzeuge (achsparallele Rahmen)
+real-name-deepforest = DeepForest (Baumkronen)
+real-name-tree-crowns = Baumkronen (achsparallele Rahmen)
+real-name-tree-species = Baumarten (achsparallele Rahmen)
+real-note-dota-obb = AGPL-3.0; die DOTA-Bilder sind nur für die Forschung freigegeben. So bekommt man es: pip install ultralytics, dann yolo export model=yolov8n-obb.pt format=onnx imgsz=1024
+real-note-deepforest = MIT-Lizenz, von Weecology. So bekommt man es: pip install deepforest onnx, dann im Quelltext von railsim python tools/export_deepforest.py DATEI
+real-note-vehicles-boxes = Für ein eigenes Modell unter dessen Lizenz: yolo export model=eigenes.pt format=onnx
+real-note-tree-crowns = { real-note-vehicles-boxes }
+real-note-tree-species = { real-note-vehicles-boxes }

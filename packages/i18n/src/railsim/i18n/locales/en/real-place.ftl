@@ -81,7 +81,6 @@ real-detect = Detect from imagery…
 real-detect-title = Detect from imagery
 real-detect-help = A model on this machine reads the imagery of { $provider }. Nothing is uploaded.
 real-model = Model
-real-built-in-model = Tree crowns (built in)
 real-model-missing = { $name }: not installed
 real-model-belongs = This model is not installed. Its file belongs at { $path }.
 real-area = Where
@@ -128,3 +127,24 @@ real-level-group = Crop drawn from its declared group: { $count }
 real-level-drawn = Crop drawn from the region's statistics: { $count }
 real-fields-replaced = Fields of an earlier import that these replace: { $count }
 real-credit = Credit, written into the module: { $credit }
+fields-only-as-file = { $state } was left out: it publishes one GeoPackage for the whole state. Download it from { $address } and import that file.
+fields-no-register = { $state } was left out: it has no open register. Import from OpenStreetMap instead.
+fields-from-osm = OpenStreetMap is thinner than a register, and its licence is share-alike: a line with these fields must be shared under the ODbL.
+fields-unclear-licence = The licence of { $state } is unclear: ask before you publish.
+fields-file-elsewhere = { $path }: none of its parcels lies in the area.
+fields-none-fetched = No farmland could be fetched. { $reasons }
+
+# What imagery.ron and ai.ron say of the providers and models that come with railsim, word for word
+real-note-esri_world_imagery = Read Esri's terms of use before you trace from it.
+real-note-osm_standard = Not for bulk use.
+real-note-dop_wms_vorlage = A pattern: fill in the endpoint and layer of your state's orthophotos.
+real-name-crowns = Tree crowns (built in)
+real-name-vehicles-boxes = Vehicles (upright boxes)
+real-name-deepforest = DeepForest (tree crowns)
+real-name-tree-crowns = Tree crowns (upright boxes)
+real-name-tree-species = Kinds of tree (upright boxes)
+real-note-dota-obb = AGPL-3.0; the DOTA images are for research only. To get it: pip install ultralytics, then yolo export model=yolov8n-obb.pt format=onnx imgsz=1024
+real-note-deepforest = MIT licence, by Weecology. To get it: pip install deepforest onnx, then, in railsim's source, python tools/export_deepforest.py FILE
+real-note-vehicles-boxes = For a model of your own, under its own licence: yolo export model=yours.pt format=onnx
+real-note-tree-crowns = { real-note-vehicles-boxes }
+real-note-tree-species = { real-note-vehicles-boxes }
