@@ -13,7 +13,7 @@ import numpy as np
 from switchboard import signalling
 
 from railsim.ai_driver import compile_drivers
-from railsim.app.client import Connection, join
+from railsim.app.client import Connection, connection, join
 from railsim.app.net.addresses import parse_address
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, compile_core, service_position
@@ -104,6 +104,7 @@ def watch(run):
 
 
 def main(address, folder, seconds):
+    connection.PATIENCE = 60.0  # the line is lossy, and the machine may be busy
     compile_core()
     compile_drivers()
     mods = load_mods([folder])

@@ -48,7 +48,19 @@ def yard_files():
     return YARD | {"vehicles/loco.ron": loco.replace("BR 110", "BR 110.3")}
 
 
-def eventually(holds, step=lambda: time.sleep(0.01), patience=60.0):
+def be_patient(monkeypatch):
+    """A server in the test's own process is silent whenever the test loads or compiles."""
+    for limit in (
+        "client.connection.PATIENCE",
+        "client.connection.SILENCE",
+        "net.channel.SILENCE",
+        "server.listener.SILENCE",
+    ):
+        monkeypatch.setattr(f"railsim.app.{limit}", 240.0)
+    monkeypatch.setattr("railsim.app.server.server._MOMENT_INTERVAL", 0.01)
+
+
+def eventually(holds, step=lambda: time.sleep(0.01), patience=180.0):
     """The patience is only there so that a failure ends."""
     deadline = time.monotonic() + patience
     while not (result := holds()):

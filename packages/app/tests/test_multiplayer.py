@@ -4,13 +4,17 @@ import itertools
 import random
 import struct
 import time
+from argparse import Namespace
+from datetime import time as time_of_day
 
 import msgspec
 import pytest
 from aioquic.quic.connection import QuicConnection
-from switchboard import Relay, Session, eventually, signalling, udp_socket, yard_files
+from switchboard import Relay, Session, be_patient, eventually, signalling, udp_socket, yard_files
 
 from railsim.app.client import DisconnectedError
+from railsim.app.client.coming import coming_services
+from railsim.app.client.command import ask_for_a_train
 from railsim.app.net.addresses import Address, parse_address
 from railsim.app.net.channel import configuration, framed
 from railsim.app.net.messages import Autopilot, Board, Ending, Hello, Lever, Weather
@@ -41,7 +45,9 @@ def files():
 
 
 @pytest.fixture
-def host(kept, tmp_path, speak, write_mod, files):
+def host(kept, tmp_path, speak, write_mod, files, monkeypatch):
+    be_patient(monkeypatch)
+
     def make(run=None, **options):
         run = run or load_mods([write_mod(files)]).start("m:yard", autopilot=False)
         return kept(Session(run, tmp_path, **options))
@@ -190,6 +196,34 @@ def test_a_late_joiner_has_the_servers_switches_signals_and_services(busy_day):
         busy_day.tick()
     assert is_exact(busy_day, client)
     assert client.replica.snapshots == 0
+
+
+def test_players_who_come_between_two_services_get_the_next_or_the_one_they_name(host):
+    # RB 24005 and RB 24006 are the trains of the hour, and none is out before them.
+    session = host(load_mods().start(day="example:talbahn", time=time_of_day(7), autopilot=False))
+    anna, ben = session.join("Anna"), session.join("Ben")
+    first, second, *_ = coming = coming_services(anna)
+    assert not anna.free_trains
+    assert {first.service.number, second.service.number} == {"RB 24005", "RB 24006"}
+    assert len(coming) == len(session.run.services.day.services)
+    ask_for_a_train(anna, Namespace(train=None, service=None), autopilot=False)
+    ask_for_a_train(ben, Namespace(train=second.service.number, service=None), autopilot=True)
+    assert f"{second.service.number} from {second.due:%H:%M}" in str(ben.status)
+    session.run.advance((first.due - session.run.clock).total_seconds() - 1)
+    assert not any(train.in_service for train in session.run.simulation.trains)
+    session.run.advance((second.due - first.due).total_seconds())
+    session.until(lambda: anna.is_driving and ben.is_driving and ben.autopilot)
+    assert (anna.player.number, ben.player.number) == (first.service.number, second.service.number)
+    assert (anna.autopilot, anna.awaited) == (False, None)
+
+
+def test_a_shared_day_is_not_over_after_24_hours(host, monkeypatch):
+    session = host(load_mods([]).start(day="builtin:musterbahn"))
+    anna = session.join()
+    monkeypatch.setattr("railsim.mod_runtime.run.DAY", 1.0)
+    session.until(lambda: anna.simulation.time > 1)
+    assert session.run.finished
+    assert not anna.finished
 
 
 def test_a_train_that_is_off_by_a_metre_is_drawn_back_through_its_speed(session):

@@ -1,10 +1,11 @@
 """Joining, the lobby and a shared run, as a player meets them."""
 
 from contextlib import closing
+from datetime import time
 
 import pytest
 from onlooker import Player
-from switchboard import Session, yard_files
+from switchboard import Session, be_patient, yard_files
 
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.menu.loading import LoadingPage
@@ -27,6 +28,7 @@ def display(open_gl):
 @pytest.fixture
 def table(display, tmp_path, monkeypatch, speak, write_mod):
     """A server with a password, and a player on the title page."""
+    be_patient(monkeypatch)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     folder = write_mod(yard_files())
     session = Session(load_mods([folder]).start("m:yard"), tmp_path, password="Hp 1")
@@ -59,7 +61,7 @@ def test_a_wrong_password_is_said_and_leaves_the_form_as_it_was(table):
     fill_in_and_join(session, player, "Hp 0")
     assert any("the password is wrong" in text for text in player.sees())
     player.tap("Enter")
-    assert "Anna" in player.sees()
+    assert {"Anna", "Servers you have been on"} <= set(player.sees())
 
 
 def test_from_the_menu_through_the_lobby_to_the_desk_and_back_after_a_loss(table):
@@ -90,7 +92,13 @@ def test_from_the_menu_through_the_lobby_to_the_desk_and_back_after_a_loss(table
     peer = [*session.server.crew.players][-1]
     session.server.listener.dismiss(peer, Ending.TooSlow)
     wait(session, player, lambda: player.shell.game is None)
+    # The first try fails, and the second needs no typing.
+    session.server._max_players = 1
     player.click("Reconnect")
+    finish_loading(session, player)
+    assert any("the server is full" in text for text in player.sees())
+    session.server._max_players = 2
+    player.tap("Enter", "Enter")
     finish_loading(session, player)
     wait(session, player, lambda: player.run.is_driving)
     assert player.run.player.number == "RB 2"
@@ -117,6 +125,19 @@ def test_a_player_whose_train_is_coupled_onto_anothers_is_told_and_can_look_arou
     player.tap("KeyW", "Escape")
     player.click("Trains and players")
     assert {"Ben", "Only watch"} <= set(player.sees())
+
+
+def test_an_empty_lobby_says_what_is_to_come_and_a_service_can_be_waited_for(table, kept, tmp_path):
+    _, player = table
+    run = load_mods([]).start(day="builtin:musterbahn", time=time(3), autopilot=False)
+    session = kept(Session(run, tmp_path))
+    player.shell.play(session.join())
+    first = min(run.services.day.services, key=lambda service: (service.departure - 10800) % 86400)
+    player.tap("Escape")
+    player.click("Trains and players")
+    assert {"No train is free at the moment.", "Still to come"} <= set(player.sees())
+    player.click(first.number)
+    assert any(text.startswith(f"{first.number} from ") for text in player.sees())
 
 
 def test_single_player_opens_no_socket(display, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ import pytest
 from pyzusi3 import messages as zusi
 from pyzusi3.client import ZusiClient
 from pyzusi3.messagecoders import encode_obj
-from switchboard import ANY_PORT, Program, Session, eventually
+from switchboard import ANY_PORT, Program, Session, be_patient, eventually
 
 from railsim.app.zusi import ZusiServer
 from railsim.app.zusi.framing import FramingError, Reader, encoded, f32, text, u8, u16
@@ -195,7 +195,22 @@ def test_doors_levers_and_train_data_are_worked_and_reported(mods, plug_in):
     assert zusi.DATA_OPERATION in desk.client.local_state
 
 
-def test_a_desk_drives_a_train_on_a_server(mods, kept, server, tmp_path, speak):
+def test_the_power_lever_yields_to_the_desks_own_dynamic_brake_but_ends_anybody_elses(
+    mods, plug_in
+):
+    run = mods.start(autopilot=False)
+    desk, cab = plug_in(run), run.player.cab
+    run.player.set_control(Input.Throttle, 0.2)
+    desk.send(notch(CONTROL.FAHRSCHALTER, 3))
+    desk.until(lambda: cab.throttle == pytest.approx(0.3))
+    desk.send(notch(CONTROL.DYNAMISCHE_BREMSE, 4), notch(CONTROL.FAHRSCHALTER, 5))
+    desk.send(notch(CONTROL.ZUSATZBREMSVENTIL, 2))
+    desk.until(lambda: cab.direct_brake == pytest.approx(0.4))
+    assert cab.throttle == pytest.approx(-0.4)
+
+
+def test_a_desk_drives_a_train_on_a_server(mods, kept, server, tmp_path, speak, monkeypatch):
+    be_patient(monkeypatch)
     session = kept(Session(mods.start(autopilot=False), tmp_path))
     client = session.drive()
     desk = kept(Desk(server.address, lambda: (server.serve(client), session.tick())))

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from railsim.app.client.coming import Coming, train_of_service
 from railsim.app.client.connection import Connection, DisconnectedError
 from railsim.app.client.replica import Replica
 from railsim.app.net import tracking
@@ -27,7 +28,7 @@ from railsim.mod_runtime.saves.files import ContentChangedError, run_from
 from railsim.schema import InputError
 from railsim.sim_core import Input, Simulation, Train
 from railsim.sim_core.events import Event, EventKind
-from railsim.sim_core.operations import WeatherPreset
+from railsim.sim_core.operations import Outcome, WeatherPreset
 from railsim.sim_core.operations.scoring import SideScoring
 from railsim.sim_core.shunter import ShuntResult
 
@@ -93,6 +94,8 @@ class RemoteRun(Run):
         parts["scoring"] = SideScoring(simulation, shared.scoring, train)
         super().__init__(**parts)
         self.replica = Replica(shared, connection, self._notice_the_crew, self._notice_a_refusal)
+        self.awaited: Coming | None = None
+        """The service whose train will be asked for when it appears."""
         self._asked_for: Train | None = None
         self._wants_the_autopilot = False
         simulation.controllers += [self.scoring, _Shunter(self, shared)]
@@ -112,6 +115,8 @@ class RemoteRun(Run):
             address, cause = str(self.connection.address), printable(str(error), 600)
             text = translate("net-cannot-join", address=address, cause=cause)
             raise DisconnectedError(text, Ending.BadMessage) from None
+        if self.awaited and (train := train_of_service(self, self.awaited.place_in_the_day)):
+            self.ask_for(train, autopilot=self._wants_the_autopilot)
 
     @property
     def status(self) -> ServerStatus:
@@ -119,10 +124,15 @@ class RemoteRun(Run):
         return ServerStatus(
             str(connection.address),
             connection.silence < _WORRYING,
-            _name(train) if self.is_driving else "",
+            _name(train) if self.is_driving else self._awaited_in_words(),
             connection.round_trip,
             abs(self.replica.gaps.get(train.index, 0.0)),
         )
+
+    def _awaited_in_words(self) -> str:
+        if not (coming := self.awaited):
+            return ""
+        return translate("net-from", train=coming.service.number, clock=f"{coming.due:%H:%M}")
 
     @property
     def free_trains(self) -> list[Train]:
@@ -140,8 +150,13 @@ class RemoteRun(Run):
 
     def ask_for(self, train: Train | None, *, autopilot: bool = False) -> None:
         """`None` is the train that the player had last; else the run's own, or the first free."""
-        self._asked_for, self._wants_the_autopilot = train, autopilot
+        self._asked_for, self._wants_the_autopilot, self.awaited = train, autopilot, None
         self._wish(TakeOver(train.index if train else None))
+
+    def wait_for(self, coming: Coming, *, autopilot: bool = False) -> None:
+        """It reserves nothing: of two who wait for one service, the server grants it to one."""
+        self.awaited, self._wants_the_autopilot = coming, autopilot
+        self._tell(notice("net-awaited", train=coming.service.number, clock=f"{coming.due:%H:%M}"))
 
     def take_over(self, train: Train, *, at_desk: bool = True) -> str | None:
         if self.is_driving and train is self.player:
@@ -176,6 +191,10 @@ class RemoteRun(Run):
 
     save = save_replay = rewind = finish = _refuse
 
+    def _outcome_of_the_day(self) -> Outcome | None:
+        """A server's day goes on into the next, so only the player's own service ends."""
+        return super()._outcome_of_the_day() if self.is_driving else None
+
     def _wish(self, wish: Wish) -> None:
         self.replica.levers.send()
         self.connection.send(wish)
@@ -198,7 +217,7 @@ class RemoteRun(Run):
         if own is (self.player if self.is_driving else None):
             return
         if own:
-            self._asked_for = None
+            self._asked_for = self.awaited = None
             if self._wants_the_autopilot:
                 self._wish(Autopilot(own.index, engaged=True))
             self._tell(notice("notice-taken-over", train=_name(own)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.loading import LoadingPage, LoadingScreen
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
-from railsim.app.game.menu.multiplayer import start_joining
+from railsim.app.game.menu.multiplayer import JoinPage
 from railsim.app.game.menu.page import Page, QuestionPage
 from railsim.app.game.menu.title import PausePage, TitlePage
 from railsim.app.game.saves import SaveKind, Saves
@@ -267,11 +266,11 @@ class Shell:
         assert self.remote
         last, was_driving = self.remote.connection, self.remote.is_driving
         self.leave_run()
-        again = partial(
-            start_joining, self, last.address, last.name, last.password, is_returning=was_driving
-        )
-        title, verb = translate("net-lost-title"), translate("net-reconnect")
-        self.open(QuestionPage(self, title, str(error), verb, again))
+        # A server that is starting anew may take several tries, so the form stays filled in.
+        with self.reporting():
+            self.open(form := JoinPage(self, last, was_driving=was_driving))
+            title, verb = translate("net-lost-title"), translate("net-reconnect")
+            self.open(QuestionPage(self, title, str(error), verb, form.join))
 
     def _run_on(self, game: Game, seconds: float) -> None:
         game.advance(seconds, self.hands if not self.pages else None)

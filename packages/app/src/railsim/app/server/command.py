@@ -53,9 +53,12 @@ def serve(arguments: argparse.Namespace) -> None:
                 log(translate("server-open"))
             name = run.scenario.translate(run.name, language())
             log(translate("server-listening", name=name, address=str(server.address)))
-            saved = time.monotonic()
+            saved, has_ended = time.monotonic(), False
             while not stop.is_set():
                 server.work()
+                if run.runner.outcome and not has_ended:
+                    has_ended = True
+                    log(translate("server-scenario-over"))
                 if time.monotonic() - saved > AUTOSAVE_INTERVAL:
                     saved = time.monotonic()
                     _save_if_possible(server, file)

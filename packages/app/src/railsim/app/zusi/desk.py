@@ -91,6 +91,7 @@ class Desk:
     def __init__(self, run: Run) -> None:
         self.run, self._driver = run, Driver(run)
         self._held: set[Action] = set()
+        self._is_braking = False
 
     def let_go(self) -> None:
         """A desk that has gone must not hold the Sifa down."""
@@ -145,7 +146,11 @@ class Desk:
         notches, now = notches_of(train, lever), train.control(Input.Throttle)
         notch = min(max(round(notch) if lever == _VALVE else notch, 0), len(notches) - 1)
         # Two of Zusi's levers share one handle. The brake wins, but its zero leaves the power on.
-        if (lever == _POWER and now < 0.5) or (lever == _DYNAMIC_BRAKE and now > 0.5 and not notch):
+        # Braking that the AI or a key began does not win: the desk may have no lever to end it.
+        if lever == _DYNAMIC_BRAKE:
+            self._is_braking = notch > 0
+        is_overruled = lever == _POWER and now < 0.5 and self._is_braking
+        if is_overruled or (lever == _DYNAMIC_BRAKE and now > 0.5 and not notch):
             return
         low, high = notches[int(notch)], notches[min(int(notch) + 1, len(notches) - 1)]
         self._driver.put(_LEVERS[lever], low + (high - low) * (notch % 1))

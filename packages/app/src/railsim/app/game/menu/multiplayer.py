@@ -1,10 +1,12 @@
 """Joining a server, and its lobby."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
 from railsim.app.client import Connection, RemoteRun, join
+from railsim.app.client.coming import Coming, coming_services, train_of_service
 from railsim.app.game.menu.dispatch import train_name
 from railsim.app.game.menu.listing import ListPage, Row, heading
 from railsim.app.game.menu.look import Detail
@@ -13,6 +15,7 @@ from railsim.app.net.addresses import Address, parse_address
 from railsim.app.net.messages import LONGEST_NAME, LONGEST_PASSWORD
 from railsim.app.net.trust import KnownServers
 from railsim.i18n import translate
+from railsim.schema import InputError
 from railsim.sim_core import KMH, Train
 from railsim.world_render.window.events import Event, KeyEvent, TextEvent
 
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
 _LONGEST_ADDRESS = 260
 _SHOWN_CHARACTERS = 32
 _LOBBY_REFRESH = 0.5
+_COMING_SHOWN = 6
+#: Metres of scenery that are built before a train is asked for. The rest comes while driving.
+_FIRST_SIGHT = 600.0
 
 
 def start_joining(
@@ -58,18 +64,30 @@ class _Field:
 
 
 class JoinPage(ListPage):
-    """The first rows are typed into."""
+    """The first rows are typed into. After a `lost` connection they are filled in as it was."""
 
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(
+        self, shell: "Shell", lost: Connection | None = None, *, was_driving: bool = False
+    ) -> None:
         super().__init__(shell)
         self._known = KnownServers()
+        self._returns_to = lost.address if lost and was_driving else None
         self._fields = self._address, self._name, self._password = (
             _Field("address", next(iter(self._known.listed()), ""), _LONGEST_ADDRESS),
             _Field("name", self._known.name, LONGEST_NAME),
             _Field("password", "", LONGEST_PASSWORD, is_secret=True),
         )
+        if lost:
+            self._address.text, self._name.text = str(lost.address), lost.name
+            self._password.text = lost.password
         self._servers = self._known.listed()
         self._caret_at = 0
+
+    def refresh(self) -> None:
+        """Even a refused visit pins a fingerprint, which the player may want to compare."""
+        with suppress(InputError):  # joining says what is wrong with the file
+            self._servers = self._known.listed()
+        super().refresh()
 
     def title(self) -> str:
         return translate("verb-multiplayer")
@@ -85,12 +103,12 @@ class JoinPage(ListPage):
             for number, field in enumerate(self._fields)
         ]
         about = Detail(translate("join-go"), paragraphs=[translate("join-about")])
-        rows.append(Row(about.title, confirm=self._join, detail=lambda: about))
+        rows.append(Row(about.title, confirm=self.join, detail=lambda: about))
         rows += [heading(translate("join-known"))] * bool(self._servers)
         return rows + [
             Row(
                 address,
-                confirm=partial(self._join, address),
+                confirm=partial(self.join, address),
                 erase=partial(self._ask_to_forget, address),
                 detail=partial(_server_detail, address, fingerprint),
             )
@@ -112,7 +130,7 @@ class JoinPage(ListPage):
             case KeyEvent("Backspace" | "Delete" as key, True) if field:
                 field.text = field.text[:-1] if key == "Backspace" else ""
             case KeyEvent("Enter" | "NumpadEnter", True, False) if field:
-                self._join()
+                self.join()
             case KeyEvent("Tab", True):
                 self.press(Press.Down)
             case _:
@@ -126,15 +144,15 @@ class JoinPage(ListPage):
         """A click on a field only puts the caret there."""
         return (press == Press.Confirm and self._field is not None) or super().press(press)
 
-    def _join(self, known: str = "") -> None:
+    def join(self, known: str = "") -> None:
         self._address.text = known or self._address.text
         address = parse_address(self._address.text)
-        start_joining(self.shell, address, self._name.text, self._password.text)
+        name, password = self._name.text, self._password.text
+        start_joining(self.shell, address, name, password, is_returning=address == self._returns_to)
 
     def _ask_to_forget(self, address: str) -> None:
         def forget() -> None:
             self._known.forget(parse_address(address))
-            self._servers = self._known.listed()
             self.refresh()
 
         text, verb = translate("join-forget-text"), translate("join-forget")
@@ -157,7 +175,11 @@ class LobbyPage(ListPage):
         super().__init__(shell)
         assert shell.remote
         self._run, self._age = shell.remote, 0.0
-        self._trains: list[Train | None] = []
+        #: What each row stands for: a train, or a service by its place in the day.
+        self._subjects: list[Train | int | None] = []
+        self._chosen: Train | None = None
+        self._has_said_so = False
+        self._highlight(self._run.player)
 
     def title(self) -> str:
         return translate("lobby-title", address=str(self._run.connection.address))
@@ -165,22 +187,38 @@ class LobbyPage(ListPage):
     def update(self, seconds: float) -> None:
         """The highlight stays on its train while others come and go."""
         self._age += seconds
-        if self._age >= _LOBBY_REFRESH and self.rows:
-            self._age, train = 0.0, self._trains[self.selected]
+        if self._chosen and self._has_said_so:
+            self._board(self._chosen)
+        elif self._age >= _LOBBY_REFRESH and self.rows:
+            self._age, subject = 0.0, self._subjects[self.selected]
+            if isinstance(subject, int):
+                subject = train_of_service(self._run, subject) or subject
             self.refresh()
-            if self.rows and train and train in self._trains:
-                self.selected = self._trains.index(train)
+            self._highlight(subject)
+        self._has_said_so = self._chosen is not None
+
+    def _highlight(self, subject: Train | int | None) -> None:
+        """`None` is the last row, which is for watching."""
+        if self.rows and subject is None:
+            self.selected = len(self.rows) - 1
+        elif subject in self._subjects:
+            self.selected = self._subjects.index(subject)
 
     def make_rows(self) -> list[Row]:
-        run, rows = self._run, list[tuple[Train | None, Row]]()
+        run, rows = self._run, list[tuple[Train | int | None, Row]]()
         taken = [train for train in run.simulation.trains if run.driver_of(train)]
         columns = translate("lobby-bound-for"), translate("lobby-driver")
-        for label, trains in (("lobby-free", run.free_trains), ("lobby-taken", taken)):
+        free, coming = run.free_trains, coming_services(run)[:_COMING_SHOWN]
+        rows += [(None, heading(translate("net-refused", reason="NoneFree")))] * (not free)
+        for label, trains in (("lobby-free", free), ("lobby-taken", taken)):
             rows += [(None, heading(translate(label), *columns))] * bool(trains)
             rows += [(train, self._row(train)) for train in trains]
+        later = heading(translate("lobby-coming"), columns[0], translate("lobby-from"))
+        rows += [(None, later)] * bool(coming)
+        rows += [(each.place_in_the_day, self._row_of_a_service(each)) for each in coming]
         watching = Detail(translate("lobby-watch"), paragraphs=[translate("lobby-watch-help")])
         rows.append((None, Row(watching.title, confirm=self._watch, detail=lambda: watching)))
-        self._trains = [train for train, _ in rows]
+        self._subjects = [subject for subject, _ in rows]
         return [row for _, row in rows]
 
     def _row(self, train: Train) -> Row:
@@ -194,6 +232,13 @@ class LobbyPage(ListPage):
             detail=partial(self._detail, train),
             is_faint=driver is not None,
         )
+
+    def _row_of_a_service(self, coming: Coming) -> Row:
+        service = coming.service
+        way = " – ".join(stop.name for stop in service.stops)
+        about = Detail(service.number, paragraphs=[way, translate("lobby-coming-help")])
+        values = service.stops[-1].name, f"{coming.due:%H:%M}"
+        return Row(service.number, values, partial(self._await, coming), detail=lambda: about)
 
     def _detail(self, train: Train) -> Detail:
         if not train.vehicles:
@@ -209,13 +254,36 @@ class LobbyPage(ListPage):
         way = " – ".join(stop.name for stop in stops)
         return Detail(train_name(train), train.cab_vehicle.spec.name, [way], facts)
 
+    def _await(self, coming: Coming) -> None:
+        self._run.wait_for(coming)
+        self.shell.resume()
+
     def _take(self, train: Train) -> None:
+        """The AI drives on while the scenery is built, so that nobody takes over blind.
+
+        One who has a train cannot leave it unattended for so long, and changes at once.
+        """
+        if self._run.is_driving:
+            self._ask_for(train)
+        else:
+            self._run.look_at(train)
+            self._chosen = train
+            self.shell.tell(translate("loading-scenery"))
+
+    def _board(self, train: Train) -> None:
+        assert self.shell.game
+        world, self._chosen = self.shell.game.world, None
+        world.load_around(world.site.frame_at(train.front)[:3, 3], _FIRST_SIGHT)
+        self._ask_for(train)
+
+    def _ask_for(self, train: Train) -> None:
         if refusal := self._run.take_over(train):
             self.shell.tell(refusal)
         else:
             self.shell.resume()
 
     def _watch(self) -> None:
+        self._run.awaited = None
         if self._run.is_driving:
             self._run.leave_train()
         self.shell.resume()
