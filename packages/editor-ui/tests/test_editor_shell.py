@@ -85,6 +85,14 @@ def test_a_mark_that_may_have_grouped_thousands_is_pointed_out(user, speak, code
     assert (user.document.value.height, user.shell.notice is not None) == (1.25, warns)
 
 
+def test_escape_closes_a_menu(user):
+    user.click("menu-file")
+    assert "command-new" in user.names
+    user.press("Escape")
+    user.frames(2)
+    assert "command-new" not in user.names
+
+
 def test_a_tab_takes_a_click_that_comes_in_one_frame_with_the_move(user):
     user.click("panel-findings")
     x, y = user.place("field-file")

@@ -90,6 +90,8 @@ def draw_menu_bar(shell: "Shell[Any]") -> None:
         widgets.mark(menu, (start.x, start.y + 4, start.x + 24, start.y + 24))
         if imgui.begin_menu(f"{translate(menu)}###{menu}"):
             _draw_menu(shell, menu)
+            if imgui.is_key_pressed(imgui.Key.escape, False):
+                imgui.close_current_popup()
             imgui.end_menu()
     imgui.pop_style_var()
     width, middle = imgui.get_window_width(), imgui.get_window_height() / 2

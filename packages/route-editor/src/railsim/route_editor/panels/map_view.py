@@ -11,7 +11,7 @@ from railsim.i18n import translate
 from railsim.route_editor import markings
 from railsim.route_editor.camera import SPEED_FACTORS, SPEED_STEPS
 from railsim.route_editor.pointer import Pointer
-from railsim.route_editor.sketch import REFUSED, SHADE, Sketch
+from railsim.route_editor.sketch import REFUSED, Sketch
 
 if TYPE_CHECKING:
     from railsim.route_editor.editor import RouteEditor
@@ -194,11 +194,10 @@ class MapView:
         )
         right, drawing = left + length / metres, imgui.get_window_draw_list()
         corners: Any = [(left, bottom - 5), (left, bottom), (right, bottom), (right, bottom - 5)]
-        for fill, width in ((SHADE, 4.0), (theme.TEXT, 1.5)):
-            drawing.add_polyline(corners, fill, width, 0)
-        for fill, shift in ((SHADE, 1), (theme.TEXT, 0)):
-            place = (left + 6 + shift, bottom - 11 + shift)
-            widgets.write(place, f"{spell_number(length)} m", fill, size=theme.SMALL_SIZE)
+        drawing.add_rect_filled((left - 6, bottom - 21), (right + 6, bottom + 6), theme.OVERLAY, 8)
+        drawing.add_polyline(corners, theme.TEXT, 1.5, 0)
+        label = f"{spell_number(length)} m"
+        widgets.write((left + 6, bottom - 11), label, theme.TEXT, size=theme.SMALL_SIZE)
         tool = self._editor.bench.tool
         if not session.line.edges and tool.name == "select":
             with overlay("bar.begin", view, across=0.5, down=0.9):
