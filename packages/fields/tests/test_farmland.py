@@ -344,7 +344,9 @@ def test_brandenburg_s_parcels_import_alike_from_their_file_and_a_paged_service(
     (served,) = [
         one for one in gather(area, registers=registers_at(server)).batches if one.source == "BB"
     ]
-    (read,) = gather(area, files=[brandenburg]).batches
+    from_the_file = gather(area, files=[brandenburg])
+    (read,), (warning,) = from_the_file.batches, from_the_file.warnings
+    assert "is taken for the register of BB" in warning
     assert (read.source, len(read.parcels), len(served.parcels)) == ("BB", PIECES, PIECES)
     assert {(one.id, one.code) for one in served.parcels} == {
         (one.id, one.code) for one in read.parcels

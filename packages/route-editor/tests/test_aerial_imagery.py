@@ -109,6 +109,16 @@ def test_frames_go_on_while_a_server_hangs_and_rubbish_is_never_shown(start, ser
     assert red_spot(user)[1] > 100
 
 
+def test_a_provider_s_failures_are_forgotten_with_it(start, serve, tmp_path):
+    server = serve(lambda request: PHOTO(request) if "osm" in request.path else b"rubbish")
+    user = start("--imagery", write_config(tmp_path, server, radius=20.0))
+    wait_until(user, lambda: user.imagery.is_ready() and user.shows("R tries again"))
+    user.press("P")
+    wait_until(user, user.imagery.is_ready)
+    user.frames(2)
+    assert not user.shows("R tries again")
+
+
 def test_only_the_nearest_tiles_are_fetched_and_the_cache_keeps_its_budget(start, serve, tmp_path):
     server, cache = serve(PHOTO), CacheSettings(max_bytes=5000)
     user = start(
@@ -136,6 +146,16 @@ def test_offline_and_a_run_without_a_window_open_no_connection(
     user.settle()
     assert not server.requests
     assert not load_spec(file, ImageryConfig).cache.offline
+
+
+def test_l_does_not_go_online_with_the_defaults_that_stand_in_for_a_broken_file(start, tmp_path):
+    (tmp_path / "imagery.ron").write_text("(radius: )")
+    user = start("--imagery", tmp_path / "imagery.ron")
+    # With nothing shown, nothing is asked of a default provider even if this test fails.
+    user.press("O")
+    user.press("L")
+    assert user.shows("stays offline")
+    assert user.imagery.store.offline
 
 
 def test_a_missing_file_is_made_and_a_broken_one_is_left_alone(start, tmp_path):

@@ -2,6 +2,7 @@ import json
 import math
 import re
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -25,8 +26,10 @@ from survey_office import (
 
 from railsim import vision
 from railsim.content import LineSpec, editing, load_spec, save_spec
-from railsim.content.scenery import Road
+from railsim.content.scenery import Building, BuildingDesign, Road, Water, Wood
+from railsim.imagery import ImageryConfig, TileStore
 from railsim.route_editor import main, placement
+from railsim.route_editor.real_place.detection import Detection, DetectionOptions
 from railsim.world_coords import to_utm
 
 CROWNS = [(-40.0, 30.0), (-15.0, 45.0), (20.0, 28.0), (35.0, -33.0)]
@@ -129,6 +132,21 @@ def test_stop_ends_a_run_that_waits_for_a_server(start, serve, tmp_path):
     gate.set()
 
 
+def test_a_second_try_asks_again_for_what_a_server_failed_to_send(serve, tmp_path, speak):
+    answers = [lambda request: b"<html>quota exceeded</html>"]
+    server = serve(lambda request: answers[-1](request))
+    config = load_spec(write_config(tmp_path, server), ImageryConfig)
+    ring = tuple(place(*corner) for corner in ((10, 20), (30, 20), (20, 40)))
+    with closing(TileStore(config, tmp_path)) as store:
+        detection = Detection(
+            short_line(), {}, config, store, vision.BUILT_IN, tmp_path, DetectionOptions(), ring
+        )
+        assert "quota exceeded" in detection.run(lambda share: None).problem
+        answers.append(WOOD)
+        second = detection.run(lambda share: None)
+    assert (second.problem, second.found.total()) == ("", 1)
+
+
 def test_a_model_without_its_file_says_how_to_get_it(start, serve, tmp_path):
     user = start(write_config(tmp_path, serve(WOOD), enabled=False))
     user.menu("menu-file", "real-detect")
@@ -138,6 +156,24 @@ def test_a_model_without_its_file_says_how_to_get_it(start, serve, tmp_path):
     user.press("Enter")
     assert "real-start" in user.names
     assert load_spec(tmp_path / "ai.ron", vision.AiConfig).models == vision.MODELS
+
+
+def test_no_tree_is_planted_in_a_building_a_lake_or_a_wood(file, serve, tmp_path, capsys):
+    def square(east, north, reach):
+        ways = ((-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach))
+        return tuple(editing.rounded(place(east + x, north + y)) for x, y in ways)
+
+    # Its front runs north-west to south-east, and ends just beyond the first crown.
+    design = BuildingDesign(width=32, length=6)
+    barn = Building(edge=0, s=70, lateral_offset=-20, yaw_deg=135, spec=design)
+    lake = Water(polygon=square(3, 40, 30), holes=(square(*CROWNS[2], 5),))
+    wood = Wood(polygon=square(*CROWNS[3], 9))
+    save_spec(file, replace(short_line(), buildings=(barn,), waters=(lake,), woods=(wood,)))
+    config = write_config(tmp_path, serve(WOOD))
+    assert main([str(file), "--imagery", str(config), "--detect-run", "--corridor", "50"]) == 0
+    assert "on water: 2\nAlready there: 1" in capsys.readouterr().out
+    (on_the_island,) = load_spec(file, LineSpec).trees
+    assert metres(on_the_island) == pytest.approx(CROWNS[2], abs=0.5)
 
 
 def cars(east, north):
@@ -194,6 +230,7 @@ def test_detect_run_parks_cars_as_they_stood_and_paves_under_them(
     [
         (["--model", "dota"], "no model `dota`"),
         (["--model", "deepforest"], "is not installed"),
+        (["--corridor", "0"], "nothing to search"),
         (["--offline"], "Photo has no imagery along the track"),
     ],
 )

@@ -19,6 +19,7 @@ from railsim.i18n import translate
 from railsim.web import Client, StoppedError, WebError
 
 _TIMEOUT = 60.0
+_ABROAD = "abroad"
 
 
 class Batch(NamedTuple):
@@ -59,7 +60,12 @@ def gather(
         if parcels := read_parcels(path, area):
             # A state's file ends at its border, so most of its parcels tell whose it is.
             ground = shapely.MultiPoint([one.outline.centroid for one in parcels]).buffer(1e-4, 1)
-            harvest.batches.append(Batch((states_touched(ground) or ["abroad"])[0], parcels))
+            state = (states_touched(ground) or [_ABROAD])[0]
+            harvest.batches.append(Batch(state, parcels))
+            if state in registers:
+                harvest.warnings.append(
+                    translate("fields-file-credit", name=path.name, state=state)
+                )
         else:
             harvest.warnings.append(translate("fields-file-elsewhere", path=str(path)))
     parts = {} if files else {OSM: area} if only_osm else _parts(area, registers)
@@ -90,7 +96,8 @@ def gather(
         if source == OSM:
             harvest.warnings.append(translate("fields-from-osm"))
         elif source not in registers or not registers[source].licence:
-            harvest.warnings.append(translate("fields-unclear-licence", state=source))
+            whose = ", ".join(path.name for path in files) or source
+            harvest.warnings.append(translate("fields-unclear-licence", source=whose))
     return harvest
 
 

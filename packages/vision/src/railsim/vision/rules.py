@@ -20,7 +20,8 @@ _HALF_GAUGE = 0.75
 class Sieve:
     """`tracks` are centre lines. `roads` are those and their widths, without car parks.
 
-    `trees` and `objects` are the places of those that are there already.
+    `trees` and `objects` are the places of those that are there already. `woods` have
+    their trees, and `occupied` is the ground of buildings and waters.
     """
 
     tracks: Sequence[LineString] = ()
@@ -29,9 +30,11 @@ class Sieve:
     trees: Sequence[tuple[float, float]] = ()
     trees_apart: float = 3.0
     objects: Sequence[tuple[float, float]] = ()
+    woods: Sequence[BaseGeometry] = ()
+    occupied: Sequence[BaseGeometry] = ()
 
     def sift(self, finds: Sequence[Find], dropped: Counter[str]) -> list[Find]:
-        """Those that may be placed. The others are counted under `track`, `road` or `present`."""
+        """Those that may be placed. The others are counted under the first rule they break."""
         points = [shapely.Point(one.east, one.north) for one in finds]
         is_tree = np.array([one.kind == FindKind.Tree for one in finds], bool)
         tree, is_kept = shapely.STRtree(points), np.ones(len(finds), bool)
@@ -46,10 +49,11 @@ class Sieve:
         breaches = {
             "track": near(self.tracks, self.keep_clear + _HALF_GAUGE),
             "road": near([line for line, _ in self.roads], [width / 2 for _, width in self.roads]),
+            "occupied": near(self.occupied, 0.0),
             # However close trees may stand, one is never planted on top of itself.
             "present": np.where(
                 is_tree,
-                near(list(trees), max(self.trees_apart, 0.2)),
+                near(list(trees), max(self.trees_apart, 0.2)) | near(self.woods, 0.0),
                 near(list(objects), _OBJECTS_APART),
             ),
         }

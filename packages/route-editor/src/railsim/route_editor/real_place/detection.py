@@ -18,12 +18,11 @@ from railsim.content.editing.flat_map import FlatMap
 from railsim.content.scenery import LatLon, PlacedObject, Road, Tree
 from railsim.i18n import translate
 from railsim.imagery import ImageryConfig, Quad, Resolution, TileStore, picture_of, zoom_for
+from railsim.route_editor.real_place.obstacles import PARKING, sieve_for, streets_of
 from railsim.schema import About, Spec
 from railsim.vision import Candidate, Find, FindKind, ModelSpec
 from railsim.vision.choosing import chance_at
 
-PARKING = "parking"
-"""The tag of a road that is a car park, and so no carriageway."""
 _VEHICLES = ("car", "lorry", "bus")
 
 
@@ -108,12 +107,16 @@ class Detection:
             return self._pixels(chart, window, lambda: progress(share))
 
         area = self._area(chart)
+        # The service may be back, and the report is to speak of this run alone.
+        if self.store.statistics.problem:
+            self.store.retry()
         detector = vision.load_detector(self.model, self.folder)
         survey = vision.survey(area, self.model, detector, pixels, advance)
-        result = Detected(survey, lacks_roads=not any(self._streets(parking=False)))
+        result = Detected(survey, lacks_roads=not any(streets_of(self.line)))
         result.problem = self.store.statistics.problem
         standing = []
-        for find in self._sieve(chart).sift(survey.finds, survey.dropped):
+        sieve = sieve_for(self.line, chart, self.options.keep_clear, self.options.trees_apart)
+        for find in sieve.sift(survey.finds, survey.dropped):
             progress(1.0)
             if rule := self._place(find, chart, result):
                 survey.dropped[rule] += 1
@@ -127,7 +130,10 @@ class Detection:
             raise EditError(translate("route-needs-track"))
         corridor = self.options.corridor
         area = chart.polygon(self.outline) if self.outline else chart.along_the_track(corridor)
-        return area if chart.envelope is None else area & chart.envelope
+        area = area if chart.envelope is None else area & chart.envelope
+        if not area.area:
+            raise EditError(translate("real-empty-area"))
+        return area
 
     def _pixels(
         self, chart: FlatMap, window: vision.Window, watch: Callable[[], object]
@@ -138,30 +144,6 @@ class Detection:
         zoom = zoom_for(Resolution(window.sample), provider, quad.top_left[0])
         size = window.width, window.height
         return picture_of(self.store, provider, zoom, quad, size, watch=watch).pixels
-
-    def _streets(self, *, parking: bool) -> Iterator[Road]:
-        roads = self.line.roads
-        return (one for one in roads if len(one.points) > 1 and (PARKING in one.tags) == parking)
-
-    def _sieve(self, chart: FlatMap) -> vision.Sieve:
-        edges = editing.network_of(self.line).edges
-        placed = [one for one in self.line.objects if one.edge < len(edges)]
-        poses = (edges[one.edge].pose(min(one.s, edges[one.edge].length)) for one in placed)
-        places = [
-            pose.position + pose.right * one.lateral_offset
-            for one, pose in zip(placed, poses, strict=True)
-        ]
-        return vision.Sieve(
-            tracks=chart.tracks,
-            keep_clear=self.options.keep_clear,
-            roads=[
-                (shapely.LineString(chart.points(road.points)), road.width)
-                for road in self._streets(parking=False)
-            ],
-            trees=chart.points(self.line.trees).tolist(),
-            trees_apart=self.options.trees_apart,
-            objects=chart.points_at(places).tolist() if places else [],
-        )
 
     def _candidates(self, tag: str) -> list[Candidate]:
         return [
@@ -214,7 +196,7 @@ class Detection:
 
     def _car_parks(self, cars: list[Find], chart: FlatMap) -> Iterator[Road]:
         """None where there is one already, and none across a track or a street."""
-        paved = [*self._streets(parking=True), *self._streets(parking=False)]
+        paved = [*streets_of(self.line, parking=True), *streets_of(self.line)]
         taken = [*chart.tracks, *(shapely.LineString(chart.points(one.points)) for one in paved)]
         for park in vision.car_parks(cars):
             ground = shapely.LineString([park.start, park.end]).buffer(

@@ -92,7 +92,12 @@ class RealPlace(Extension):
         return zoom_for(self.config.zoom, self.config.provider, self.latitude_deg)
 
     def set(self, **changes: Any) -> None:
+        before = self.config.active
         self.configs.imagery.set(**changes)
+        if self.config.active != before:
+            # What the last provider failed to deliver is no longer worth a warning.
+            self.store.cancel_pending()
+            self.store.retry()
 
     def commands(self) -> Sequence[Command]:
         return list(commands(self))
@@ -185,6 +190,8 @@ class RealPlace(Extension):
     def toggle_offline(self) -> None:
         if self._is_kept_offline:
             raise InputError(translate("real-kept-offline"))
+        if problem := self.configs.imagery.problem:
+            raise InputError(translate("real-offline-until-mended", reason=problem))
         self.store.offline = not self.store.offline
         self.set(cache=replace(self.config.cache, offline=self.store.offline))
         self._tell("real-now-offline" if self.store.offline else "real-now-online")

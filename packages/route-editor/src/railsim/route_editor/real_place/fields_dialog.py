@@ -41,6 +41,7 @@ class FieldsDialog(WorkDialog[Farmland]):
         super().__init__(place.editor, "real-fields-title")
         self._place, self._options, self._file = place, FarmlandOptions(), ""
         self._source = "file" if place.store.offline else "registers"
+        self._replaced = 0
         chart = FlatMap(place.editor.session.line)
         self._has_envelope = chart.envelope is not None
         area = chart.envelope or chart.along_the_track(_USUAL.corridor)
@@ -99,10 +100,13 @@ class FieldsDialog(WorkDialog[Farmland]):
         yield translate("real-fields-found", parcels=result.parcels, **sizes), False
         for level, count in result.levels.most_common():
             yield translate(f"real-level-{level}", count=count), False
-        if result.fields and (old := sum(bool(f.source) for f in self.editor.session.line.fields)):
-            yield translate("real-fields-replaced", count=old), False
+        if self._replaced:
+            yield translate("real-fields-replaced", count=self._replaced), False
         yield from ((translate("real-credit", credit=one), False) for one in result.credits)
         yield from ((warning, True) for warning in result.warnings)
 
     def applied(self, result: Farmland) -> LineSpec | None:
-        return with_farmland(self.editor.session.line, result) if result.fields else None
+        before = self.editor.session.line
+        after = with_farmland(before, result)
+        self._replaced = len(before.fields) + len(result.fields) - len(after.fields)
+        return after if result.fields else None
