@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 ROOT = Path(__file__).parent.parent
 
@@ -41,6 +43,21 @@ def test_every_locomotive_gets_over_the_line_built_in_code():
     _, metres, seconds = zip(*table_of("line_in_code.py"), strict=True)
     assert metres == pytest.approx([5440 - 200 - 10] * 3, abs=15)
     assert list(seconds) == sorted(set(seconds))
+
+
+def test_the_top_down_game_can_be_won_and_needs_only_the_track_model_and_the_core(
+    open_gl, tmp_path
+):
+    picture = tmp_path / "game.png"
+    ((metres,),) = table_of("top_down_game.py", "--demo", "--screenshot", picture)
+    # 290 m to the switch, then its own length of 56 m, and less than the siding's 158 m.
+    assert 346 < metres < 448
+    pixels = np.asarray(Image.open(picture).convert("RGB"), int)
+    for engine_wagon_or_sleeper in ((210, 50, 45), (70, 110, 170), (92, 66, 44)):
+        # The picture may have as few as five bits for a colour.
+        assert (abs(pixels - engine_wagon_or_sleeper).max(axis=2) <= 8).sum() > 200
+    source = (ROOT / "examples" / "top_down_game.py").read_text("utf-8")
+    assert set(re.findall(r"from railsim\.(\w+)", source)) == {"sim_core", "track_model"}
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import math
 
@@ -386,3 +387,48 @@ def test_an_exported_world_is_a_line_that_can_be_driven(industry, tmp_path):
         industry.blueprint.stations[1].name
     ]
     assert export_line(industry, tmp_path) != key
+
+
+def random_edit(world, chance):
+    nodes = world.layout.track.nodes[:, :2]
+    course = world.layout.track.courses[chance.integers(len(world.blueprint.edges))]
+    on_track, node = course[chance.integers(len(course)), :2], nodes[chance.integers(len(nodes))]
+    way = (course[-1] - course[0])[:2] * chance.choice((-1, 1))
+    way *= chance.uniform(150, 400) / np.hypot(*way)
+    onward = on_track + way + chance.normal(0, 25, 2)
+    names = [station.name for station in world.blueprint.stations]
+    train = chance.choice([each.number for each in world.trains] or [""])
+    return chance.choice(
+        [
+            lambda: world.lay_track([on_track, onward]),
+            lambda: world.lay_track([node, node + way, node + 2 * way + chance.normal(0, 60, 2)]),
+            lambda: world.lay_track([on_track, onward, (on_track[0] + 2 * way[0], 0)]),
+            lambda: world.move_point(node, node + chance.normal(0, 15, 2)),
+            lambda: world.add_signal(on_track + chance.normal(0, 2, 2)),
+            lambda: world.add_station(on_track),
+            lambda: len(world.blueprint.edges) > 3 and world.remove(on_track),
+            lambda: world.schedule(
+                world.add_train(on_track), chance.permutation(names)[:3].tolist()
+            ),
+            lambda: train and world.schedule(train, chance.permutation(names)[:2].tolist()),
+            lambda: len(world.blueprint.edges) > 3 and world.undo(),
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    "seed", [14, 17, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(20, 50))]
+)
+def test_random_building_among_running_trains_leaves_smooth_track_and_no_crash(world, seed):
+    west, east = single_line_with_a_loop(world)
+    world.schedule(world.add_train((100, -1)), [east, west])
+    world.schedule(world.add_train((2100, 1)), [west, east])
+    chance, made = np.random.default_rng(seed), 0
+    for _ in range(70):
+        with contextlib.suppress(EditError):
+            random_edit(world, chance)()
+            made += 1
+        world.advance(chance.uniform(0, 25))
+        assert not any(train.collisions for train in world.trains)
+    assert made > 15
+    assert_smooth(world)

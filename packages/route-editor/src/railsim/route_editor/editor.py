@@ -130,6 +130,8 @@ class RouteEditor(Editor[LineSpec]):
         # Saving may have put the line into a new mod, whose heights must be found.
         self.mods = self.session.mods = self._mods_for(self.document.path)
         self.session.worksite.use_mods(self.mods)
+        for extension in self.extensions:
+            extension.saved()
 
     def update(self, seconds: float) -> None:
         self.session.catch_up()

@@ -27,6 +27,9 @@ class Extension:
     def opened(self) -> None:
         """`editor.session` is a new one."""
 
+    def saved(self) -> None:
+        """The line has been written."""
+
     def update(self, seconds: float) -> None:
         """Before each frame."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from railsim.route_editor import markings
+from railsim.route_editor import markings, noise_desk
 from railsim.route_editor.extension import Extension
 from railsim.route_editor.panels import findings, heights, lists, module, operations
 from railsim.route_editor.real_place import area_tool
@@ -89,7 +89,10 @@ CATEGORIES = [
             *(ground.RaiseGround, ground.LowerGround, ground.Flatten, ground.LevelToRail),
             *(PickHeightTiles, ways.DrawRoad, ways.OutlineWater),
         ],
-        [Section("heights", "mountain-sun", heights.draw)],
+        [
+            Section("heights", "mountain-sun", heights.draw),
+            Section("noise", "wave-square", noise_desk.draw),
+        ],
         [markings.track_lines, markings.strokes],
     ),
     Category(
@@ -134,4 +137,4 @@ CATEGORIES = [
     ),
 ]
 
-EXTENSIONS: list[type[Extension]] = [RealPlace]
+EXTENSIONS: list[type[Extension]] = [RealPlace, noise_desk.NoiseDesk]

@@ -206,7 +206,8 @@ class Traffic:
         if waits:
             first.halts.insert(0, (0.0, math.inf))
         blocks = blocks_along(self._layout.railway, course.legs, train.length, train.distance)
-        if stands and self.signaller.is_taken(blocks[0].needs, but=train.index):
+        # No signal protects the first block, and an edit may have put two trains into it.
+        if self.signaller.is_taken(blocks[0].needs, but=train.index):
             if not waits:
                 self._park(train, orders, Activity.Blocked)
             return

@@ -56,7 +56,7 @@ def draw(editor: "RouteEditor") -> None:
             source.path,
             False,
             "mountain",
-            detail=f"UTM {source.zone}",
+            detail="" if source.is_noise else f"UTM {source.zone}",
             spare=26,
         )
         imgui.same_line(0, 2)

@@ -20,3 +20,12 @@ noise-octaves-range = `octaves` muss zwischen 0 und { $count } liegen
 noise-too-many-octaves = die Rauschfunktionen haben zusammen mehr als { $count } Oktaven
 noise-not-finite = das ergibt keine endliche Zahl
 noise-too-many-steps = der Text hat mehr als { $count } Zahlen und Rechenschritte
+
+## Der Abschnitt im Streckeneditor
+
+route-section-noise = Erzeugtes Gelände
+route-noise-about = Ein Rauschausdruck erzeugt das Gelände überall, wo keine Höhendaten liegen. Wählen Sie einen als Vorlage.
+route-noise-mistake = Zeile { $line }, Spalte { $column }: { $text }
+route-noise-save = Ausdruck speichern
+route-noise-sea = Wasserspiegel
+route-noise-water = Darunter Wasser

@@ -20,3 +20,12 @@ noise-octaves-range = `octaves` must be from 0 to { $count }
 noise-too-many-octaves = the noise functions have more than { $count } octaves in all
 noise-not-finite = this gives no finite number
 noise-too-many-steps = the text has more than { $count } numbers and operations
+
+## The route editor's section
+
+route-section-noise = Generated ground
+route-noise-about = A noise expression makes the ground wherever there are no surveyed heights. Choose one to begin with.
+route-noise-mistake = Line { $line }, column { $column }: { $text }
+route-noise-save = Save expression
+route-noise-sea = Sea level
+route-noise-water = Water below it
