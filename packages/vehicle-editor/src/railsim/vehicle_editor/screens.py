@@ -35,10 +35,6 @@ class ScreenPreview:
         display = editor.shell.display
         self._painter = ScreenPainter(display.device, display.canvas)
 
-    def restart(self) -> None:
-        """With the pages and scripts as they are on disk now."""
-        self._key = None
-
     def press(self, key: int) -> None:
         """A softkey."""
         if self._running:
