@@ -72,9 +72,9 @@ def write_config(folder, server, **changes):
     return folder / "imagery.ron"
 
 
-def short_line(heading_deg=90.0):
-    """200 m of straight track, with the anchor at its middle."""
+def short_line(heading_deg=90.0, size=1000):
+    """200 m of straight track, with the anchor at its middle. A small envelope is soon searched."""
     way = 100 * np.array([math.sin(math.radians(heading_deg)), math.cos(math.radians(heading_deg))])
-    line, end = editing.new_module("Luftbild", place(0, 0), size=1000), place(*way)
+    line, end = editing.new_module("Luftbild", place(0, 0), size=size), place(*way)
     start = Geo(place(*-way), heading_deg)
     return editing.lay_track(line, start, [editing.Waypoint(end.lat, end.lon, straight=True)])

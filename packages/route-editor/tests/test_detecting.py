@@ -75,7 +75,8 @@ def places_of(trees):
     return np.array(sorted(map(metres, trees)))
 
 
-def test_a_run_plants_the_crowns_as_one_step_and_a_second_adds_nothing(start, serve, tmp_path):
+def test_a_run_plants_crowns_as_one_step_and_a_second_adds_nothing(file, start, serve, tmp_path):
+    save_spec(file, short_line(size=204))
     user = start(write_config(tmp_path, serve(WOOD), enabled=False))
     user.menu("menu-file", "real-detect")
     run_dialog(user)
@@ -168,9 +169,9 @@ def test_no_tree_is_planted_in_a_building_a_lake_or_a_wood(file, serve, tmp_path
     barn = Building(edge=0, s=70, lateral_offset=-20, yaw_deg=135, spec=design)
     lake = Water(polygon=square(3, 40, 30), holes=(square(*CROWNS[2], 5),))
     wood = Wood(polygon=square(*CROWNS[3], 9))
-    save_spec(file, replace(short_line(), buildings=(barn,), waters=(lake,), woods=(wood,)))
+    save_spec(file, replace(short_line(size=100), buildings=(barn,), waters=(lake,), woods=(wood,)))
     config = write_config(tmp_path, serve(WOOD))
-    assert main([str(file), "--imagery", str(config), "--detect-run", "--corridor", "50"]) == 0
+    assert main([str(file), "--imagery", str(config), "--detect-run"]) == 0
     assert "on water: 2\nAlready there: 1" in capsys.readouterr().out
     (on_the_island,) = load_spec(file, LineSpec).trees
     assert metres(on_the_island) == pytest.approx(CROWNS[2], abs=0.5)
@@ -200,7 +201,7 @@ def test_detect_run_parks_cars_as_they_stood_and_paves_under_them(
     file, serve, start, tmp_path, monkeypatch, capsys
 ):
     street = tuple(editing.rounded(place(east, 40)) for east in (20, 90))
-    save_spec(file, replace(short_line(70.0), roads=(Road(points=street),)))
+    save_spec(file, replace(short_line(70.0, size=120), roads=(Road(points=street),)))
     file.write_text("// mine\n" + file.read_text("utf-8"), "utf-8")
     monkeypatch.setattr(vision, "load_detector", lambda model, folder: red_oblongs)
     # The imagery is 2 m out, which its offset puts right.
@@ -223,6 +224,22 @@ def test_detect_run_parks_cars_as_they_stood_and_paves_under_them(
     (park,) = session.line.roads[1:]
     assert park.tags == ("parking",)
     assert np.mean([metres(end) for end in park.points], axis=0) == pytest.approx(PARKED[2], abs=1)
+
+
+def test_the_cars_of_the_picture_replace_an_imported_car_park_s_own(
+    file, serve, tmp_path, monkeypatch
+):
+    def aisle(north):
+        ends = tuple(editing.rounded(place(east, north)) for east in (-20, 10))
+        return Road(points=ends, width=17.0, tags=("parked-cars",))
+
+    save_spec(file, replace(short_line(size=100), roads=(aisle(36), aisle(-30))))
+    monkeypatch.setattr(vision, "load_detector", lambda model, folder: red_oblongs)
+    config = write_config(tmp_path, serve(tiles_of(cars)))
+    assert main([str(file), "--imagery", str(config), "--detect-run", "--model", "dota-obb"]) == 0
+    line = load_spec(file, LineSpec)
+    assert len(line.objects) == len([*PARKED, DRIVING])
+    assert [road.tags for road in line.roads] == [("parking",), ("parked-cars",)]
 
 
 @pytest.mark.parametrize(

@@ -310,6 +310,8 @@ def test_nothing_goes_by_the_track_on_a_carriageway_or_where_it_stands_already()
         roads=[(shapely.LineString([(0, 50), (100, 50)]), 6.0)],
         trees=[(10, 80)],
         objects=[(20, 80)],
+        bays=[shapely.box(15, 75, 30, 85)],
+        occupied=[shapely.box(60, 70, 70, 90)],
     )
     tree = {"kind": FindKind.Tree}
     # The second is at the kerb, the third in the next bay, and the last parked under a tree.
@@ -321,9 +323,10 @@ def test_nothing_goes_by_the_track_on_a_carriageway_or_where_it_stands_already()
         find_at(10, 80),
     ]
     gone = [find_at(5, 8.5), find_at(5, 52.8, **tree), find_at(20.3, 80), find_at(12, 80, **tree)]
+    gone += [find_at(28, 80, **tree), find_at(65, 80)]
     dropped = Counter()
     assert sieve.sift(kept + gone, dropped) == kept
-    assert dropped == {"track": 1, "road": 1, "present": 2}
+    assert dropped == {"track": 1, "road": 2, "occupied": 1, "present": 2}
     assert Sieve().sift([], dropped) == []
 
 

@@ -20,8 +20,8 @@ _HALF_GAUGE = 0.75
 class Sieve:
     """`tracks` are centre lines. `roads` are those and their widths, without car parks.
 
-    `trees` and `objects` are the places of those that are there already. `woods` have
-    their trees, and `occupied` is the ground of buildings and waters.
+    `trees` and `objects` are the places of those that are there already. `woods` have their trees,
+    and `occupied` is the ground of buildings and waters. `bays` take cars but no trees.
     """
 
     tracks: Sequence[LineString] = ()
@@ -32,6 +32,7 @@ class Sieve:
     objects: Sequence[tuple[float, float]] = ()
     woods: Sequence[BaseGeometry] = ()
     occupied: Sequence[BaseGeometry] = ()
+    bays: Sequence[BaseGeometry] = ()
 
     def sift(self, finds: Sequence[Find], dropped: Counter[str]) -> list[Find]:
         """Those that may be placed. The others are counted under the first rule they break."""
@@ -48,7 +49,8 @@ class Sieve:
         trees, objects = (shapely.MultiPoint(places).geoms for places in (self.trees, self.objects))
         breaches = {
             "track": near(self.tracks, self.keep_clear + _HALF_GAUGE),
-            "road": near([line for line, _ in self.roads], [width / 2 for _, width in self.roads]),
+            "road": near([line for line, _ in self.roads], [width / 2 for _, width in self.roads])
+            | (is_tree & near(self.bays, 0.0)),
             "occupied": near(self.occupied, 0.0),
             # However close trees may stand, one is never planted on top of itself.
             "present": np.where(

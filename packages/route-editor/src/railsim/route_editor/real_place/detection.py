@@ -18,7 +18,14 @@ from railsim.content.editing.flat_map import FlatMap
 from railsim.content.scenery import LatLon, PlacedObject, Road, Tree
 from railsim.i18n import translate
 from railsim.imagery import ImageryConfig, Quad, Resolution, TileStore, picture_of, zoom_for
-from railsim.route_editor.real_place.obstacles import PARKING, sieve_for, streets_of
+from railsim.route_editor.real_place.obstacles import (
+    PARKING,
+    ground_of,
+    self_filling_car_parks,
+    sieve_for,
+    streets_of,
+    without_invented_cars,
+)
 from railsim.schema import About, Spec
 from railsim.vision import Candidate, Find, FindKind, ModelSpec
 from railsim.vision.choosing import chance_at
@@ -41,13 +48,17 @@ class DetectionOptions(Spec, frozen=True):
 
 @dataclass
 class Detected:
-    """`found` counts by tag, and `dropped` by rule. `installed` is each tag's count of objects."""
+    """`found` counts by tag, and `dropped` by rule. `installed` is each tag's count of objects.
+
+    `refilled` are the car parks whose invented cars give way to those of the picture.
+    """
 
     survey: vision.Survey
     lacks_roads: bool
     trees: list[Tree] = field(default_factory=list)
     objects: list[PlacedObject] = field(default_factory=list)
     car_parks: list[Road] = field(default_factory=list)
+    refilled: set[Road] = field(default_factory=set)
     found: Counter[str] = field(default_factory=Counter)
     installed: dict[str, int] = field(default_factory=dict)
     problem: str = ""
@@ -61,7 +72,9 @@ class Detected:
             line = editing.with_more(line, trees=self.trees)
         if self.objects:
             line = editing.with_more(line, objects=self.objects, roads=self.car_parks)
-        return line
+        return editing.with_each(
+            line, "roads", lambda one: without_invented_cars(one) if one in self.refilled else one
+        )
 
     def report(self) -> Iterator[tuple[str, bool]]:
         """Its lines, each with whether it is a warning."""
@@ -71,6 +84,8 @@ class Detected:
         for tag, count in self.found.most_common():
             kinds = self.installed[tag]
             yield translate("real-found", tag=tag, count=count, kinds=kinds), not kinds
+        if self.refilled:
+            yield translate("real-refilled", count=len(self.refilled)), False
         for rule, count in survey.dropped.items():
             if count:
                 yield translate(f"real-dropped-{rule}", count=count), False
@@ -123,6 +138,9 @@ class Detection:
             elif find.tag in _VEHICLES:
                 standing.append(find)
         result.car_parks += self._car_parks(standing, chart)
+        cars = shapely.MultiPoint([(car.east, car.north) for car in standing])
+        parks = self_filling_car_parks(self.line, chart)
+        result.refilled = {road for road, ground in parks.items() if ground.intersects(cars)}
         return result
 
     def _area(self, chart: FlatMap) -> BaseGeometry:
@@ -196,13 +214,16 @@ class Detection:
 
     def _car_parks(self, cars: list[Find], chart: FlatMap) -> Iterator[Road]:
         """None where there is one already, and none across a track or a street."""
-        paved = [*streets_of(self.line, parking=True), *streets_of(self.line)]
-        taken = [*chart.tracks, *(shapely.LineString(chart.points(one.points)) for one in paved)]
+        taken = [
+            *chart.tracks,
+            *(shapely.LineString(chart.points(one.points)) for one in streets_of(self.line)),
+            *(ground_of(one, chart) for one in streets_of(self.line, parking=True)),
+        ]
         for park in vision.car_parks(cars):
             ground = shapely.LineString([park.start, park.end]).buffer(
                 park.width / 2, cap_style="flat"
             )
-            if not any(ground.intersects(line) for line in taken):
+            if not any(ground.intersects(shape) for shape in taken):
                 yield Road(
                     points=chart.places([park.start, park.end]),
                     width=round(park.width, 1),

@@ -44,10 +44,13 @@ def _metres(text: str) -> float:
 def detect_run(arguments: argparse.Namespace) -> None:
     """Raises `InputError`, and then leaves the file as it was."""
     document = Document.open(arguments.file, LineSpec)
-    configs = Configs(arguments.imagery, lambda text: print(f"warning: {text}", file=sys.stderr))
+    warnings: list[str] = []
+    configs = Configs(arguments.imagery, warnings.append)
     # The defaults would fetch from a service that the file does not name.
     if problem := configs.imagery.problem or configs.ai.problem:
         raise InputError(problem)
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
     models = {model.id: model for model in configs.ai.value.choices}
     if (key := arguments.model or configs.ai.value.model.id) not in models:
         hint = suggestion(key, models) or f"; there are {', '.join(models)}"
@@ -63,10 +66,11 @@ def detect_run(arguments: argparse.Namespace) -> None:
         result = Detection(
             document.value, mods.objects, imagery, store, models[key], configs.folder, options
         ).run(lambda share: bar.update(round(100 * share) - bar.n))
+    if result.survey.blank == result.survey.windows and not result.survey.finds:
+        reason = f". {result.problem}" if result.problem else ""
+        raise InputError(f"{imagery.provider.name} has no imagery along the track{reason}")
     for text, is_warning in result.report():
         print(f"warning: {text}" if is_warning else text)
-    if result.survey.blank == result.survey.windows:
-        raise InputError(f"{imagery.provider.name} has no imagery along the track")
     if result.count:
         document.edit("", result.added_to(document.value))
         document.save()

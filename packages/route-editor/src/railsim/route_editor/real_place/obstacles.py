@@ -5,10 +5,11 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 
 from railsim.content import LineSpec, editing
 from railsim.content.editing.flat_map import FlatMap
-from railsim.content.scenery import Building, PlacedObject, Road
+from railsim.content.scenery import PARKED_CARS, Building, PlacedObject, Road
 from railsim.vision import Sieve
 from railsim.world_coords import Floats
 
@@ -18,7 +19,27 @@ Placed = TypeVar("Placed", Building, PlacedObject)
 
 
 def streets_of(line: LineSpec, *, parking: bool = False) -> Iterator[Road]:
-    return (one for one in line.roads if len(one.points) > 1 and (PARKING in one.tags) == parking)
+    """Its carriageways, or else its car parks."""
+    for road in line.roads:
+        if len(road.points) > 1 and (PARKING in road.tags or PARKED_CARS in road.tags) == parking:
+            yield road
+
+
+def ground_of(road: Road, chart: FlatMap) -> shapely.Polygon:
+    return shapely.LineString(chart.points(road.points)).buffer(road.width / 2, cap_style="flat")
+
+
+def self_filling_car_parks(line: LineSpec, chart: FlatMap) -> dict[Road, shapely.Polygon]:
+    """The ground of those that are drawn with invented cars, as imported ones are."""
+    return {
+        road: ground_of(road, chart)
+        for road in streets_of(line, parking=True)
+        if PARKED_CARS in road.tags
+    }
+
+
+def without_invented_cars(road: Road) -> Road:
+    return replace(road, tags=tuple(PARKING if tag == PARKED_CARS else tag for tag in road.tags))
 
 
 def sieve_for(line: LineSpec, chart: FlatMap, keep_clear: float, trees_apart: float) -> Sieve:
@@ -37,6 +58,7 @@ def sieve_for(line: LineSpec, chart: FlatMap, keep_clear: float, trees_apart: fl
         objects=chart.points_at(places).tolist() if places else [],
         woods=[chart.polygon(wood.polygon) for wood in line.woods],
         occupied=[*buildings, *waters],
+        bays=list(self_filling_car_parks(line, chart).values()),
     )
 
 

@@ -104,6 +104,7 @@ real-as-detected = Wie erkannt
 real-species-guess = Nadel- oder Laubbaum wird aus Farbe und Schatten jeder Krone geraten. Ein gewählter Bestand hat Vorrang.
 real-detected = Neue Bäume: { $trees }, Objekte: { $objects }, Parkplätze: { $parks }
 real-found = Funde für das Tag „{ $tag }“: { $count }. Installierte Objekte mit diesem Tag: { $kinds }.
+real-refilled = Parkplätze, deren erfundene Autos diesen weichen: { $count }
 real-dropped-size = Wegen unwahrscheinlicher Größe ausgelassen: { $count }
 real-dropped-track = Nahe am Gleis ausgelassen: { $count }
 real-dropped-road = Auf einer Fahrbahn ausgelassen: { $count }

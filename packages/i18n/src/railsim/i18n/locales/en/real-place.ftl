@@ -100,6 +100,7 @@ real-as-detected = As detected
 real-species-guess = Conifer or broadleaf is a guess from each crown's colour and shading. Name a stand to overrule it.
 real-detected = New trees: { $trees }, objects: { $objects }, car parks: { $parks }
 real-found = Found for the tag “{ $tag }”: { $count }. Objects installed with that tag: { $kinds }.
+real-refilled = Car parks whose invented cars give way to these: { $count }
 real-dropped-size = Left out for an unlikely size: { $count }
 real-dropped-track = Left out near the track: { $count }
 real-dropped-road = Left out on a carriageway: { $count }
