@@ -48,6 +48,26 @@ PARKED = [(-10 + 2.8 * bay, 40.0) for bay in range(5)]
 DRIVING, CAR_HEADING = (30.0, 40.0), 20.0
 
 
+@pytest.fixture(scope="module", autouse=True)
+def each_picture_is_searched_once():
+    """The detector takes most of a second for a window, and these tests share their windows."""
+    load, seen = vision.load_detector, {}
+
+    def load_remembering(model, folder):
+        detector = load(model, folder)
+
+        def detect(pixels):
+            if (key := (model.id, hash(pixels.tobytes()))) not in seen:
+                seen[key] = detector(pixels)
+            return seen[key]
+
+        return detect
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vision, "load_detector", load_remembering)
+        yield
+
+
 @pytest.fixture
 def file(tmp_path, speak):
     save_spec(tmp_path / "line.ron", short_line())
