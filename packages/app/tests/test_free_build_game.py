@@ -59,7 +59,11 @@ class Builder(Player):
 
     def shares(self, point):
         view = self.page.view
-        x, y, _ = view.project(view.on_the_ground(point))[0]
+        place = view.on_the_ground(point)[0]
+        for node in self.world.layout.track.nodes:
+            if math.dist(node[:2], point) < 50:
+                place[2] = node[2]
+        x, y, _ = view.project(place)[0]
         return x / view.size[0], y / view.size[1]
 
     def point_at(self, point):
@@ -148,15 +152,15 @@ def test_track_follows_a_dragged_point_at_once_and_can_be_undone(builder, is_map
     before = builder.world.blueprint
     builder.point_at(at(400))
     shell.handle(ClickEvent(*builder.shares(at(400))))
-    shell.handle(PointerEvent(*builder.shares(at(400, -40)), is_dragging=True))
+    shell.handle(PointerEvent(*builder.shares(at(400, -60)), is_dragging=True))
     shell.advance(0.0)
     builder.sees()
     course = np.concatenate(page.tools.proposal.courses)[:, :2]
-    assert np.hypot(*(course - at(400, -40)).T).min() < 0.5
+    assert np.hypot(*(course - at(400, -60)).T).min() < 0.5
     assert builder.world.blueprint is before
     shell.handle(ReleaseEvent())
-    assert min(math.dist(n[:2], at(400, -40)) for n in builder.world.layout.track.nodes) < 0.5
-    builder.use("Remove", at(200, -30))
+    assert min(math.dist(n[:2], at(400, -60)) for n in builder.world.layout.track.nodes) < 0.5
+    builder.use("Remove", at(4, -1))
     assert len(builder.world.blueprint.edges) == 1
     builder.tap("KeyU", "ControlLeft+KeyZ")
     assert builder.world.blueprint.railway == before.railway

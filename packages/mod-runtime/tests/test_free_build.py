@@ -432,3 +432,31 @@ def test_random_building_among_running_trains_leaves_smooth_track_and_no_crash(w
         assert not any(train.collisions for train in world.trains)
     assert made > 15
     assert_smooth(world)
+
+
+@pytest.mark.parametrize("seconds", [1200, pytest.param(7200, marks=pytest.mark.soak)])
+def test_four_trains_and_three_stations_on_a_single_line_never_lock_up(world, seconds):
+    world.lay_track([(x, 0) for x in range(0, 4001, 1000)])
+    for x in (700, 2700):
+        world.lay_track([(x, 0), (x + 120, 12), (x + 480, 12), (x + 600, 0)])
+        world.add_signal((x + 460, -2))
+        world.add_signal((x + 140, 14))
+    west, middle, east = (world.add_station((x, 0)) for x in (100, 2000, 3900))
+    for point, stops in {
+        (100, -1): [east, west],
+        (3900, 1): [middle, west, east],
+        (1060, -1): [middle, east],
+        (2940, 20): [west, middle],
+    }.items():
+        world.schedule(world.add_train(point), stops)
+    for _ in range(seconds // 1200):
+        assert all(calls(world, 1200).values())
+
+
+def test_a_train_goes_round_a_ring_without_turning(world):
+    world.lay_track([(1000, -300), (1400, 100), (1000, 500), (600, 100), (1000, -300)])
+    corners = [(1283, -183), (1283, 383), (717, -183)]
+    stations = [world.add_station(corner) for corner in corners]
+    world.schedule(name := world.add_train((1290, -190)), stations)
+    assert calls(world, 600)[name][:4] == [*stations, stations[0]]
+    assert world.train(name).cab_direction == 1

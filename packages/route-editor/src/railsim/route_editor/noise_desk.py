@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from railsim.route_editor.editor import RouteEditor
 
 _PIXELS, _MAP_WIDTH = 192, 6000.0
-_TEXT_HEIGHT: Final = 190.0
+_TEXT_HEIGHT: Final = 170.0
 # The ground takes a while to build, so it waits for a pause in the typing.
 _PAUSE: Final = 0.4
 _ABOVE_THE_SEA: Final = 8.0
@@ -151,7 +151,8 @@ class NoiseDesk(Extension):
         source = session.line.heights[number]
         if self.noise:
             self._draw_map(source, self.noise)
-        is_edited, text = imgui.input_text_multiline("##noise", self.text, (-1, _TEXT_HEIGHT))
+        size, wrapped = (-1, _TEXT_HEIGHT), imgui.InputTextFlags_.word_wrap
+        is_edited, text = imgui.input_text_multiline("##noise", self.text, size, wrapped)
         widgets.mark("noise.text")
         if is_edited:
             self.type(text)

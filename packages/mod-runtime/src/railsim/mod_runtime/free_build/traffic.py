@@ -17,9 +17,10 @@ from railsim.mod_runtime.free_build.wayfinding import STOP_TOLERANCE, Wayfinder
 from railsim.sim_core import STEP, Event, EventKind, Input, Simulation, Train
 from railsim.sim_core.operations.journeys import blocks_along
 from railsim.sim_core.operations.signaller import Signaller
+from railsim.sim_core.signalling.outlook import heading_of
 
 STEPS_PER_SECOND: Final = round(1 / STEP)
-_SHORTEST_DWELL, _RETRY_AFTER = 15.0, 5.0
+_SHORTEST_DWELL, _RETRY_AFTER, _PATIENCE = 15.0, 5.0, 45.0
 # So many stations ahead count when the signaller makes sure that all trains can get through.
 _HORIZON: Final = 3
 
@@ -154,6 +155,9 @@ class Traffic:
                 self._arrive_or_go_on(train, orders)
             elif train.index in self.signaller.strays:
                 self._set_off(train, orders)
+            elif stands and waited >= _PATIENCE and self.signaller.blocks_of(train.index)[1] == 1:
+                # Its way was chosen for where the others were then.
+                self._set_off(train, orders)
         elif activity == Activity.Dwelling:
             is_done = waited >= _SHORTEST_DWELL and not self._is_busy(train)
             if is_done and set(self.stops_of(train)) - {self._layout.station_of(train)}:
@@ -172,10 +176,15 @@ class Traffic:
     def _resume(self, train: Train, orders: Orders) -> None:
         if not self.stops_of(train):
             self._park(train, orders, Activity.Parked)
-        elif train.record.moving:
+        elif train.record.moving and self._is_on_its_way(train):
             self._set_off(train, orders)
         elif orders.activity != Activity.Dwelling:
             self._park(train, orders, Activity.Ready)
+
+    def _is_on_its_way(self, train: Train) -> bool:
+        """Otherwise it had better stop here than run on to a place where it can turn."""
+        course = self._wayfinder(train).course(self.stops_of(train)[:1], heading_of(train))
+        return course is not None and len(course.legs) == 1
 
     def _arrive_or_go_on(self, train: Train, orders: Orders) -> None:
         stops = self.stops_of(train)
@@ -223,7 +232,11 @@ class Traffic:
     def _wayfinder(self, train: Train) -> Wayfinder:
         others = [other for other in self.trains if other is not train]
         journeys = [self.signaller.blocks_of(other.index)[0] for other in others]
-        standing = (other for other, blocks in zip(others, journeys, strict=True) if not blocks)
+        standing = (
+            other
+            for other, blocks in zip(others, journeys, strict=True)
+            if not blocks and self.orders_of(other).activity != Activity.Ready
+        )
         parked = {edge for other in standing for edge in other.edges}
         oncoming = {way for blocks in journeys for block in blocks for way in block.ways}
         return Wayfinder(self._layout, self._simulation, train, parked, oncoming)

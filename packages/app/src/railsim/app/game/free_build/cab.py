@@ -48,7 +48,7 @@ class Cab:
             hearing=Hearing(run, sounds) if sounds else None,
             renderer=renderer,
         )
-        self.game.hud.step = shell.settings["hud"]
+        self.game.hud.step, self.game.hud.shows_the_score = shell.settings["hud"], False
         self.game.cameras.look_speed = shell.settings["look_speed"]
 
     def close(self) -> None:

@@ -221,7 +221,10 @@ class Markings:
         elif len(points) > 1:
             pen.line(view.on_the_ground(points, 1.0), ink, 3, casing=faded(BLACK, 0.5))
         if tool in (Tool.Track, Tool.Belt) or tools.dragged is not None:
-            for x, y, size in view.project(view.on_the_ground(points, 0.7)).tolist():
+            ends = (
+                [course[end] for course in proposal.courses for end in (0, -1)] if proposal else []
+            )
+            for x, y, size in view.project(ends or view.on_the_ground(points, 0.7)).tolist():
                 if size:
                     _handle(pen, x, y, ink)
         elif proposal and proposal.thing:
@@ -265,19 +268,11 @@ class Markings:
     def _draw_names(self, pen: Pen, features: list[Feature]) -> None:
         world, view = self._world, pen.view
         for name, course in world.layout.station_courses.items():
-            if spot := pen.spot(course[len(course) // 2] + (0, 0, 14)):
-                pen.label(spot[0], spot[1] - 30 * view.is_map, name, fill=BLUE, ink=BLACK)
+            _label_beside(pen, course, name, BLUE, -1)
         for train in world.trains:
-            if spot := pen.spot(world.course_of(train)[0] + (0, 0, 6)):
-                fill = YELLOW if train.number == self._tools.selected else INK
-                pen.label(
-                    spot[0],
-                    spot[1] + (24 if view.is_map else -14),
-                    train.number,
-                    fill=fill,
-                    ink=BLACK,
-                )
-        places = view.on_the_ground([feature.point for feature in features], 22.0)
+            fill = YELLOW if train.number == self._tools.selected else INK
+            _label_beside(pen, world.course_of(train), train.number, fill, 1)
+        places = view.on_the_ground([feature.point for feature in features], 42.0)
         for feature, place in zip(features, places, strict=True) if view.scale < _NAMES_TO else ():
             if spot := pen.spot(place):
                 y = spot[1] - (feature.radius * spot[2] + 12) * view.is_map
@@ -291,3 +286,18 @@ class Markings:
 def _handle(pen: Pen, x: float, y: float, ink: int) -> None:
     pen.canvas.disc((x, y), 5.5, BLACK)
     pen.canvas.disc((x, y), 4, ink)
+
+
+def _label_beside(pen: Pen, course: Floats, text: str, fill: int, side: int) -> None:
+    """On the map a `side` of 1 is below or right of the track. In 3D, −1 is the higher."""
+    if (spot := pen.spot(course[len(course) // 2] + (0, 0, 12 - 5 * side))) is None:
+        return
+    x, y = spot[0], spot[1] - 12
+    if pen.view.is_map:
+        east, north, _ = (course[-1] - course[0]).tolist()
+        normal = complex(north, east) / max(math.hypot(east, north), 1e-6)
+        normal *= side * math.copysign(1, normal.real + normal.imag)
+        gap = 20 + 22 * spot[2]
+        x = spot[0] + normal.real * (gap + pen.canvas.text_width(text, 13) / 2 + 8)
+        y = spot[1] + normal.imag * (gap + 10)
+    pen.label(x, y, text, fill=fill, ink=BLACK)

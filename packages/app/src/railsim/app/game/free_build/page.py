@@ -294,7 +294,10 @@ class BuildPage(Page):
 
     def _hover(self) -> None:
         is_idle = self.world.hand or self.pointer == _NOWHERE or self._is_over_a_panel
-        self.tools.hover(None if is_idle else self.view.ground_at(self.pointer), self.view.scale)
+        point = (
+            None if is_idle else self.view.ground_at(self.pointer, self.world.layout.track.courses)
+        )
+        self.tools.hover(point, self.view.scale)
 
     # Frames
 
@@ -375,6 +378,6 @@ class BuildPage(Page):
         elif hand := self.world.hand:
             self.cab.game.draw_hud(self.shell.now)
             if not self.cab.game.hud.shows_keys:
-                look.panel(canvas, 16, 120, 208, 88)
-                panels.fork(hand, 26, 120, BRANCH_KEYS)
+                look.panel(canvas, 16, 80, 208, 88)
+                panels.fork(hand, 26, 80, BRANCH_KEYS)
         self._boxes = panels.boxes

@@ -4,6 +4,7 @@ Places are rows of east, north and height. Screen points are in the canvas's uni
 """
 
 import math
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
@@ -20,6 +21,7 @@ _FOCAL_LENGTH: Final = 1 / math.tan(math.radians(_FIELD_OF_VIEW) / 2)
 _NEAREST, _FARTHEST = 25.0, 160_000.0
 _NEAREST_ON_THE_MAP: Final = 180.0
 _ZOOM_PER_NOTCH: Final = 1.25
+_BY_THE_TRACK: Final = 16.0
 _PITCHES: Final = (8.0, 85.0)
 _RAY_STEPS: Final = np.geomspace(0.02, 12.0, 90)
 # From east, north and up to a frame that is east, up and south.
@@ -110,14 +112,23 @@ class View:
         heights = np.zeros(len(flat)) if self.is_map else self._country.landscape.surface(flat)
         return np.column_stack([flat, heights + lift])
 
-    def ground_at(self, at: Point) -> Point | None:
-        """`None` in the sky."""
+    def ground_at(self, at: Point, track: Sequence[Floats] = ()) -> Point | None:
+        """`None` in the sky. Near one of the courses of `track`, it is at the level of that."""
         offset = (np.array(at) - np.divide(self.size, 2)) * (1, -1)
         if self.is_map:
             x, y = (self.focus + offset * self.scale).tolist()
             return x, y
         eye, axes = self._aim()
         ray = axes @ (*offset / (_FOCAL_LENGTH * self.size[1] / 2), -1.0)
+        if track:
+            # The landscape knows nothing of cuttings and embankments.
+            rails = np.concatenate(track)
+            seen = self.project(rails)
+            gaps = np.where(seen[:, 2] > 0, np.hypot(*(seen[:, :2] - at).T), np.inf)
+            nearest = gaps.argmin()
+            if gaps[nearest] < _BY_THE_TRACK + 4 * seen[nearest, 2] and ray[2] < -0.01:
+                x, y, _ = (eye + ray * (rails[nearest, 2] - eye[2]) / ray[2]).tolist()
+                return x, y
         places = eye + np.outer(_RAY_STEPS * max(self.distance, 150.0), ray)
         clearance = places[:, 2] - self._country.landscape.surface(places[:, :2])
         if (hit := int((clearance <= 0).argmax())) == 0:

@@ -36,7 +36,7 @@ class Hud:
         self.step = step
         self.shows_keys = self.shows_diagnostics = False
         self.is_on_foot = self.has_a_crosshair = False
-        self.rate = 1
+        self.rate, self.shows_the_score = 1, True
         self.work, self.tiles = Work(), (0, 0)
         self._clock = diagnostics.FrameClock()
         self.start_afresh()
@@ -101,7 +101,9 @@ class Hud:
 
     def _draw_the_journey(self, canvas: Canvas) -> None:
         is_full = self.step == HudStep.Full
-        bottom = self._journey.draw(canvas, self.rate) if is_full else 10.0
+        bottom = 10.0
+        if is_full:
+            bottom = self._journey.draw(canvas, self.rate, shows_the_score=self.shows_the_score)
         if isinstance(self._run, RemoteRun):
             server.draw(canvas, self._run.status, bottom + 12)
 

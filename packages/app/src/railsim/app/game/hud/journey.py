@@ -56,7 +56,7 @@ class Journey:
         overdue = self._late_for(timetable, timetable.stops[run.next_stop].arrival)
         return max(self._carried_delay, overdue, 0.0)
 
-    def draw(self, canvas: Canvas, rate: int) -> float:
+    def draw(self, canvas: Canvas, rate: int, *, shows_the_score: bool = True) -> float:
         """`rate` is how fast time runs. Returns where it ends."""
         self.update()
         run, x = self._run, theme.MARGIN + 2
@@ -73,6 +73,8 @@ class Journey:
         service += [translate("journey-autopilot")] * run.autopilot + [f"{rate}×"] * (rate > 1)
         on_the_world(canvas, x, 56, canvas.shortened(" · ".join(service), 15, _WIDTH), 15, MUTED)
         y = self._draw_ribbon(canvas, run.timetable, x, 72) if run.timetable else 72
+        if not shows_the_score:
+            return y
         canvas.rectangle(x, y, _WIDTH, 1, theme.faded(INK, 0.3))
         on_the_world(canvas, x, y + 14, translate("journey-score"), 14, MUTED)
         on_the_world(canvas, x + _WIDTH, y + 14, str(run.score), 15, font=Font.Strong, anchor=1)
