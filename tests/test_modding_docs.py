@@ -16,6 +16,7 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 MODDING = [f"docs/modding/{name}.md" for name in "README modules scenarios blocks scripts".split()]  # noqa: SIM905
 PAGES = [
     *MODDING,
+    "docs/free-build.md",
     "docs/modding/noise.md",
     "docs/operations.md",
     "docs/running.md",
