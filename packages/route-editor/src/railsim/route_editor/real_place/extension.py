@@ -145,7 +145,7 @@ class RealPlace(Extension):
                 "real-failed" if is_failing else "real-loading",
                 count=counts.pending or counts.failed,
             )
-            with overlay("imagery.state", view, across=0.5), widgets.lettered(theme.SMALL_SIZE):
+            with overlay("imagery.state", view, 0.5, 0.08), widgets.lettered(theme.SMALL_SIZE):
                 widgets.text(words, theme.WARNING if is_failing else theme.MUTED, wrap=False)
             widgets.tooltip(counts.problem)
 
