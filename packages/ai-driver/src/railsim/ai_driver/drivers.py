@@ -32,6 +32,7 @@ from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.operations.timetable import Timetable
 from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.roster import MAX_TRAINS
 from railsim.sim_core.signalling import Ahead, AheadKind
 from railsim.sim_core.simulation import Simulation
 from railsim.sim_core.start_up import change_to_diesel, start_up
@@ -294,6 +295,8 @@ class Drivers:
 
     def restore(self, data: dict[str, Any]) -> None:
         count, columns = data["drivers"]
+        if not 0 <= count <= MAX_TRAINS:
+            raise ValueError(f"no run has {count} drivers")
         self._table = new_table(Driver, count)
         fill_from_columns(self._table, count, columns)
         self._rows = python_view(self._table)

@@ -1,7 +1,7 @@
 """Kernels do not check bounds, so a state that comes from outside is checked before they see it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from railsim.jit import as_array
 from railsim.schema import InputError
 from railsim.sim_core.records import Model, State
+
+MAX_TRAINS: Final = 2000
 
 
 def _require(holds: NDArray[np.bool_] | bool, what: str) -> None:
@@ -18,6 +20,17 @@ def _require(holds: NDArray[np.bool_] | bool, what: str) -> None:
 
 def _within(first: NDArray[Any], count: NDArray[Any] | int, size: int, what: str) -> None:
     _require((first >= 0) & (count >= 0) & (first <= size - count), what)
+
+
+def check_counts(model: Model, stored: Mapping[str, Any]) -> None:
+    """Before room is made for them, since a few bytes can ask for any number of rows."""
+    vehicles, columns = stored["vehicles"]
+    _require(0 <= stored["trains"][0] <= MAX_TRAINS, "trains")
+    # No two vehicles have one identity, so this column is left out only if there is one at most.
+    _require(0 <= vehicles <= max(len(columns.get("identity", b"")), 1), "vehicles")
+    for part in ("axle", "drive", "operation"):
+        most = vehicles * int(as_array(model.vehicles)[f"{part}_count"].max())
+        _require(0 <= stored[f"{part}s"][0] <= most, f"{part}s")
 
 
 def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[str, int]) -> None:

@@ -19,7 +19,7 @@ from railsim.sim_core.brakes.packing import adjust_brake, pack_brake
 from railsim.sim_core.drives.packing import pack_drive, pack_supply, start_drive
 from railsim.sim_core.drives.records import DriveState, DriveType
 from railsim.sim_core.events import EventRow, World
-from railsim.sim_core.index_check import check_indices
+from railsim.sim_core.index_check import check_counts, check_indices
 from railsim.sim_core.logic import pack_program
 from railsim.sim_core.motion.track import pack_track
 from railsim.sim_core.physics import EARTH, Environment
@@ -136,6 +136,7 @@ class Tables:
         self._clear()
         for spec in specs:
             self.kind_of(spec)
+        check_counts(self.model, data)
         for name, store in self._stores().items():
             store.allocate(data[name][0])
         self.events.allocate(_EVENTS_PER_TRAIN * self.trains.count)

@@ -1,10 +1,11 @@
 """The trains of a simulation, where they are, and the events that wait for the next tick."""
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from railsim.schema import InputError
 from railsim.sim_core import formation
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.index_check import MAX_TRAINS as MAX_TRAINS
 from railsim.sim_core.memories import check_numbers, check_types
 from railsim.sim_core.motion.contact import COLLISION_SPEED
 from railsim.sim_core.occupancy import Occupancy
@@ -13,8 +14,6 @@ from railsim.track_model import Stretch
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
-
-MAX_TRAINS: Final = 2000
 
 
 class Roster:

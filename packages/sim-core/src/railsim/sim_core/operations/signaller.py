@@ -1,7 +1,7 @@
 """Automatic route setting."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Annotated, Any, Final
 
 import msgspec
 
@@ -41,7 +41,7 @@ class _Journey(msgspec.Struct):
     #: Whether the train leaves the line at the end.
     vanishes: bool = False
     #: How many blocks it has been given.
-    granted: int = 1
+    granted: Annotated[int, msgspec.Meta(ge=1)] = 1
     is_shunting: bool = False
 
     @property
