@@ -389,6 +389,20 @@ def test_an_exported_world_is_a_line_that_can_be_driven(industry, tmp_path):
     assert export_line(industry, tmp_path) != key
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_track_is_not_taken_away_where_a_train_could_not_stop_short_of_it(world, side):
+    world.lay_track([(x, 0) for x in (0, 700, 1400, 2100)])
+    world.add_station((100, 0))
+    world.schedule(name := world.add_train((100, side)), [world.add_station((2000, 0))])
+    while world.middle_of(world.train(name))[0] < 550:
+        world.advance(1)
+    with pytest.raises(EditError, match="could not stop"):
+        world.remove((1000, 0))
+    world.remove((1500, 0))
+    world.advance(90)
+    assert (world.train(name).speed, world.train(name).collisions) == (0, 0)
+
+
 def random_edit(world, chance):
     nodes = world.layout.track.nodes[:, :2]
     course = world.layout.track.courses[chance.integers(len(world.blueprint.edges))]
@@ -417,7 +431,7 @@ def random_edit(world, chance):
 
 
 @pytest.mark.parametrize(
-    "seed", [14, 17, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(20, 50))]
+    "seed", [14, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(15, 50))]
 )
 def test_random_building_among_running_trains_leaves_smooth_track_and_no_crash(world, seed):
     west, east = single_line_with_a_loop(world)

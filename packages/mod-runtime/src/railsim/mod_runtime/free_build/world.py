@@ -30,6 +30,7 @@ from railsim.sim_core import BrakePosition, Environment, Simulation, Train, Vehi
 from railsim.sim_core.formation import track_behind
 from railsim.sim_core.operations import Scenario, ScenarioRunner, Scoring
 from railsim.sim_core.relaying import carry_train
+from railsim.sim_core.signalling.outlook import heading_of, leading_end
 from railsim.track_model import TrackPosition
 from railsim.world_coords import Floats
 
@@ -40,11 +41,22 @@ _MORNING: Final = dt.datetime(2026, 6, 21, 9, tzinfo=dt.timezone(dt.timedelta(ho
 _DAYLIGHT: Final = 10 * 3600.0
 _UNDO_DEPTH: Final = 200
 _SAME_PLACE: Final = 0.5
+# Of a laden train, on the safe side.
+_BRAKE_DELAY, _DECELERATION = 5.0, 0.5
 
 
 def freight_train(wagons: int = 6) -> list[str]:
     """With a locomotive at each end, so that it can be driven either way."""
     return ["builtin:br218", *["builtin:eaos"] * wagons, "builtin:br218"]
+
+
+def _room_to_stop(train: Train, simulation: Simulation) -> float:
+    """Its stopping distance, or less where the track ends before that."""
+    speed, lead = abs(train.speed), leading_end(train, heading_of(train))
+    needed = speed * _BRAKE_DELAY + speed**2 / (2 * _DECELERATION)
+    network, switches = simulation.railway.network, simulation.interlocking.switches
+    track, _ = track_behind(network, switches, lead.reversed(), needed)
+    return sum(stretch.length for stretch in track)
 
 
 class FreeBuild:
@@ -217,6 +229,8 @@ class FreeBuild:
         before, after = old.mark_at(train.rear), layout.plan.mark_at(copy.rear)
         if np.hypot(*np.subtract(before.point, after.point)) > _SAME_PLACE:
             raise refusal
+        if _room_to_stop(copy, simulation) < _room_to_stop(train, self.simulation) - _SAME_PLACE:
+            raise EditError(translate("build-train-too-near", train=train.number))
         return copy
 
     # Trains

@@ -12,6 +12,7 @@ build-track-in-the-way = Ein Gleis ist im Weg.
 build-crosses-track = Gleise können sich nicht kreuzen. Enden Sie auf dem Gleis, dann entsteht eine Weiche.
 build-station-in-the-way = Das würde in den Bahnhof { $name } einschneiden.
 build-train-in-the-way = Zug { $train } steht auf diesem Gleis.
+build-train-too-near = Zug { $train } könnte nicht mehr rechtzeitig halten.
 build-needs-track = Zeigen Sie auf ein Gleis.
 build-needs-deposit = Ein Bergwerk muss auf einem Erz- oder Kohlevorkommen stehen.
 build-needs-station = Das muss neben einem Bahnhof stehen.

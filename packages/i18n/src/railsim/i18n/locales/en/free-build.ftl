@@ -12,6 +12,7 @@ build-track-in-the-way = Track is in the way.
 build-crosses-track = Track cannot cross other track. End on it to make a switch.
 build-station-in-the-way = That would cut into the station { $name }.
 build-train-in-the-way = Train { $train } is on that track.
+build-train-too-near = Train { $train } could not stop in time.
 build-needs-track = Point at track.
 build-needs-deposit = A mine must stand on a deposit of ore or coal.
 build-needs-station = It must stand beside a station.
