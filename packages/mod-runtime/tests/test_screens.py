@@ -5,6 +5,7 @@ from railsim.content import dumps, loads
 from railsim.html_display import Line, Rectangle, Text, script
 from railsim.mod_runtime import Screens, check_mods, load_mods
 from railsim.sim_core import KMH, Input
+from railsim.sim_core.vehicle.logic import Program
 from railsim.sim_core.vehicle.model import Display
 from railsim.track_model import TrackPosition
 
@@ -17,8 +18,8 @@ WHITE = (pytest.approx(1),) * 4
 
 
 class Cab:
-    def __init__(self, mods, keys, *, lua=None, **options):
-        spec = mods.vehicle("builtin:br101")
+    def __init__(self, mods, keys, *, lua=None, logic="(ops: [], outputs: [])", **options):
+        spec = replace(mods.vehicle("builtin:br101"), signal=loads(logic, Program), graph=None)
         display = loads(
             f'(name: "main", node: "screen_mfa", width: 320, height: 240, {keys})', Display
         )
@@ -63,6 +64,17 @@ def test_widgets_show_quantities_and_an_unchanged_picture_is_the_same_object(cab
     assert cab.picture() is cab.picture()
     cab.run.player.set_control(Input.Battery, 0)
     assert cab.texts() == []
+
+
+def test_widgets_scripts_and_pages_show_the_free_outputs_of_the_logic(cab):
+    logic = "(ops: [Const(6.0), Combine(a: 0, b: 0, how: Multiply)], outputs: [(Aux(2), 1)])"
+    widget = 'widgets: [Value(x: 0.0, y: 0.0, size: 9.0, source: Indicator("aux2"))]'
+    assert Cab(load_mods([]), widget, logic=logic).texts() == ["36"]
+    lua = """return { display = function(ctx) return {
+        { kind = "text", x = 0, y = 0, text = ctx.value.aux2 .. " " .. tostring(ctx.value.aux0) },
+    } end }"""
+    assert cab(lua=lua, logic=logic).texts() == ["36.0 nil"]
+    assert cab(page='<div data-bind="value.aux2"></div>', logic=logic).texts() == ["36"]
 
 
 def test_a_script_draws_and_what_is_wrong_is_dropped_alone(cab):

@@ -33,7 +33,7 @@ def _encoded(linear: Iterable[float]) -> Colour:
 def of_widgets(display: Display, train: Train) -> Picture:
     def read(source: QuantitySource | IndicatorSource) -> float:
         if isinstance(source, IndicatorSource):
-            return train.protection.values.get(source.name, 0.0)
+            return train.indicator_values.get(source.name, 0.0)
         return read_quantity(source.quantity, train, train.cab_vehicle)
 
     shapes: list[Shape] = []

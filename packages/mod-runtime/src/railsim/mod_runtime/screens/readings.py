@@ -38,7 +38,7 @@ def screen_readings(train: Train) -> dict[str, Any]:
         "main_reservoir": first.main_reservoir_pressure,
         "buttons": [bool(train.control(key)) for key in SOFTKEYS],
         "lamp": {name: lamp != Lamp.Off for name, lamp in protection.lamps.items()},
-        "value": protection.values,
+        "value": train.indicator_values,
     }
 
 

@@ -8,6 +8,7 @@ from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.motion.track import position_of
 from railsim.sim_core.protection import ProtectionView
 from railsim.sim_core.records import TrainState, VehicleState
+from railsim.sim_core.vehicle.logic import AuxSink
 from railsim.sim_core.views.vehicle import Vehicle
 from railsim.track_model import TrackPosition
 
@@ -191,6 +192,16 @@ class Train:
     @property
     def protection(self) -> ProtectionView:
         return ProtectionView(self.record.protection)
+
+    @property
+    def indicator_values(self) -> dict[str, float]:
+        """What a cab can show by name: `protection.values`, and the `aux` that its logic sets."""
+        values, vehicle = self.protection.values, self.cab_vehicle
+        for sink, _ in vehicle.spec.signal.outputs:
+            if isinstance(sink, AuxSink):
+                index = sink.index % len(vehicle.aux)
+                values[f"aux{index}"] = vehicle.aux[index]
+        return values
 
     @property
     def signals_passed_at_stop(self) -> int:

@@ -115,7 +115,7 @@ class Desk:
 
     def _indicators(self, train: Train, vehicle: Vehicle, time: float) -> dict[str, float]:
         protection, dial = train.protection, vehicle.spec.dial_speed_kmh
-        numbers = protection.values
+        numbers = train.indicator_values
         scales = {"mfa_v_soll": dial, "mfa_v_ziel": dial, "mfa_zielentfernung": 4000}
         named: dict[str, float] = {
             f"lamp:{name}": lamp.is_lit(time) for name, lamp in protection.lamps.items()
