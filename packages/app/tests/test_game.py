@@ -203,3 +203,14 @@ def test_the_mix_is_recorded_in_step_with_the_frames(tmp_path):
         assert recording.getparams()[:4] == (2, 2, 48_000, 72_000)
         samples = np.frombuffer(recording.readframes(72_000), "<i2") / 32768
     assert 0.01 < samples.std() < np.abs(samples).max() < 0.9
+
+
+def test_in_a_window_the_weather_of_the_command_line_moves_in_as_a_front(monkeypatch):
+    runs = []
+    monkeypatch.setattr("railsim.app.game.modes.has_display", lambda: True)
+    monkeypatch.setattr("railsim.app.game.modes._in_a_window", lambda run, _: runs.append(run))
+    assert main(["--line", "builtin:musterbahn", "--weather", "fog"]) == 0
+    (run,) = runs
+    assert run.weather.conditions.visibility == 40_000
+    run.advance(301)
+    assert run.weather.conditions.visibility == pytest.approx(300)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 from onlooker import Reader
 
 from railsim.app.game.bindings import GROUPS, SOFTKEYS, Action, Lever
@@ -17,6 +18,8 @@ from railsim.app.game.menu.drive import Step
 from railsim.app.game.pointing import NAMED
 from railsim.app.game.saves import SaveKind
 from railsim.app.game.settings import OPTIONS
+from railsim.content import compile_line
+from railsim.content.scenery import FieldSource
 from railsim.i18n import LANGUAGES, message_ids
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, TractionBlock
@@ -236,3 +239,19 @@ def test_a_train_is_never_early_and_late_once_its_stop_is_due():
     run.advance(run.timetable.stops[0].arrival + 130)
     journey.update()
     assert journey.delay == pytest.approx(130)
+
+
+def test_an_announcement_is_told_apart_from_a_message(read):
+    run = start()
+    run.runner.post("Mind the gradient.")
+    assert "Announcement" not in read(run)
+    run.runner.post("Ready to leave.", announcement=True)
+    assert after(read(run), "Announcement") == "Ready to leave."
+
+
+def test_the_registers_that_a_lines_fields_came_from_are_credited_once(read):
+    line = load_mods([]).line("builtin:musterbahn")
+    sources = (FieldSource(land="NW"), FieldSource(land="NW", year=2025), FieldSource(land="??"))
+    spec = replace(line.spec, credit="© Somebody", field_sources=sources)
+    texts = read(start(line=compile_line(spec)), HudStep.Off)
+    assert texts == ["© Somebody; © Landwirtschaftskammer Nordrhein-Westfalen, dl-de/by-2-0"]

@@ -52,7 +52,9 @@ def player(new_player):
 def test_a_free_run_asks_three_questions_and_the_bar_only_rises(player):
     player.click("Drive", "Free run")
     assert {"Line", "Vehicle", "7.0 km", "160 km/h"} <= set(player.sees())
-    player.click("Musterbahn", "BR 218")
+    player.click("Musterbahn")
+    assert "Class 101 · Adtranz · built in 1996 · epoch V · DE" in player.sees()
+    player.click("BR 218")
     shares = player.wait_for_loading()
     assert shares == sorted(shares)
     assert shares[-1] > 0.5

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from railsim.content.diagnostics import Diagnostic, FileError, KeyPath, PathError
@@ -48,6 +48,17 @@ class Line:
     @property
     def network(self) -> Network:
         return self.railway.network
+
+    @cached_property
+    def credit(self) -> str:
+        """Its own `credit`, and that of each register in `field_sources` which it does not name."""
+        if not self.spec.field_sources:
+            return self.spec.credit
+        from railsim.fields import credit_for  # slow to import, and few lines need it
+
+        owed = (credit_for(source.land) for source in self.spec.field_sources)
+        unnamed = (one for one in owed if one.split(",")[0] not in self.spec.credit)
+        return "; ".join(filter(None, dict.fromkeys((self.spec.credit, *unnamed))))
 
 
 def compile_line(

@@ -96,9 +96,7 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     if not (run or arguments.world) and (
         arguments.menu in IN_A_RUN or (wants_a_run and not arguments.menu)
     ):
-        run = start_run(arguments, autopilot=arguments.autopilot)
-        if arguments.wipers is not None:
-            run.player.set_control(Input.Wipers, arguments.wipers / 3)
+        run = _start_as_told(arguments, is_watched=not (is_batch or is_blind))
     if run:
         run.language = language()
     told = _tell(run, set())
@@ -114,6 +112,19 @@ def play(arguments: argparse.Namespace, began: float) -> None:
     except DisplayError as error:
         raise InputError(str(error)) from None
     _tell(run, told)
+
+
+def _start_as_told(arguments: argparse.Namespace, *, is_watched: bool) -> Run:
+    """Someone who watches sees `--weather` move in as a front. A picture has it at once."""
+    front = arguments.weather if is_watched and not (arguments.load or arguments.replay) else None
+    if front is not None:
+        arguments = argparse.Namespace(**vars(arguments) | {"weather": None})
+    run = start_run(arguments, autopilot=arguments.autopilot)
+    if front is not None:
+        run.set_weather(front)
+    if arguments.wipers is not None:
+        run.player.set_control(Input.Wipers, arguments.wipers / 3)
+    return run
 
 
 def _names_a_run(arguments: argparse.Namespace) -> bool:

@@ -109,7 +109,7 @@ class Hud:
 
     def _draw_what_is_fixed(self, canvas: Canvas, dials: desk.Dials | None) -> None:
         # Even with the display off: the licences of map data ask for it on every picture.
-        if credit := " ".join(self._run.line.spec.credit.split()):
+        if credit := " ".join(self._run.line.credit.split()):
             text = canvas.shortened(credit, 9, canvas.width - 12)
             on_the_world(canvas, canvas.width - 6, canvas.height - 7, text, 9, MUTED, anchor=1.0)
         if self.step == HudStep.Full:

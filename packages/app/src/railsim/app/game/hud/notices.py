@@ -82,7 +82,8 @@ def draw(canvas: Canvas, run: Run, keymap: Keymap, *, is_seated: bool = True) ->
         left = _MESSAGE_SECONDS - (now - message.time)
         text = run.worded(message.text, message.points) if left > 0 else ""
         if text and not (outcome and (is_lesson or text == outcome.reason)):
-            y = _draw_message(canvas, y, keymap.fill_in(text), left)
+            source = translate("by-radio") if message.announcement else ""
+            y = _draw_message(canvas, y, keymap.fill_in(text), left, source, YELLOW, 14.0)
     if run.is_driving and (is_seated or warning_of(run.player, keymap)):
         bottom = canvas.height - theme.DESK_HEIGHT - 24
         _draw_warning(canvas, run.player, keymap, bottom)
@@ -96,10 +97,16 @@ def _is_an_instruction(message: Message) -> bool:
 
 
 def _draw_message(
-    canvas: Canvas, y: float, text: str, seconds_left: float, title: str = "", fill: int = INK
+    canvas: Canvas,
+    y: float,
+    text: str,
+    seconds_left: float,
+    title: str = "",
+    fill: int = INK,
+    title_size: float = 21.0,
 ) -> float:
     opacity, middle = min(seconds_left, 1.0), canvas.width / 2
-    lines = [(title, 21.0, fill, Font.Strong)] * bool(title)
+    lines = [(title, title_size, fill, Font.Strong)] * bool(title)
     lines += [
         (line, 17.0, INK, Font.Text) for line in canvas.wrapped(text[:600], 17, _MESSAGE_WIDTH)
     ]

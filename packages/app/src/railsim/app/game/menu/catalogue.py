@@ -11,6 +11,7 @@ from railsim.mod_runtime import Mods
 from railsim.sim_core import KMH, VehicleSpec
 from railsim.sim_core.operations import Day, Scenario, Service, Stop, TimetableKind
 from railsim.sim_core.operations.timetable import DAY
+from railsim.sim_core.vehicle.spec import Meta
 from railsim.track_model import Supply
 
 _LISTED_STOPS = 5
@@ -45,8 +46,11 @@ def line_detail(mods: Mods, key: str) -> Detail:
         (translate("fact-signals"), str(len(railway.signals))),
         (translate("fact-wired"), translate("percent", value=round(100 * wired / (length or 1)))),
     ]
+    if line.spec.year:
+        facts.append((translate("fact-period"), str(line.spec.year)))
+    paragraphs = [translate("line-fictional") * line.spec.fictional, line.credit]
     sketch = geographic(network, points_an_edge=24).points
-    return Detail(line_name(mods, key), key, [line.spec.credit], facts, sketch=sketch)
+    return Detail(line_name(mods, key), key, paragraphs, facts, sketch=sketch)
 
 
 def vehicle_detail(key: str, spec: VehicleSpec) -> Detail:
@@ -60,7 +64,23 @@ def vehicle_detail(key: str, spec: VehicleSpec) -> Detail:
         (translate("fact-drive"), ", ".join(dict.fromkeys(drives))),
         (translate("fact-brake"), f"{brake.default_position.name}, {braked}"),
     ]
-    return Detail(spec.name, key, [spec.meta.description], facts)
+    return Detail(spec.name, key, [_origin_text(spec.meta), spec.meta.description], facts)
+
+
+def _origin_text(meta: Meta) -> str:
+    def worded(message: str, value: str | int) -> str:
+        return translate(message, value=str(value)) if value else ""
+
+    parts = (
+        worded("meta-class", meta.class_),
+        meta.manufacturer,
+        worded("meta-built", meta.build_year),
+        worded("meta-epoch", meta.epoch),
+        meta.operator,
+        meta.country,
+        worded("meta-author", meta.author),
+    )
+    return " · ".join(filter(None, parts))
 
 
 def scenario_detail(mods: Mods, key: str, scenario: Scenario) -> Detail:
