@@ -1,7 +1,9 @@
 import itertools
 import math
+import re
 from contextlib import closing
 from enum import StrEnum
+from importlib.resources import files
 from typing import get_args
 
 import pytest
@@ -20,7 +22,7 @@ from railsim.app.game.saves import SaveKind
 from railsim.app.game.settings import OPTIONS
 from railsim.content import compile_line
 from railsim.content.scenery import FieldSource
-from railsim.i18n import LANGUAGES, message_ids
+from railsim.i18n import LANGUAGES
 from railsim.mod_runtime import load_mods
 from railsim.sim_core import KMH, Input, TractionBlock
 from railsim.sim_core.operations import WeatherPreset
@@ -93,7 +95,9 @@ def after(texts, label):
     ],
 )
 def test_each_family_of_messages_matches_what_it_names(family, names):
-    defined = {message for message in message_ids("en") if message.startswith(f"{family}-")}
+    # The editors' files have families of the same names.
+    games = (files("railsim.i18n") / "locales/en/main.ftl").read_text(encoding="utf-8")
+    defined = set(re.findall(rf"^({family}-\S+) =", games, re.MULTILINE))
     assert defined == {f"{family}-{name}" for name in names}
 
 
