@@ -312,3 +312,15 @@ def test_the_innermost_module_key_shifts_a_scenarios_indices_once():
     shifted = with_line_indices(loads(text.format(0, 2, 0, 1), Scenario), line, unknown)
     assert shifted == loads(text.format(3, 5, 1, 5), Scenario)
     assert unknown == ["m:x"]
+
+
+def test_a_composition_credits_the_data_of_every_module_once():
+    def credit_of(*credits):
+        modules = {
+            key: compile_line(replace(line.spec, credit=credit))
+            for (key, line), credit in zip(MODULES.items(), credits, strict=True)
+        }
+        return composed(modules=modules).spec.credit
+
+    assert credit_of("© A", "© B") == "© A; © B"
+    assert credit_of("© A", "© A") == credit_of("", "© A") == "© A"

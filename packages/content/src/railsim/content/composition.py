@@ -94,6 +94,7 @@ def compose(composition: Composition, modules: Mapping[str, Line]) -> Composed:
         name=composition.name,
         year=specs[0].year,
         fictional=any(spec.fictional for spec in specs),
+        credit="; ".join(dict.fromkeys(spec.credit for spec in specs if spec.credit)),
         geoid_offset=specs[0].geoid_offset,
         electrification=DEFAULT_SUPPLY,
         script=script,
