@@ -29,6 +29,7 @@ from railsim.sim_core.operations import WeatherPreset
 from railsim.sim_core.operations.scoring import Deduction
 from railsim.sim_core.protection import Cause, Intervention, Recovery
 from railsim.sim_core.rail import RailCondition
+from railsim.sim_core.signalling import Movement
 from railsim.sim_core.vehicle.drive import DriveMode, Traction
 from railsim.track_model import TrackPosition
 from railsim.world_render import Display
@@ -259,3 +260,10 @@ def test_the_registers_that_a_lines_fields_came_from_are_credited_once(read):
     spec = replace(line.spec, credit="© Somebody", field_sources=sources)
     texts = read(start(line=compile_line(spec)), HudStep.Off)
     assert texts == ["© Somebody; © Landwirtschaftskammer Nordrhein-Westfalen, dl-de/by-2-0"]
+
+
+def test_a_shunting_movement_is_not_offered_the_line_speeds_ahead(read):
+    run = start(line="builtin:musterbahn", start=TrackPosition(0, 2500.0))
+    assert "Speed limit" in read(run)
+    run.simulation.interlocking.set_movement(run.player.index, Movement.Shunting)
+    assert "Speed limit" not in read(run)

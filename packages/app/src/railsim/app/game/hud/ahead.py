@@ -7,10 +7,12 @@ from railsim.app.game.theme import BLACK, INK, MUTED, RED, YELLOW
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.sim_core import KMH
-from railsim.sim_core.signalling import Ahead, AheadKind, look_ahead
+from railsim.sim_core.signalling import Ahead, AheadKind, Movement, look_ahead
+from railsim.sim_core.signalling.aspects import SHUNTING_SPEED_KMH
 from railsim.world_render import Canvas, Font
 
 _SIGHT = 4000.0
+_SHUNTING_SPEED = SHUNTING_SPEED_KMH * KMH
 _REFRESH_SECONDS = 0.25
 _ROWS, _ROW_HEIGHT, _WIDTH = 3, 52.0, 210.0
 _CAPTIONS = {
@@ -42,9 +44,14 @@ class LineAhead:
         self._looked_at, self._odometer = simulation.time, train.distance
         outlook = look_ahead(simulation, train, _SIGHT)
         self._limit, self._items = min(outlook.limit, train.max_speed), []
+        movement = simulation.interlocking.movement(train.index)
         for item in outlook.items:
-            if math.isfinite(item.speed):
+            # A shunting movement keeps to its own speed, whatever the line would allow.
+            is_void = movement == Movement.Shunting and item.kind == AheadKind.SpeedLimit
+            if math.isfinite(item.speed) and not (is_void and item.speed >= _SHUNTING_SPEED):
                 self._items.append(item)
+            if item.kind == AheadKind.Signal:
+                movement = simulation.interlocking.movement_after(item.subject, movement)
             if item.speed == 0 or len(self._items) == _ROWS:
                 break
 
