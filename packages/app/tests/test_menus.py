@@ -5,17 +5,21 @@ from functools import partial
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from onlooker import Player
+from PIL import Image
 
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.logbook import DISTANCE, SPEED, SUPERVISED
 from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.game.menu.track_layout import diagram
+from railsim.content import dumps
 from railsim.i18n import LANGUAGES, message_ids, translate_into
-from railsim.mod_runtime import pack_mod
+from railsim.mod_runtime import load_mods, pack_mod
 from railsim.sim_core import KMH
 from railsim.sim_core.operations import WeatherPreset
 from railsim.sim_core.signalling import RouteState
+from railsim.sim_core.vehicle.spec import Meta
 from railsim.track_model import TrackPosition
 from railsim.world_render import Display
 from railsim.world_render.window.events import AxisEvent, DropEvent, KeyEvent, TextEvent
@@ -62,6 +66,25 @@ def test_a_free_run_asks_three_questions_and_the_bar_only_rises(player):
         "builtin:musterbahn",
         "BR 218",
     )
+
+
+def test_a_vehicle_shows_its_thumbnail_or_why_it_cannot(new_player, write_mod):
+    loco = replace(load_mods([]).vehicle("builtin:br218"), model=None)
+    files = {
+        f"vehicles/{name}.ron": dumps(replace(loco, meta=Meta(thumbnail=f"m/assets/{name}.png")))
+        for name in ("broken", "good")
+    }
+    folder = write_mod(files | {"assets/broken.png": "no picture"})
+    Image.new("RGB", (1600, 400), "magenta").save(folder / "m/assets/good.png")
+    player = new_player([folder])
+    player.click("Drive", "Free run", "Musterbahn")
+    player.tap("End")
+    player.sees()
+    pixels = np.asarray(player.shell.display.picture())[..., :3]
+    rows, columns = np.nonzero((pixels == (255, 0, 255)).all(axis=-1))
+    assert np.ptp(columns) / np.ptp(rows) == pytest.approx(4, rel=0.03)
+    player.tap("ArrowUp")
+    assert "broken.png: this is not a PNG" in " ".join(player.sees())
 
 
 def test_a_service_asks_for_its_date_and_weather_with_a_pad(player):

@@ -24,6 +24,7 @@ from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
 from railsim.app.game.menu.multiplayer import JoinPage
 from railsim.app.game.menu.page import Page, QuestionPage
+from railsim.app.game.menu.thumbnails import Thumbnails
 from railsim.app.game.menu.title import PausePage, TitlePage
 from railsim.app.game.saves import SaveKind, Saves
 from railsim.app.game.settings import OPTIONS, Settings
@@ -86,6 +87,7 @@ class Shell:
         self._toast, self._has_garbage = ("", 0.0), False
         self._pointed_at: tuple[float, float] | None = None
         self._unsaved_seconds = self._seconds_since_the_end = 0.0
+        self.thumbnails = Thumbnails(display.canvas)
         self._backdrop = display.canvas.load_picture(
             (files("railsim.app.game.menu") / "backdrop.jpg").read_bytes()
         )

@@ -14,6 +14,8 @@ from railsim.app.game.menu.page import WIDTH, Press
 from railsim.app.game.theme import BLACK, DIM, INK, MUTED, YELLOW, faded
 from railsim.i18n import language, translate
 from railsim.mod_runtime.mods import DEFAULT_LINE
+from railsim.schema import InputError
+from railsim.sim_core import VehicleSpec
 from railsim.sim_core.operations import Day, WeatherPreset
 from railsim.sim_core.operations.day import FixedWeather
 from railsim.world_render import Canvas, Font
@@ -177,11 +179,20 @@ class DrivePage(ListPage):
                 spec.name,
                 (translate(f"source-{spec.fitted_drives[0].mode.name.lower()}"),),
                 confirm=partial(self._pick, spec.name, loco=key),
-                detail=partial(catalogue.vehicle_detail, key, spec),
+                detail=partial(self._vehicle_detail, key, spec),
             )
             for key, spec in self.shell.mods.vehicles.items()
             if spec.fitted_drives
         ]
+
+    def _vehicle_detail(self, key: str, spec: VehicleSpec) -> Detail:
+        detail = catalogue.vehicle_detail(key, spec)
+        if asset := spec.meta.thumbnail:
+            try:
+                detail.picture = self.shell.thumbnails.picture(self.shell.mods.asset(asset))
+            except InputError as error:
+                detail.warnings.append(str(error))
+        return detail
 
     def _setup(self) -> list[Row]:
         date, weather = self._date, self._weather

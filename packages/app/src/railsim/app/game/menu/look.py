@@ -25,6 +25,7 @@ class Detail:
     facts: list[tuple[str, str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     sketch: Sequence[Floats] = ()
+    picture: Any = None
 
 
 def cover(canvas: Canvas, picture: Any) -> None:
@@ -111,6 +112,10 @@ def detail_pane(
         y = paragraph(canvas, (x, y + 8, width, bottom), text, 13.5, ORANGE)
     if detail.sketch and bottom - y >= _SKETCH_HEIGHT * 0.6:
         _draw_sketch(canvas, x, y + 14, width, bottom - y - 24, detail.sketch)
+    elif (picture := detail.picture) and bottom - y >= _SKETCH_HEIGHT * 0.6:
+        scale = min(width / picture.width, (bottom - y - 14) / picture.height)
+        left = x + (width - picture.width * scale) / 2
+        canvas.picture(picture, left, y + 8, picture.width * scale, picture.height * scale)
 
 
 def _draw_sketch(
