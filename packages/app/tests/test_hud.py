@@ -20,6 +20,7 @@ from railsim.app.game.menu.drive import Step
 from railsim.app.game.pointing import NAMED
 from railsim.app.game.saves import SaveKind
 from railsim.app.game.settings import OPTIONS
+from railsim.app.game.theme import distance_text
 from railsim.content import compile_line
 from railsim.content.scenery import FieldSource
 from railsim.i18n import LANGUAGES
@@ -31,7 +32,7 @@ from railsim.sim_core.protection import Cause, Intervention, Recovery
 from railsim.sim_core.rail import RailCondition
 from railsim.sim_core.signalling import Movement
 from railsim.sim_core.vehicle.drive import DriveMode, Traction
-from railsim.track_model import TrackPosition
+from railsim.track_model import SwitchPosition, TrackPosition
 from railsim.world_render import Display
 
 
@@ -267,3 +268,13 @@ def test_a_shunting_movement_is_not_offered_the_line_speeds_ahead(read):
     assert "Speed limit" in read(run)
     run.simulation.interlocking.set_movement(run.player.index, Movement.Shunting)
     assert "Speed limit" not in read(run)
+
+
+def test_the_distance_to_a_stop_shows_before_the_switches_are_set_for_it(read):
+    run = load_mods().start(day="example:beispieltag", service=0, autopilot=False)
+    lead, stop = run.player.lead_point, run.timetable.stops[run.next_stop]
+    network, switches = run.line.network, run.simulation.interlocking.switches
+    assert network.distance(lead, stop.edge, stop.s, switches, within=9000) is None
+    diverging = dict.fromkeys(range(len(network.nodes)), SwitchPosition.Diverging)
+    distance = network.distance(lead, stop.edge, stop.s, diverging, within=9000)
+    assert distance_text(distance) in read(run)

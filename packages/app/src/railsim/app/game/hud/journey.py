@@ -9,6 +9,7 @@ from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.run import seconds_of_day
 from railsim.sim_core.operations import Stop, Timetable, TimetableKind
+from railsim.sim_core.operations.paths import Path
 from railsim.world_render import Canvas, Font
 
 _WIDTH = 250.0
@@ -130,4 +131,7 @@ class Journey:
         if ahead is not None:
             return ahead
         behind = network.distance(start.reversed(), stop.edge, stop.s, switches, within=_OVERRUN)
-        return None if behind is None else -behind
+        if behind is not None:
+            return -behind
+        # The switches on the way have yet to be set.
+        return Path.behind(simulation.railway, start, 1.0, switches).reach(stop.edge, stop.s, 0.0)
