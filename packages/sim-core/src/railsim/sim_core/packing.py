@@ -136,6 +136,7 @@ class Tables:
         self._clear()
         for spec in specs:
             self.kind_of(spec)
+        self._gather()
         check_counts(self.model, data)
         for name, store in self._stores().items():
             store.allocate(data[name][0])
