@@ -372,6 +372,21 @@ def test_a_damaged_foreign_or_later_file_is_refused_by_name(world, mods, tmp_pat
             load_world(mods, file)
 
 
+@pytest.mark.parametrize(("items", "key"), [("belts", "target"), ("belts", "id"), ("plants", "id")])
+def test_a_world_whose_parts_do_not_fit_is_refused_before_it_runs(
+    world, mods, tmp_path, items, key
+):
+    world.lay_track([(0, 0), (400, 0)])
+    world.add_station((200, 0))
+    world.add_belt([world.build(Kind.Unloader, (200, -10)), world.build(Kind.Works, (200, -120))])
+    save_world(world, file := tmp_path / "a.world")
+    content = read_container(file)
+    content["blueprint"][items][0][key] = 99
+    write_container(file, content)
+    with pytest.raises(InputError, match=r"a\.world.*content is damaged"):
+        load_world(mods, file)
+
+
 def test_an_exported_world_is_a_line_that_can_be_driven(industry, tmp_path):
     key = export_line(industry, tmp_path)
     assert [str(each) for each in check_mods([tmp_path], others=[])] == []

@@ -225,4 +225,10 @@ class Logistics:
         return msgspec.to_builtins(self.memory)
 
     def restore(self, data: Any) -> None:
-        self.memory = msgspec.convert(data, LogisticsMemory)
+        memory = msgspec.convert(data, LogisticsMemory)
+        ends = {end for belt in self._belts for end in (belt.source, belt.target)}
+        if not ends <= self._plants.keys() <= memory.stocks.keys():
+            raise ValueError("a belt lacks its building, or a building its stock")
+        if any(belt.id not in memory.belts for belt in self._belts):
+            raise ValueError("a belt lacks its load")
+        self.memory = memory
