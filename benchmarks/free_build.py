@@ -89,6 +89,7 @@ def flight(world, kilometres):
         for kilometre in range(kilometres + 1):
             view.look_at((1000.0 * kilometre, 0.0))
             atlas.stream(view, wait=True)
+            scene.keep_level_at((1000.0 * kilometre, 0.0))
             scene.frame(view.camera(scene.site), 16 / 9, world.clock, sky, wait=True)
             if kilometre % (kilometres // 8) == 0:
                 memory[kilometre] = resident_mb()

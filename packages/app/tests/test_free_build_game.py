@@ -12,13 +12,16 @@ from railsim.app.game.command import main
 from railsim.app.game.compiling import load_kernels
 from railsim.app.game.free_build.atlas import MOST_PICTURES
 from railsim.app.game.free_build.page import BuildPage
+from railsim.app.game.free_build.pen import Pen
 from railsim.app.game.free_build.tools import Tool
+from railsim.app.game.free_build.view import View
 from railsim.i18n import message_ids
-from railsim.mod_runtime.free_build import Cargo, Kind, save_world
+from railsim.mod_runtime import load_mods
+from railsim.mod_runtime.free_build import Cargo, FreeBuild, Kind, Settings, save_world
 from railsim.mod_runtime.free_build.ledger import FLOWS, Ledger
 from railsim.mod_runtime.free_build.traffic import Activity
 from railsim.sim_core import KMH
-from railsim.world_render import Display
+from railsim.world_render import Display, FreeBuildScene, Quality
 from railsim.world_render.window.events import (
     ClickEvent,
     KeyEvent,
@@ -27,6 +30,7 @@ from railsim.world_render.window.events import (
     TextEvent,
     WheelEvent,
 )
+from railsim.world_render.worksite.plants import chart_turn_deg
 
 # In the world of seed 7.
 ORE, COAL, TOWN = (1319, -1335), (1366, -745), (2602, 1218)
@@ -164,6 +168,38 @@ def test_track_follows_a_dragged_point_at_once_and_can_be_undone(builder, is_map
     assert len(builder.world.blueprint.edges) == 1
     builder.tap("KeyU", "ControlLeft+KeyZ")
     assert builder.world.blueprint.railway == before.railway
+
+
+def test_new_track_keeps_its_drawn_sleepers_until_the_model_has_caught_up(builder, monkeypatch):
+    world, drawn = builder.world, []
+    builder.page.view.show_map(False)
+    monkeypatch.setattr(Pen, "track", lambda _, course, *__: drawn.append(course[-1, :2]))
+    for start, is_outdated in ((0, False), (400, True)):
+        world.lay_track([at(start), at(start + 400)])
+        monkeypatch.setattr(FreeBuildScene, "is_outdated", is_outdated)
+        builder.sees()
+    assert np.array(drawn) == pytest.approx(np.array([at(800)]), abs=0.01)
+
+
+def test_up_stays_up_far_from_the_origin(speak):
+    world = FreeBuild(load_mods([]), Settings(name="", noise="5"))
+    view = View(world.country, far := (900_000.0, 0.0))
+    with closing(FreeBuildScene(world, Quality.lowest())) as scene:
+
+        def roll_deg():
+            return abs(math.degrees(math.asin(view.camera(scene.site).axes[1, 0])))
+
+        assert roll_deg() == pytest.approx(math.degrees(900 / 6371), abs=0.1)
+        scene.keep_level_at(far)
+        site = scene.site
+        scene.keep_level_at((920_000.0, 0.0))
+        assert scene.site is site
+        # The chart counts heights along the radius, which is up to 0.19° off the vertical.
+        assert roll_deg() < 0.19
+        # A great circle that leaves 51° north due east has turned south by atan(tan 51° sin d).
+        turn = math.atan(math.tan(math.radians(51)) * 900 / 6371)
+        turn_deg = chart_turn_deg(scene._land, np.array(far))
+        assert turn_deg == pytest.approx(-math.degrees(turn), abs=0.1)
 
 
 def test_the_reason_for_a_refusal_shows_at_the_pointer(builder, speak):

@@ -7,7 +7,7 @@ import numpy as np
 from railsim.content import LineSpec, editing
 from railsim.content.scenery import Building
 from railsim.content.terrain import Land
-from railsim.mod_runtime.free_build import Blueprint, FreeBuild
+from railsim.mod_runtime.free_build import Blueprint, FreeBuild, Point
 from railsim.mod_runtime.free_build.dressing import dressing_of
 from railsim.sim_core import Train
 from railsim.sim_core.operations.weather import Conditions, Weather
@@ -20,10 +20,13 @@ from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.vehicles import Vehicles
 from railsim.world_render.scene.world import World
-from railsim.world_render.worksite.plants import Plants
+from railsim.world_render.worksite.plants import Plants, chart_turn_deg
 from railsim.world_render.worksite.worksite import Worksite
 
 _YARD_REACH = 100.0
+# So far from the middle of a site, the vertical leans by 0.27°.
+_LEVEL_WITHIN = 30_000.0
+_ORIGIN_SPACING = 10_000.0
 
 
 class FreeBuildScene(World):
@@ -60,6 +63,19 @@ class FreeBuildScene(World):
         self._plants = Plants(world, self._land)
         self._worksite.scenery.renew(self._changed_yards(before), np.zeros((0, 4)))
 
+    def keep_level_at(self, point: Point) -> None:
+        """If that is far from the middle of `site`, go on in a new one, in which up is up again.
+
+        Cameras of the old site are then void.
+        """
+        chart = self._world.country.chart
+        if np.linalg.norm(self.site.from_ecef(chart.to_ecef(point))) > _LEVEL_WITHIN:
+            middle = np.round(np.divide(point, _ORIGIN_SPACING)) * _ORIGIN_SPACING
+            self.follow()
+            self._worksite.move_to(chart.to_ecef(middle)[0])
+            self._take_up_the_railway()
+            self._plants = Plants(self._world, self._land)
+
     def _take_up_the_railway(self) -> None:
         self.site, self._land = self._worksite.site, self._worksite.land
         self._simulation = simulation = self._world.simulation
@@ -83,10 +99,10 @@ class FreeBuildScene(World):
         corners = land.on_the_chart(np.array([low, high, (low[0], high[1]), (high[0], low[1])]))
         (west, south), (east, north) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         dressing = dressing_of(country, self._blueprint, (west, south), (east, north))
-        sited = []
+        sited, turn_deg = [], chart_turn_deg(land, corners.mean(axis=0))
         places = land.points_of([house.place for house in dressing.houses])
         for house, (x, z) in zip(dressing.houses, places.tolist(), strict=True):
-            pose = rotation(Y, -house.bearing_deg)
+            pose = rotation(Y, turn_deg - house.bearing_deg)
             pose[::2, 3] = x, z
             sited.append((Building(edge=0, s=0.0, spec=house.design), pose))
         return editing.with_more(line, roads=dressing.roads, fields=dressing.fields), sited
@@ -135,6 +151,10 @@ class FreeBuildScene(World):
             wait=wait,
             interlocking=simulation.interlocking,
         )
+        # Haze and clouds count from the track, which may be beyond the horizon.
+        below = camera.position[None, ::2]
+        if self._land.remoteness(below)[0] > _LEVEL_WITHIN:
+            frame.ground_level = -float(self._land.above_the_sea(below, np.zeros(1))[0])
         self._signals.draw(frame, simulation.interlocking, aspect)
         if self._world.trains:
             self._vehicles.draw(frame, aspect, reach, occupied)

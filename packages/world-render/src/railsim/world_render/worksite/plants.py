@@ -41,6 +41,14 @@ def _scaled(pose: Floats, across: float, up: float) -> Floats:
     return pose * (across, up, across, 1)
 
 
+def chart_turn_deg(land: Land, point: Floats) -> float:
+    """How far the chart's east at a point is anticlockwise of the site's, as meridians converge."""
+    assert land.landscape
+    ends = land.landscape.chart.to_ecef(point + np.array([(0.0, 0.0), (1.0, 0.0)]))
+    east, _, south = np.diff(land.site.from_ecef(ends), axis=0)[0].tolist()
+    return math.degrees(math.atan2(-south, east))
+
+
 class Plants:
     def __init__(self, world: FreeBuild, land: Land) -> None:
         """For the world's present blueprint, on that land."""
@@ -64,7 +72,8 @@ class Plants:
         return places
 
     def _standing(self, plant: Plant) -> Floats:
-        pose = rotation(Y, math.degrees(plant.mark.heading))
+        turn_deg = chart_turn_deg(self._land, np.array(plant.mark.point))
+        pose = rotation(Y, math.degrees(plant.mark.heading) + turn_deg)
         pose[:3, 3] = self._on_the_ground(np.array([plant.mark.point]))[0]
         if plant.kind in (Kind.Loader, Kind.Unloader):
             # Its boom must clear the trains, even from the foot of an embankment.

@@ -90,13 +90,16 @@ class Stage:
         before: "Stage | None" = None,
         *,
         settles: bool = False,
+        origin: Floats | None = None,
     ) -> None:
+        """`origin`, in ECEF, is where a first stage has its site, if not about the line."""
         self.compiled, self.has_track = compiled, has_track
         self._elevation, self._library = elevation, library
         line = compiled.spec
         self.touched = self.shifted = self._unsettled = reshaped = _NO_BOXES
         if before is None:
-            self.site: Site = Site.of(compiled.network, line)
+            network = compiled.network
+            self.site: Site = Site.of(network, line) if origin is None else Site(network, origin)
             self.land: Land = Land(self.site, line, elevation)
         else:
             reshaped = self._follow_the_track(before, settles)

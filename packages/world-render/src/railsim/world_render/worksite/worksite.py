@@ -73,7 +73,7 @@ class _Equipment:
 class Worksite:
     """The land, track and scenery of the game, for a line that need not have track or compile.
 
-    Its `site` keeps one frame for as long as it lives. Close it to end its threads.
+    Its `site` keeps one frame until `move_to`. Close it to end its threads.
     """
 
     def __init__(
@@ -94,12 +94,24 @@ class Worksite:
         compiled = drawable(line, mods.track_types, mods.signal_types)
         flora = self._flora_for(line)
         self._source = Source(Stage(*compiled, self._elevation, self.library), flora, settler)
-        self.scenery = RenewedScenery(self._source, quality.view_distance, self.library)
-        self._foreground = Foreground(self.scenery, self._source, self.library, self.site.network)
+        self._begin_the_tiles()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="equipment")
         self._equipment = _Equipment(self._source.stage, self.library)
         self._next_equipment: Future[_Equipment] | None = None
         self._is_equipment_due = False
+
+    def _begin_the_tiles(self) -> None:
+        self.scenery = RenewedScenery(self._source, self._quality.view_distance, self.library)
+        self._foreground = Foreground(self.scenery, self._source, self.library, self.site.network)
+
+    def move_to(self, origin: Floats) -> None:
+        """Take a frame that is level at another place, given in ECEF. Every tile is built anew."""
+        self.scenery.close()
+        old = self._source.stage
+        stage = Stage(old.compiled, old.has_track, self._elevation, self.library, origin=origin)
+        self._source.stage = stage
+        self._begin_the_tiles()
+        self._equipment, self._next_equipment = _Equipment(stage, self.library), None
 
     def close(self) -> None:
         self.scenery.close()
@@ -184,10 +196,7 @@ class Worksite:
             # The tiles that are shown number their plants in the old way.
             self.scenery.close()
             self._source.flora = self._flora_for(line)
-            self.scenery = RenewedScenery(self._source, self._quality.view_distance, self.library)
-            self._foreground = Foreground(
-                self.scenery, self._source, self.library, self.site.network
-            )
+            self._begin_the_tiles()
         self._foreground.follow(self.site)
         self.scenery.renew(EVERYWHERE if reread_heights else stage.touched, stage.shifted)
         self._is_equipment_due |= any(getattr(line, k) is not getattr(old, k) for k in _EQUIPMENT)

@@ -39,6 +39,7 @@ class Markings:
     def __init__(self, world: FreeBuild, tools: Toolbox) -> None:
         self._world, self._tools = world, tools
         self._town = lru_cache(32)(self._town_of)
+        self._modelled = world.layout.track
 
     def draw(self, pen: Pen, *, shows_track: bool) -> None:
         """`shows_track` is for 3D, while the scenery has yet to catch up with an edit."""
@@ -50,8 +51,9 @@ class Markings:
             self._draw_the_railway(pen)
             self._draw_industry(pen)
         elif shows_track:
-            for course in world.layout.track.courses:
-                pen.line(course, faded(INK, 0.7), 2)
+            self._draw_unmodelled_track(pen)
+        else:
+            self._modelled = world.layout.track
         self._draw_the_fork(pen)
         if view.is_map:
             self._draw_trains(pen)
@@ -59,6 +61,12 @@ class Markings:
             self._draw_handles(pen)
             self._draw_the_proposal(pen)
         self._draw_names(pen, features)
+
+    def _draw_unmodelled_track(self, pen: Pen) -> None:
+        known, track = {e.alignment for e in self._modelled.network.edges}, self._world.layout.track
+        for edge, course in zip(track.network.edges, track.courses, strict=True):
+            if edge.alignment not in known:
+                pen.track(course, INK)
 
     def _features(self, pen: Pen) -> list[Feature]:
         view, country = pen.view, self._world.country

@@ -169,6 +169,7 @@ class BuildPage(Page):
         if self.tools.selected:
             lent = self._scene, self._renderer, self._sounds
             self._scene.follow()
+            self._scene.keep_level_at(self.world.middle_of(self.world.train(self.tools.selected)))
             self.cab = Cab(self.shell, self.world, self.tools.selected, lent)
 
     def leave_cab(self) -> None:
@@ -360,6 +361,8 @@ class BuildPage(Page):
         if self.cab:
             self.cab.game.draw_world(wait=wait)
             return
+        x, y = view.focus.tolist()
+        scene.keep_level_at((x, y))
         camera, (width, height) = view.camera(scene.site), display.size
         scene.load_around(camera.position - camera.axes[:, 2] * view.distance)
         frame = scene.frame(camera, width / height, self.world.clock, _SKY, wait=wait)
