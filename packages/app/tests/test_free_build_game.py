@@ -13,7 +13,7 @@ from railsim.app.game.compiling import load_kernels
 from railsim.app.game.free_build.atlas import MOST_PICTURES
 from railsim.app.game.free_build.page import BuildPage
 from railsim.app.game.free_build.pen import Pen
-from railsim.app.game.free_build.tools import Tool
+from railsim.app.game.free_build.tools import Tool, Toolbox
 from railsim.app.game.free_build.view import View
 from railsim.i18n import message_ids
 from railsim.mod_runtime import load_mods
@@ -179,6 +179,19 @@ def test_new_track_keeps_its_drawn_sleepers_until_the_model_has_caught_up(builde
         monkeypatch.setattr(FreeBuildScene, "is_outdated", is_outdated)
         builder.sees()
     assert np.array(drawn) == pytest.approx(np.array([at(800)]), abs=0.01)
+
+
+def test_a_drag_says_before_the_drop_that_a_train_is_on_the_track(speak):
+    world = FreeBuild(load_mods([]), Settings(name="", noise="5"))
+    world.lay_track([(0, 0), (400, 0), (800, 0)])
+    name, tools = world.add_train((200, -1)), Toolbox(world)
+    tools.hover((400, 0), 1.0)
+    assert tools.grab()
+    tools.hover((400, 40), 1.0)
+    assert tools.proposal.problem == "Train G 1 is on that track."
+    world.remove_train(name)
+    tools.hover((400, 40), 1.0)
+    assert tools.proposal.problem == ""
 
 
 def test_up_stays_up_far_from_the_origin(speak):

@@ -19,6 +19,7 @@ from railsim.mod_runtime.free_build.hand import Hand
 from railsim.mod_runtime.free_build.layout import Layout
 from railsim.mod_runtime.free_build.ledger import Ledger
 from railsim.mod_runtime.free_build.logistics import Logistics, LogisticsMemory
+from railsim.mod_runtime.free_build.plan import Plan
 from railsim.mod_runtime.free_build.routing import set_aside
 from railsim.mod_runtime.free_build.traffic import Traffic, TrafficMemory
 from railsim.mod_runtime.library import IdOrFile, names_a_file
@@ -166,6 +167,13 @@ class FreeBuild:
         before = self.blueprint
         self._take_up(blueprint)
         self._remember(partial(self._go_back_to, before))
+
+    def require_track_under_trains(self, plan: Plan) -> None:
+        """The commonest refusal of `apply`, quickly enough to be asked while a point is dragged."""
+        for train in self.trains:
+            marks = map(self.layout.plan.mark_at, (train.front, train.rear))
+            if any(plan.find(mark, _SAME_PLACE) is None for mark in marks):
+                raise EditError(translate("build-train-in-the-way", train=train.number))
 
     @property
     def can_undo(self) -> bool:

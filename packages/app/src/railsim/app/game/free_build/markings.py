@@ -225,7 +225,7 @@ class Markings:
                 pen.line(course, faded(YELLOW, 0.85), 9, casing=BLACK)
         elif proposal and proposal.courses:
             for course in proposal.courses:
-                pen.track(course, INK, faded(YELLOW, 0.75))
+                pen.track(course, INK, faded(ink, 0.75))
         elif len(points) > 1:
             pen.line(view.on_the_ground(points, 1.0), ink, 3, casing=faded(BLACK, 0.5))
         if tool in (Tool.Track, Tool.Belt) or tools.dragged is not None:

@@ -81,7 +81,8 @@ class Toolbox:
 
     def hover(self, point: Point | None, scale: float) -> None:
         """`scale` is the metres to a unit of the canvas there."""
-        state = (point, self.tool, len(self.draft), self.dragged, id(self._world.blueprint))
+        occupied = [train.edges for train in self._world.trains if self.dragged is not None]
+        state = point, self.tool, len(self.draft), self.dragged, id(self._world.blueprint), occupied
         follows_trains = (
             self.tool in (Tool.Select, Tool.Remove, Tool.Train) and self.dragged is None
         )
@@ -228,6 +229,8 @@ class Toolbox:
         plan = track_of(self._world.country, blueprint)
         changed = self._world.construction.changed_edges(plan)
         proposal.blueprint, proposal.courses = blueprint, [plan.courses[edge] for edge in changed]
+        if self.dragged is not None:
+            self._world.require_track_under_trains(plan)
 
     def _node_at(self, point: Point, grip: float) -> int | None:
         gaps = np.hypot(*(self._world.construction.plan.nodes[:, :2] - point).T)
