@@ -195,7 +195,8 @@ def test_a_damaged_save_is_named_and_can_be_deleted(player, tmp_path):
     player.shell.pages[0].refresh()
     player.click("Continue")
     player.wait_for_loading()
-    assert "old.save: it is not a railsim save" in " ".join(player.sees())
+    # Where the long path is broken into lines depends on the test run's folder.
+    assert "old.save:itisnotarailsimsave" in "".join(player.sees()).replace(" ", "")
     player.click("OK", "Load", "Remove", "Delete")
     assert "Nothing is saved yet" in player.sees()
 
