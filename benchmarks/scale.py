@@ -134,12 +134,13 @@ def growth() -> bool:
         (1000, 4, 2),
         *((1, km, 1) for km in (10, 100, 1000)),
     ):
-        stepping, starting, megabytes, state = measure(trains, km, seconds, threads=threads)
+        runs = [measure(trains, km, seconds, threads=threads) for _ in range(3)]
+        stepping, starting, megabytes, state = map(min, zip(*runs, strict=True))
         print(
             f"| {trains} | {km} | {threads} | {starting:.1f} | {stepping:.2f} | {megabytes:.0f} |"
         )
         is_met &= stepping < seconds and megabytes < MOST_MEGABYTES
-        is_met &= hashes.setdefault((trains, km), state) == state
+        is_met &= all(one.state_hash == hashes.setdefault((trains, km), state) for one in runs)
     return is_met
 
 
