@@ -9,7 +9,7 @@ found by a digest, and mended by a snapshot.
 import math
 from collections import deque
 from collections.abc import Callable
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -165,7 +165,7 @@ class Replica:
             self._differences, self._astray = 0 if agrees else self._differences + 1, set()
             if self._differences > _DIFFERENCES_BORNE:
                 self._ask_for_a_snapshot()
-        places = np.frombuffer(frame.places, tracking.PLACE).tolist()
+        places: list[Any] = np.frombuffer(frame.places, tracking.PLACE).tolist()
         for index, edge, s_mm, speed, levers in places:
             if index >= len(trains) or not trains[index].in_service:
                 continue

@@ -87,7 +87,7 @@ def _lifts(line: LineSpec, more: dict[int, float], *, carry: bool) -> Floats:
     places = np.tile(numbers, 2), np.concatenate([starts, ends])
     rises = coo_array((signs, places), shape=(len(numbers), count)).tocsr()
     system = rises.T @ diags_array(stiffness) @ rises + diags_array(held)
-    return np.atleast_1d(spsolve(system.tocsc(), rises.T @ (stiffness * wanted)))
+    return np.array(spsolve(system.tocsc(), rises.T @ (stiffness * wanted)), np.float64, ndmin=1)
 
 
 def _settled(before: LineSpec, after: LineSpec, edges: Collection[int], *, carry: bool) -> LineSpec:

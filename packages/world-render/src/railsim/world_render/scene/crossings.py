@@ -102,7 +102,7 @@ class Crossings:
             values = np.column_stack(
                 [raised, (seconds > 0) & (seconds < _YELLOW), seconds >= _YELLOW]
             )
-            _rig().draw(frame, self._posts[rows], values)
+            _rig().draw(frame, self._posts[rows], values.astype(np.float64))
 
     def _look_for_trains(self, frame: Frame) -> None:
         simulation = self._simulation

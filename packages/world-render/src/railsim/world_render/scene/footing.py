@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from railsim.content.terrain import TILE_SIZE
 from railsim.schema import InputError
@@ -100,7 +102,7 @@ class Footing:
     def _triangles(self, geometry: Geometry, centre: Floats) -> Floats:
         positions = geometry.vertices[:, :3]
         if geometry not in self._bounds:
-            plan = positions[:, ::2][geometry.triangles.T]
+            plan: NDArray[Any] = positions[:, ::2][geometry.triangles.T]
             self._bounds[geometry] = plan.min(axis=0).T.copy(), plan.max(axis=0).T.copy()
         (west, north), (east, south) = self._bounds[geometry]
         x, z = centre[::2].tolist()

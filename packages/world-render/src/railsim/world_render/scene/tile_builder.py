@@ -157,15 +157,15 @@ class TileBuilder:
         plants = plants[(plants[:, :3:2] @ order).argsort()]
         vertices, wires = ground.vertices(heights), np.concatenate(work.wires)
         radius = max(
-            np.linalg.norm(vertices[:, :3], axis=1).max() + _TALLEST_PLANT,
-            np.linalg.norm(wires[:, 3:6], axis=1).max(initial=0.0),
+            float(np.linalg.norm(vertices[:, :3], axis=1).max() + _TALLEST_PLANT),
+            float(np.linalg.norm(wires[:, 3:6], axis=1).max(initial=0.0)),
         )
         sleepers = {design: np.concatenate(frames) for design, frames in work.sleepers.items()}
         for frames in sleepers.values():
             frames[:, :3, 3] -= origin
         return Tile(
             origin,
-            float(radius),
+            radius,
             vertices,
             ground.heights(heights),
             *use.maps(trees[trees[:, 2] > 0.5]),
