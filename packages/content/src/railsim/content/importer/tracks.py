@@ -139,7 +139,10 @@ class TrackFitter:
         if chain in self._tracks:
             return self._tracks[chain]
         if chain not in self._drafts:
-            self._drafts[chain] = self._track(chain, {}, None)
+            # A pin that ignored a switch close by might lie where no curve from that can reach.
+            known = self._junctions[chain].items()
+            settled = {at_end: each for at_end, each in known if each.host in self._tracks}
+            self._drafts[chain] = self._track(chain, settled, None)
         draft, index = self._drafts[chain], chain.nodes.index(junction.node, 1)
         self._pins.setdefault(chain, {})[index] = draft.plan.anchor(draft.fit.stations[index])
         return draft
