@@ -5,8 +5,10 @@ import pytest
 from stage import STRAIGHT, corners_of, line, staged
 
 from railsim.content.terrain import HeightTile, Land, Site, plumb
+from railsim.track_model import Fastening, SleeperKind, Superstructure, TrackType
+from railsim.world_render.modelling import translation
 from railsim.world_render.scene import catenary, permanent_way
-from railsim.world_render.scene.tile import Layer
+from railsim.world_render.scene.tile import Layer, SleeperDesign
 from railsim.world_render.scene.tile_builder import TileBuilder
 
 CURVE = "segments: [(len: 900.0, k0: 0.0025, dk: 0.0)], cant: [(0.0, 150.0)], grade: [(0.0, 25.0)]"
@@ -30,6 +32,30 @@ def test_rails_have_the_gauge_and_the_outer_one_is_higher_by_the_cant(site):
     assert np.linalg.norm(right.positions[0] - left.positions[3]) == pytest.approx(1.435, abs=0.001)
     rise = right.positions[:4, 1].mean() - left.positions[:4, 1].mean()
     assert rise == pytest.approx(0.150, abs=0.002)
+
+
+def sleeper_corners(**keys):
+    parts = Superstructure(fastening=Fastening.None_, **keys)
+    return permanent_way.sleeper(SleeperDesign(parts)).geometry.vertices[:, :3]
+
+
+def test_a_slab_has_its_stated_width_and_thickness_and_no_gaps():
+    corners = sleeper_corners(sleeper=SleeperKind.Slab, sleeper_length=3.2, sleeper_height=0.3)
+    assert np.ptp(corners, axis=0) == pytest.approx((3.2, 0.3, 0.6))
+
+
+def test_a_sleeper_has_its_stated_height_in_the_middle():
+    x, y, _ = sleeper_corners(sleeper_mid_height=0.1).T
+    assert np.ptp(y[np.abs(x) < 0.3]) == pytest.approx(0.1)
+
+
+def test_ballast_that_is_flush_with_the_sleepers_does_not_cover_them(site):
+    piece = site.network.edges[0].pieces()[0]
+    flush = TrackType(name="", oberbau=Superstructure(crib_drop=0.0))
+    span = permanent_way.Span(0, 0.0, 1.0, piece._replace(track_type=flush))
+    frames = np.array([np.eye(4), translation(z=-1.0)])
+    bed = permanent_way.bed(np.array([0.0, 1.0]), frames, span)
+    assert 0 < sleeper_corners(crib_drop=0.0)[:, 1].max() - bed.vertices[:, 1].max() < 0.01
 
 
 def test_sleepers_keep_their_spacing_from_one_tile_to_the_next(site):

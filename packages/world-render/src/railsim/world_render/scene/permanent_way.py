@@ -24,6 +24,8 @@ _RAIL_LEAN = 1 / 40
 _VERGE = 4.3
 # Where two beds overlap, this keeps that of the nearer track on top.
 _CAMBER = 0.02
+# The crown of the camber must not cover a slab, or sleepers that lie flush with the ballast.
+_LEAST_CRIB_DROP = 0.015
 _LONGEST_JOINED = 200.0
 RUST = paint("#5b4234", 0.85)
 _RUNNING_SURFACE = paint("#a39b92", 0.36, 1.0)
@@ -132,11 +134,12 @@ def bed(s: Floats, frames: Floats, span: Span, light: float = 1.0) -> Geometry:
     """
     parts = span.parts
     is_slab = parts.sleeper == SleeperKind.Slab
-    top = sleeper_top(parts) - (0.0 if is_slab else parts.crib_drop)
-    shoulder = parts.sleeper_length / 2 + (0.0 if is_slab else parts.ballast_overhang)
-    depth = parts.sleeper_height + parts.ballast_depth
+    drop = 0.0 if is_slab else parts.crib_drop
+    top = sleeper_top(parts) - (max(drop, _LEAST_CRIB_DROP) if drop >= 0 else drop)
+    shoulder = parts.sleeper_length / 2 + (-0.03 if is_slab else parts.ballast_overhang)
+    depth = parts.sleeper_height + (0.0 if is_slab else parts.ballast_depth)
     foot = max(min(sleeper_top(parts) - depth, top), 0.07 - FORMATION_DEPTH)
-    toe = min(shoulder + (top - foot) * (0.1 if is_slab else parts.ballast_slope), _VERGE - 0.5)
+    toe = min(shoulder + (top - foot) * (0.03 if is_slab else parts.ballast_slope), _VERGE - 0.5)
     crest = np.array(
         [(x, top + _CAMBER * (0.4 - abs(x / shoulder))) for x in (-shoulder, 0, shoulder)]
     )
@@ -169,12 +172,12 @@ def sleeper_places(span: Span) -> Floats:
 
 
 def sleeper(design: SleeperDesign, maps: Sequence[Texture | None] = (None, None)) -> Mesh:
-    """One sleeper with its fastenings; on a slab, the fastenings alone.
+    """One sleeper with its fastenings, or as much of a slab as goes with them.
 
     `maps` are its colour and its normals.
     """
     parts, pieces = design.parts, []
-    if parts.sleeper != SleeperKind.Slab and design.part != SleeperPart.Fastenings:
+    if design.part != SleeperPart.Fastenings:
         (body,) = _sleeper_body(parts, is_level=design.part == SleeperPart.Bearer).primitives
         if any(maps):
             is_wood = parts.sleeper == SleeperKind.Wood
@@ -193,10 +196,13 @@ def _sleeper_body(parts: Superstructure, *, is_level: bool) -> Shape:
     top, half = sleeper_top(parts), parts.sleeper_length / 2
     is_concrete = parts.sleeper == SleeperKind.Concrete
     base, height = parts.sleeper_width / 2, parts.sleeper_height
+    if parts.sleeper == SleeperKind.Slab:
+        size = parts.sleeper_length, height, sleeper_spacing(parts)
+        return box(size, _CONCRETE, (0, top - height / 2, 0))
     crown = (parts.sleeper_top_width or parts.sleeper_width - 0.08 * is_concrete) / 2
-    dip = height - (parts.sleeper_mid_height or height - 0.039 * is_concrete)
-    # The middle stays just proud of the ballast, as on a well-kept track.
-    dip = 0.0 if is_level else min(dip, parts.crib_drop - 0.02)
+    # Unless it is stated, the middle stays just proud of the ballast, as on a well-kept track.
+    dip = min(0.039 * is_concrete, parts.crib_drop - 0.02)
+    dip = 0.0 if is_level else height - (parts.sleeper_mid_height or height - dip)
     stations = [(-half, height), (-half, 0), (-half, 0), *[(-0.5, 0), (-0.25, dip)] * (dip > 0)]
     stations += [(-x, fall) for x, fall in reversed(stations)]
     section = [(base, None), (crown, 0), (crown, 0), (-crown, 0), (-crown, 0), (-base, None)]

@@ -52,7 +52,7 @@ void main() {
     float gap = abs(fract(track.y) - 0.5) - 0.5 * track.w;
     float on_sleeper = mix(1.0 - smoothstep(-blur, blur, gap), 0.78, smoothstep(0.2, 0.6, blur));
     on_sleeper *= smoothstep(sleeper_reach - 10.0, sleeper_reach, length(position.xz));
-    on_sleeper = max(on_sleeper, step(1.0, track.w)) * (1.0 - smoothstep(-side_blur, side_blur, side - track.z));
+    on_sleeper = max(on_sleeper, step(0.99, track.w)) * (1.0 - smoothstep(-side_blur, side_blur, side - track.z));
 
     // Brake dust browns the bed along the rails, and their own shade darkens it.
     float to_rail = abs(side - 0.753);
