@@ -1,12 +1,17 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from stage import MODS, STRAIGHT, corners_of, line, outline, place
 
+from railsim.content import SceneryObject
 from railsim.content.scenery import Crossarm, RoofStyle
 from railsim.content.terrain import Land, Site
 from railsim.mod_runtime import load_mods
+from railsim.world_render.modelling import ModelBuilder, block, paint
 from railsim.world_render.scene import crops, structures
 from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.objects import ground_plans
 from railsim.world_render.scene.power_lines import conductor_offsets
 from railsim.world_render.scene.tile import LARGEST_ARRAY, Layer
 from railsim.world_render.scene.tile_builder import TileBuilder
@@ -92,6 +97,35 @@ def test_a_wood_is_planted_from_its_stand_at_its_density_and_clear_of_a_road(obj
     assert len(kinds) > 3
     assert all("stand-nadelwald" in objects[key].tags for key in kinds)
     assert np.abs(x[is_inside] - 200).min() > 4.5
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        'objects: [(object: "m:hall", edge: 0, s: 900.0, lateral_offset: 170.0, yaw_deg: 90.0)]',
+        f"walk_areas: [(polygon: {outline((170, -90), (230, -90), (230, -110), (170, -110))})]",
+        f"walk_paths: [(points: {outline((170, -100), (230, -100))}, width: 20.0)]",
+        "wind_turbines: [{}]".format(
+            ", ".join(
+                f'({place(east, -100)}, hub_height: 90.0, rotor_diameter: 80.0, object: "m:mill")'
+                for east in (180, 200, 220)
+            )
+        ),
+    ],
+    ids=lambda thing: thing.partition(":")[0],
+)
+def test_no_wood_grows_through_what_the_line_puts_into_it(thing):
+    """Each covers 60 m by 20 m. The hall lies ahead of its origin, and is turned to the east."""
+    hall = ModelBuilder()
+    hall.add("hall", block((-10, 0, -60), (10, 8, 0), paint("#808080")))
+    mods = SimpleNamespace(objects={"m:hall": SceneryObject(name="", model="")})
+    library = SimpleNamespace(mods=mods, model=lambda _: hall.build())
+    land, spec = land_with(f"woods: [(polygon: {square(100, 200)}, area_per_tree: 20.0)], {thing}")
+    builder = TileBuilder(land, spec, [], Flora({}, spec), plans=ground_plans(spec, library))
+    tile = builder.build((0, 0))
+    x, _, z = np.abs(tile.plant_rows[:, :3] + tile.origin - (200, 0, 100)).T
+    assert not ((x < 30) & (z < 10)).any()
+    assert ((x < 30) & (z > 18) & (z < 28)).sum() == pytest.approx(2 * 60 * 10 / 20, rel=0.2)
 
 
 @pytest.mark.parametrize("roof", RoofStyle)

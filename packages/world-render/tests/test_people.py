@@ -7,7 +7,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 import shapely
-from stage import MODS, NOON, SMALL, line, staged
+from stage import MODS, NOON, SMALL, STRAIGHT, line, staged
 
 from railsim.content import BUILTIN_FOLDER
 from railsim.content.gltf import load_model
@@ -114,7 +114,8 @@ def test_places_too_small_for_anybody_stay_empty():
         assert len(whereabouts(stage)[1]) == 1
 
 
-def test_people_use_the_walkway_of_an_object_at_its_height(write_mod):
+@pytest.mark.parametrize("cant", [0.0, 150.0])
+def test_people_use_the_walkway_of_an_object_at_its_height_and_its_lean(write_mod, cant):
     nodes = [
         {"name": "wp_bridge_1", "translation": [10, 6, 0]},
         {"name": "wp_bridge_0", "translation": [-10, 6, 0], "extras": {"people": 7, "width": 1}},
@@ -122,7 +123,7 @@ def test_people_use_the_walkway_of_an_object_at_its_height(write_mod):
     files = {"b.gltf": json.dumps({"asset": {"version": "2.0"}, "nodes": nodes})}
     folder = write_mod(files | {"objects/b.ron": '(name: "", model: "m/b.gltf")'})
     placed = 'objects: [(object: "m:b", edge: 0, s: 150.0, height: 1.0)]'
-    with staged(line(more=placed), [PEOPLE, folder]) as stage:
+    with staged(line(f"{STRAIGHT}, cant: [(0.0, {cant})]", placed), [PEOPLE, folder]) as stage:
         places = whereabouts(stage)[1]
     assert places[:, 1:] == pytest.approx(np.tile([7, 150], (7, 1)), abs=0.25)
     assert 5 < np.ptp(places[:, 0]) <= 20

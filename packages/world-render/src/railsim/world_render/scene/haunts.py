@@ -12,12 +12,11 @@ from numpy.random import Generator
 from railsim.content import LineSpec
 from railsim.content.gltf import Model
 from railsim.content.terrain import Land
-from railsim.content.terrain.site import plumb
 from railsim.schema import InputError
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import Y, rotation, translation
 from railsim.world_render.scene import walks
 from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.objects import poses_of
 from railsim.world_render.scene.platforms import Platforms
 from railsim.world_render.scene.walks import Itinerary
 
@@ -88,11 +87,10 @@ def _on_objects(land: Land, line: LineSpec, library: Library, name: int) -> Iter
     for index, placed in enumerate(line.objects):
         if not walkways[placed.object] or placed.edge >= len(land.site.lengths):
             continue
-        frame = plumb(land.site.frames(placed.edge, placed.s))[0]
-        frame = frame @ translation(placed.lateral_offset) @ rotation(Y, -placed.yaw_deg)
+        (frame,) = poses_of(land.site, [placed])
         if placed.snap_to_terrain:
             frame[1, 3] = land.survey(frame[None, ::2, 3]).heights[0]
-        frame[1, 3] += placed.height
+        frame[:3, 3] += frame[:3, 1] * placed.height
         for number, (is_area, corners, extras) in enumerate(walkways[placed.object]):
             points, seed = (corners @ frame.T)[:, :3], (name, 3, index, number)
             flat, ground = points[:, ::2], partial(_height_along, points)

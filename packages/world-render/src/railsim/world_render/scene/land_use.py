@@ -15,7 +15,7 @@ from railsim.world_coords import Floats
 from railsim.world_render.modelling.shape import unit
 from railsim.world_render.scene.countryside import Parcel, blocks_about
 from railsim.world_render.scene.crops import LAWN
-from railsim.world_render.scene.surroundings import Plot
+from railsim.world_render.scene.surroundings import Glade, Plot
 
 IN_THE_OPEN = [Course.Open, Course.Bare, Course.Bridge]
 INVENTED_WOOD = 2**15
@@ -48,6 +48,14 @@ class Sheet:
         self._pen.line(self._pixels(points), value, pixels)
         if pixels > _WIDEST_UNJOINED:
             self.dots(points, np.full(len(points), width / 2), value)
+
+    def cover(self, glade: Glade) -> None:
+        points = glade.points
+        if glade.is_closed and len(points) > 2:
+            self.fill(points)
+            points = np.concatenate([points, points[:1]])
+        self.stroke(points, 2 * glade.margin)
+        self.dots(points, np.full(len(points), glade.margin))
 
     def border(self, outline: Floats, texels: float) -> None:
         self.stroke(np.concatenate([outline, outline[:1]]), 2 * texels * self._metres, 0)
@@ -146,6 +154,8 @@ class LandUse:
             self.taken.stroke(np.concatenate([shore, shore[:2]]), 30.0)
         for _, outline in plot.footprints:
             self.taken.fill(_grown(outline, _GARDEN + 12))
+        for glade in plot.glades:
+            self.taken.cover(glade)
 
     def _paint_own(self, plot: Plot) -> None:
         for building, outline in plot.footprints:
@@ -169,6 +179,8 @@ class LandUse:
         """Where no tree is planted."""
         for _, outline in plot.footprints:
             self.blocked.fill(_grown(outline, 3.5))
+        for glade in plot.glades:
+            self.blocked.cover(glade)
         for sheet in (self.paved, self.water):
             self.blocked.image.paste(_FULL, mask=sheet.image)
         for width, points in plot.lanes:

@@ -1,17 +1,21 @@
 """The objects of mods as things to draw: by season and level of detail, or else as a block."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from railsim.content import SceneryObject
+from railsim.content import LineSpec, SceneryObject
 from railsim.content.gltf import Model
+from railsim.content.scenery import Building, PlacedObject
+from railsim.content.terrain import Site, plumb
 from railsim.schema import InputError
 from railsim.sim_core.vehicle.model import LevelOfDetail
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import ModelBuilder, box, paint
+from railsim.world_render.modelling import ModelBuilder, Y, box, paint, rotation
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.rig import Binding, Rig, levels_of
@@ -22,6 +26,7 @@ GATHER_STEP, GATHER_TURN = 10.0, 0.15
 _USUAL_LIMITS, _OBJECTS_END = (80.0, 260.0, 800.0), 3000.0
 _DECIDUOUS = "sommergruen"
 _LEAF_FALL, _BUDDING = 317, 108
+_PLANS: WeakKeyDictionary[Model, Floats] = WeakKeyDictionary()
 
 
 def may_be_seen(
@@ -43,6 +48,42 @@ def level_limits(spec: SceneryObject, count: int, usual_end: float) -> list[floa
     """Where each of a model's `count` levels ends. Its last lasts until the object is culled."""
     *limits, end = spec.lod_distances or (*_USUAL_LIMITS, usual_end)
     return [min(limit, end) for limit in (*limits, *[end] * count)[: count - 1]] + [end]
+
+
+def poses_of(site: Site, placed: Sequence[Building | PlacedObject]) -> list[Floats]:
+    """At the height of the rail. An object leans with the cant unless it stands on the ground."""
+    if not placed:
+        return []
+    edges = [each.edge for each in placed]
+    frames = site.frames(edges, np.clip([each.s for each in placed], 0, site.lengths[edges]))
+    frames[:, :3, 3] += frames[:, :3, 0] * [[each.lateral_offset] for each in placed]
+    return [
+        (leaning if isinstance(each, PlacedObject) and not each.snap_to_terrain else upright)
+        @ rotation(Y, -each.yaw_deg)
+        for each, leaning, upright in zip(placed, frames, plumb(frames), strict=True)
+    ]
+
+
+def ground_plans(line: LineSpec | None, library: Library) -> dict[str, Floats]:
+    """For each object of a line, the X and Z of the corners of a rectangle about its model."""
+    plans = {}
+    for key in {placed.object for placed in line.objects} if line else ():
+        # Whatever draws the object reports one that is unknown or broken.
+        with suppress(KeyError, InputError):
+            model = library.model(library.mods.objects[key].model)
+            if model not in _PLANS:
+                _PLANS[model] = _ground_plan(model)
+            plans[key] = _PLANS[model]
+    return plans
+
+
+def _ground_plan(model: Model) -> Floats:
+    points = [np.zeros((1, 2))]
+    for index, node in enumerate(model.nodes):
+        matrix = model.rest_matrix(index)[:3:2]
+        points += [part.positions @ matrix[:, :3].T + matrix[:, 3] for part in node.primitives]
+    (left, front), (right, back) = (pick(np.concatenate(points), 0) for pick in (np.min, np.max))
+    return np.array([(left, back), (right, back), (right, front), (left, front)])
 
 
 class Looks:

@@ -1,27 +1,39 @@
 """What a line brings beside its track, sorted into tiles."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from railsim.content import LineSpec
 from railsim.content.scenery import Building, PlacedObject, Wood
-from railsim.content.terrain import TILE_SIZE, Land, plumb
+from railsim.content.terrain import TILE_SIZE, Land
 from railsim.content.terrain.grid import Key, by_tile
 from railsim.world_coords import Floats
-from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene import buildings, power_lines, roads
 from railsim.world_render.scene.countryside import Parcel
 from railsim.world_render.scene.crops import crop_number
 from railsim.world_render.scene.flora import Flora
+from railsim.world_render.scene.objects import poses_of
 from railsim.world_render.scene.roads import RoadPart
 
 _FARTHEST = 50_000.0
 # What stands just outside a tile still shapes its map, as a house does with its garden.
 _MARGIN = 40.0
+_ROOM_FOR_A_CROWN, _TURBINE_PAD = 4.0, 15.0
+# A larger object is a piece of landscape, and may have plants on it.
+_LARGEST_CLEARED = 400.0
+
+
+class Glade(NamedTuple):
+    """Ground on which nothing is invented: within `margin` of a line, and inside it if closed."""
+
+    points: Floats
+    margin: float
+    is_closed: bool = False
 
 
 @dataclass
@@ -42,6 +54,7 @@ class Plot:
     footprints: list[tuple[Building, Floats]] = field(default_factory=list)
     lanes: list[tuple[float, Floats]] = field(default_factory=list)
     clearings: list[Floats] = field(default_factory=list)
+    glades: list[Glade] = field(default_factory=list)
 
 
 def reach_of(land: Land, mapped: Floats, most_samples: int = 1000) -> float:
@@ -55,15 +68,21 @@ class Surroundings:
     """`reach` is the remoteness up to which a real line has its own woods, and none is invented."""
 
     def __init__(
-        self, land: Land, line: LineSpec | None, flora: Flora, reach: float | None = None
+        self,
+        land: Land,
+        line: LineSpec | None,
+        flora: Flora,
+        reach: float | None = None,
+        plans: Mapping[str, Floats] | None = None,
     ) -> None:
         self._land = land
         self._plots: defaultdict[Key, Plot] = defaultdict(Plot)
         self.reach, self._is_reach_given = (-np.inf, False) if reach is None else (reach, True)
         if line:
             self._sort_plants(line, flora)
-            self._sort_beside_the_track(line)
+            self._sort_beside_the_track(line, plans or {})
             self._sort_ways(line)
+            self._sort_glades(line)
 
     def add_objects(self, objects: Iterable[tuple[PlacedObject, Floats]]) -> None:
         for placed, pose in objects:
@@ -125,22 +144,32 @@ class Surroundings:
         if len(mapped) and not line.fictional and not self._is_reach_given:
             self.reach = reach_of(land, mapped)
 
-    def _sort_beside_the_track(self, line: LineSpec) -> None:
+    def _sort_beside_the_track(self, line: LineSpec, plans: Mapping[str, Floats]) -> None:
         site = self._land.site
         placed: list[Building | PlacedObject] = [*line.buildings, *line.objects]
         placed = [each for each in placed if each.edge < len(site.lengths)]
-        if not placed:
-            return
-        edges = [each.edge for each in placed]
-        frames = site.frames(edges, np.clip([each.s for each in placed], 0, site.lengths[edges]))
-        frames[:, :3, 3] += frames[:, :3, 0] * [[each.lateral_offset] for each in placed]
-        for each, leaning, upright in zip(placed, frames, plumb(frames), strict=True):
-            follows_cant = isinstance(each, PlacedObject) and not each.snap_to_terrain
-            pose = (leaning if follows_cant else upright) @ rotation(Y, -each.yaw_deg)
-            if isinstance(each, PlacedObject):
-                self.add_objects([(each, pose)])
-            else:
+        for each, pose in zip(placed, poses_of(site, placed), strict=True):
+            if isinstance(each, Building):
                 self.add_building(each, pose)
+                continue
+            self.add_objects([(each, pose)])
+            plan = plans.get(each.object)
+            if plan is not None and np.ptp(plan, axis=0).max() < _LARGEST_CLEARED:
+                outline = plan @ pose[::2, :3:2].T + pose[::2, 3]
+                self._add_glade(Glade(outline, _ROOM_FOR_A_CROWN, is_closed=True))
+
+    def _add_glade(self, glade: Glade) -> None:
+        for plot in self._touched(glade.points):
+            plot.glades.append(glade)
+
+    def _sort_glades(self, line: LineSpec) -> None:
+        land, paths = self._land, line.walk_paths
+        for path, points in zip(paths, land.lines_of([it.points for it in paths]), strict=True):
+            self._add_glade(Glade(points, min(path.width / 2, _MARGIN / 2) + _ROOM_FOR_A_CROWN))
+        for outline in land.lines_of([area.polygon for area in line.walk_areas]):
+            self._add_glade(Glade(outline, _ROOM_FOR_A_CROWN, is_closed=True))
+        for foot in land.points_of([each for each in line.wind_turbines if each.object]):
+            self._add_glade(Glade(foot[None], _TURBINE_PAD))
 
     def _sort_ways(self, line: LineSpec) -> None:
         land = self._land

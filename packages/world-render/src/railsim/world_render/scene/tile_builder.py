@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, groupby, pairwise
 
@@ -110,11 +110,15 @@ class TileBuilder:
         edges: Collection[int] | None = None,
         mapped_reach: float | None = None,
         sited: Iterable[tuple[Building, Floats]] = (),
+        plans: Mapping[str, Floats] | None = None,
     ) -> None:
-        """For a part of a line: its `edges`, and the whole line's `Surroundings.reach`."""
+        """For a part of a line: its `edges`, and the whole line's `Surroundings.reach`.
+
+        `plans` are the `ground_plans` of its objects.
+        """
         self._land, self._site = land, land.site
         self.flora = flora or Flora()
-        self._surroundings = Surroundings(land, line, self.flora, mapped_reach)
+        self._surroundings = Surroundings(land, line, self.flora, mapped_reach, plans)
         self._surroundings.add_objects(cars)
         for building, pose in sited:
             self._surroundings.add_building(building, pose)

@@ -27,6 +27,7 @@ from railsim.world_render.scene.haunts import haunts_of
 from railsim.world_render.scene.lamps import Lamps, shine_headlights
 from railsim.world_render.scene.library import Assets, Library
 from railsim.world_render.scene.looks import Interior
+from railsim.world_render.scene.objects import ground_plans
 from railsim.world_render.scene.outdoors import Outdoors
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.scenery import Scenery
@@ -68,7 +69,8 @@ class World:
         self._land = Land(site, line, elevation)
         self._crowd = Crowd(haunts_of(self._land, line, self._library), self._library)
         cars = parked_cars(self._land, line, mods.objects)
-        builder = TileBuilder(self._land, line, fixtures, Flora(mods.objects, line), cars)
+        flora, plans = Flora(mods.objects, line), ground_plans(line, self._library)
+        builder = TileBuilder(self._land, line, fixtures, flora, cars, plans=plans)
         self._scenery = Scenery(builder, quality.view_distance, self._library)
         self._foreground = Foreground(self._scenery, builder, self._library, site.network)
         self._crossings = Crossings(self._land, simulation)

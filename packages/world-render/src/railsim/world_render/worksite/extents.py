@@ -17,7 +17,10 @@ OUTLINED: Final = {
     **dict.fromkeys(("roads", "walk_paths", "power_lines"), "points"),
 }
 BESIDE_THE_TRACK: Final = ("objects", "buildings")
-IN_TILES: Final = ("trees", "woods", "fields", "roads", "power_lines", *BESIDE_THE_TRACK)
+IN_TILES: Final = (
+    *("trees", "woods", "fields", "roads", "power_lines"),
+    *("walk_paths", "walk_areas", "wind_turbines", *BESIDE_THE_TRACK),
+)
 """The lists that a tile is built from, besides those that shape the land."""
 
 

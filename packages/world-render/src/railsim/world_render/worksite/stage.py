@@ -28,6 +28,7 @@ from railsim.world_render.scene import trackside
 from railsim.world_render.scene.car_parks import parked_cars
 from railsim.world_render.scene.flora import Flora
 from railsim.world_render.scene.library import Library
+from railsim.world_render.scene.objects import ground_plans
 from railsim.world_render.scene.signals import Signals
 from railsim.world_render.scene.surroundings import reach_of
 from railsim.world_render.scene.tile import Tile
@@ -202,7 +203,15 @@ class Stage:
             line, sited = settler(land, line, *box(_SCENERY_REACH))
         cars = parked_cars(land, line, self._library.mods.objects)
         builder = TileBuilder(
-            land, line, fixtures, flora, cars, edges=edges, mapped_reach=self._reach, sited=sited
+            land,
+            line,
+            fixtures,
+            flora,
+            cars,
+            edges=edges,
+            mapped_reach=self._reach,
+            sited=sited,
+            plans=ground_plans(line, self._library),
         )
         return builder.build(key, self._ground_of(key))
 
