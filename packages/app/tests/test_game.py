@@ -156,7 +156,7 @@ def test_a_cold_cache_is_filled_by_a_child_that_reports_its_progress(monkeypatch
     assert compiling.Compiler().is_done()
     monkeypatch.setattr(compiling, "core_is_compiled", lambda: False)
     child = "import time; print(0.25, flush=True); time.sleep(600)"
-    monkeypatch.setattr(compiling, "_CHILD", child)
+    monkeypatch.setattr("railsim.jit.background._CHILD", child)
     with closing(compiling.Compiler()) as compiler:
         while not compiler.share:
             assert not compiler.is_done(0.02)

@@ -1,5 +1,6 @@
 """Typed records and the numba decorators of railsim's kernels."""
 
+from railsim.jit.background import BackgroundCompiler
 from railsim.jit.columns import columns_of, fill_from_columns
 from railsim.jit.decorators import compile_progress, entry, is_cached, kernel, specialised
 from railsim.jit.records import (
@@ -14,6 +15,7 @@ from railsim.jit.records import (
 )
 
 __all__ = [
+    "BackgroundCompiler",
     "Record",
     "Table",
     "as_array",

@@ -1,31 +1,21 @@
 """Has the compiled core and mixer ready, which takes about a minute at the very first start."""
 
-import subprocess
-import sys
+from contextlib import closing
 
 from railsim.editor_ui import Job
-from railsim.jit import compile_progress
+from railsim.jit import BackgroundCompiler
 from railsim.sim_core import compile_core, core_is_compiled
 from railsim.sound import compile_mixer, mixer_is_compiled
 
-_CHILD = f"from {__name__} import report_and_compile; report_and_compile()"
 
-
-def report_and_compile() -> None:
-    with compile_progress(lambda share: print(share, flush=True)):
-        compile_core()
-        compile_mixer()
+def _load_kernels() -> None:
+    compile_core()
+    compile_mixer()
 
 
 def load_core(job: Job) -> None:
-    """A child process fills the cache, since compiling on a thread would stall the window."""
-    if not (core_is_compiled() and mixer_is_compiled()):
-        command = [sys.executable, "-P", "-c", _CHILD]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            try:
-                for line in child.stdout or ():
-                    job.report(float(line))
-            finally:
-                child.kill() if job.is_stopped else child.wait()
-    compile_core()
-    compile_mixer()
+    is_needed = not (core_is_compiled() and mixer_is_compiled())
+    with closing(BackgroundCompiler(_load_kernels, is_needed=is_needed)) as compiler:
+        while not compiler.is_done(0.1):
+            job.report(compiler.share or None)
+    _load_kernels()
