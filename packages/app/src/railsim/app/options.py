@@ -31,7 +31,7 @@ __all__ = [
     "start_run",
 ]
 
-_WEATHERS = {preset.name.lower(): preset for preset in WeatherPreset}
+WEATHERS = {preset.name.lower(): preset for preset in WeatherPreset}
 _REPEATED = re.compile(r"(.*?)\s*\*\s*([0-9]{1,30})")
 
 
@@ -49,7 +49,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     )
     what.add_argument("--service", type=int, metavar="N", help="the day's service to drive, from 0")
     what.add_argument("--line", metavar="ID|FILE", help="a line or composition; alone, a free run")
-    what.add_argument("--weather", type=_weather, metavar="NAME", help=", ".join(_WEATHERS))
+    what.add_argument("--weather", type=_weather, metavar="NAME", help=", ".join(WEATHERS))
     what.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="the day of the run")
     what.add_argument("--time", type=_time, metavar="HH:MM", help="the local time at its start")
     what.add_argument("--seed", type=int, default=0, metavar="N", help="for all that is random")
@@ -135,9 +135,9 @@ def non_negative(text: str) -> float:
 
 
 def _weather(text: str) -> WeatherPreset:
-    if text.lower() not in _WEATHERS:
-        raise argparse.ArgumentTypeError(f"expected one of {', '.join(_WEATHERS)}, not {text!r}")
-    return _WEATHERS[text.lower()]
+    if text.lower() not in WEATHERS:
+        raise argparse.ArgumentTypeError(f"expected one of {', '.join(WEATHERS)}, not {text!r}")
+    return WEATHERS[text.lower()]
 
 
 def _parsed(text: str, formats: tuple[str, ...], example: str) -> dt.datetime:

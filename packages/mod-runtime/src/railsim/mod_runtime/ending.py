@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from railsim.sim_core import Train
 from railsim.sim_core.operations import TimetableKind
 from railsim.sim_core.operations.timetable import DAY
-from railsim.sim_core.units import STEP, STEPS_PER_TICK
+from railsim.sim_core.units import STEP, STEPS_PER_SECOND, STEPS_PER_TICK
 
 if TYPE_CHECKING:
     from railsim.mod_runtime.run import Run
@@ -16,7 +16,6 @@ PATIENCE: Final = 600.0
 _AFTER_THE_LAST_LEVER = 60.0
 _STANDING = 0.01
 _LONGEST_RUN = 1e9
-_STEPS_PER_SECOND = round(1 / STEP)
 
 
 class Ending:
@@ -37,12 +36,12 @@ class Ending:
         open_ended = seconds is None and replay is None
         # A scenario ends at a tick, so the loop goes tick by tick where it has to notice that.
         by_tick = open_ended and run.services is None
-        stride, reason = STEPS_PER_TICK if by_tick else _STEPS_PER_SECOND, ""
+        stride, reason = STEPS_PER_TICK if by_tick else STEPS_PER_SECOND, ""
         while step < last and not reason and not (open_ended and run.runner.outcome):
             steps = min(stride - step % stride, last - step)
             simulation.advance_steps(steps)
             step += steps
-            if step % _STEPS_PER_SECOND == 0:
+            if step % STEPS_PER_SECOND == 0:
                 reason = self.reason() if open_ended else ""
                 if each_second:
                     each_second()

@@ -8,13 +8,14 @@ import msgspec
 
 from railsim.mod_runtime.staff import Staff, Working, departure_delay
 from railsim.mod_runtime.stock import Depot, Diagram
-from railsim.sim_core import STEP, Simulation, Train
+from railsim.sim_core import Simulation, Train
 from railsim.sim_core.events import Event
 from railsim.sim_core.operations import Day, Scoring, StopRecord
 from railsim.sim_core.operations.journeys import AT_STOP
 from railsim.sim_core.operations.paths import Path
 from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.signalling import Movement, YardKind
+from railsim.sim_core.units import STEPS_PER_SECOND
 from railsim.track_model import TrackPosition
 
 #: A train appears this long before its departure, and is put away this long after its arrival.
@@ -24,7 +25,6 @@ _FOR_STABLING: Final = 600.0
 _AFTER_A_LATE_ARRIVAL: Final = 60.0
 # One that joins between two stops is put so far ahead of its plan, since it starts from a stand.
 _HEAD_START: Final = 60.0
-_STEPS_PER_SECOND: Final = round(1 / STEP)
 
 
 class Incidents(NamedTuple):
@@ -125,7 +125,7 @@ class Services:
         return Turn(index, departure, delay)
 
     def tick(self, simulation: Simulation, events: Sequence[Event]) -> None:
-        second, rest = divmod(simulation.step_count, _STEPS_PER_SECOND)
+        second, rest = divmod(simulation.step_count, STEPS_PER_SECOND)
         if rest:
             return
         for index in self._opening.get(second % round(DAY), ()):

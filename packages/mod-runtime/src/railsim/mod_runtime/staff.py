@@ -10,7 +10,7 @@ import msgspec
 from railsim.ai_driver import Drivers, Move
 from railsim.ai_driver.drivers import secure
 from railsim.mod_runtime.notices import notice, stall_notice
-from railsim.sim_core import KMH, STEP, Simulation, Train
+from railsim.sim_core import KMH, Simulation, Train
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.motion.contact import COLLISION_SPEED
 from railsim.sim_core.operations import ScenarioRunner, Scoring, Stop, Timetable
@@ -18,8 +18,8 @@ from railsim.sim_core.operations.journeys import Call
 from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.shunter import ShuntResult
+from railsim.sim_core.units import STEPS_PER_SECOND
 
-_STEPS_PER_SECOND: Final = round(1 / STEP)
 _IMPACTS: Final = (EventKind.BuffersMet, EventKind.TrackEndMet)
 
 
@@ -164,7 +164,7 @@ class Staff:
                 name = simulation.trains[event.train].number or str(event.train)
                 speed = f"{event.value / KMH:.0f}"
                 self._runner.post(notice("notice-collision", train=name, speed=speed))
-        if self.workings and simulation.step_count % _STEPS_PER_SECOND == 0:
+        if self.workings and simulation.step_count % STEPS_PER_SECOND == 0:
             self._plan_anew(simulation)
         if len(self.drivers.stalls) > self._stalls_told:
             self._runner.post(stall_notice(self.drivers.stalls[self._stalls_told]))

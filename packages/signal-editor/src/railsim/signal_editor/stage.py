@@ -14,7 +14,6 @@ from railsim.i18n import translate
 from railsim.schema import InputError
 from railsim.signal_editor import mast, rules
 from railsim.sim_core.signalling import Addons, Lamps, SignalType
-from railsim.sim_core.signalling.addons import Construction, SpeedIndicator
 from railsim.world_coords import Floats
 from railsim.world_render import Camera, Frame
 from railsim.world_render.scene.rig import NIGHT
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 
 _BESIDE = 3.2
 _CAB_EYE = (0.55 - _BESIDE, 2.85)
-_ANY_SPEED = SpeedIndicator(tuple(range(1, 17)), Construction.Light)
 _generated = cache(assembly.generated)
 
 
@@ -56,8 +54,8 @@ class Stage:
         if spec is None and isinstance(value, SignalType):
             kind = rules.kind_of(value)
             speeds = Addons(
-                zs3=_ANY_SPEED if kind.is_main else None,
-                zs3v=_ANY_SPEED if kind.is_distant else None,
+                zs3=assembly.ANY_SPEED if kind.is_main else None,
+                zs3v=assembly.ANY_SPEED if kind.is_distant else None,
             )
             return _generated(
                 assembly.Design(value.system, kind, kind.is_distant, kind.is_main, speeds)

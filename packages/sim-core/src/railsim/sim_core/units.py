@@ -6,6 +6,8 @@ STEP: Final = 1 / 200
 """Seconds of simulation time in one step."""
 STEPS_PER_TICK: Final = 20
 TICK: Final = STEP * STEPS_PER_TICK
+STEPS_PER_SECOND: Final = round(1 / STEP)
+TICKS_PER_SECOND: Final = round(1 / TICK)
 
 KMH: Final = 1 / 3.6
 """One km/h in m/s."""

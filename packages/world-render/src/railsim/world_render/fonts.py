@@ -3,6 +3,9 @@
 from importlib.resources import files
 from pathlib import Path
 
+# ImGui measures a typeface from its ascent to its descent.
+MONOSPACED_EMS = 1.3
+
 
 def font_file(weight: str) -> Path:
     """Fira Sans in a weight such as `Regular` or `SemiBold`."""

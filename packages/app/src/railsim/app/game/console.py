@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from railsim.app.game.cameras import View
 from railsim.app.game.game import RATES, REWIND_SECONDS, Game
+from railsim.app.options import WEATHERS
 from railsim.content.diagnostics import nearest
 from railsim.i18n import translate
-from railsim.sim_core.operations import WeatherPreset
 
-_WEATHERS = {preset.name.lower(): preset for preset in WeatherPreset}
 _SWITCH = ("off", "on")
 _LONGEST_LINE = 200
 _KEPT_LINES = 200
@@ -25,10 +24,10 @@ class Command(NamedTuple):
 
 
 def _weather(game: Game, name: str) -> str:
-    if name not in _WEATHERS:
+    if name not in WEATHERS:
         raise ValueError(name)
-    coming = translate("console-weather", name=translate(f"weather-{_WEATHERS[name].name}"))
-    return game.run.set_weather(_WEATHERS[name]) or coming
+    coming = translate("console-weather", name=translate(f"weather-{WEATHERS[name].name}"))
+    return game.run.set_weather(WEATHERS[name]) or coming
 
 
 def _time(game: Game, text: str) -> str:
@@ -71,7 +70,7 @@ def _rewind(game: Game, text: str) -> str:
 
 
 COMMANDS: dict[str, Command] = {
-    "weather": Command(_weather, tuple(_WEATHERS)),
+    "weather": Command(_weather, tuple(WEATHERS)),
     "time": Command(_time, ("06:00", "12:00", "18:00", "23:00")),
     "fly": Command(_fly, _SWITCH),
     "autopilot": Command(_autopilot, _SWITCH),

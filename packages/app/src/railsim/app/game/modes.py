@@ -47,6 +47,7 @@ from railsim.mod_runtime import Run, load_mods
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
 from railsim.sim_core import TICK, Input
+from railsim.sim_core.units import TICKS_PER_SECOND
 from railsim.sound import Output
 from railsim.world_render import Display, DisplayError, Quality, Window, has_display
 
@@ -309,7 +310,7 @@ def _to_the_end(run: Run, arguments: argparse.Namespace) -> None:
     ending, reason, began = Ending(run, None), "", time.perf_counter()
     with keeping_a_replay(run.save_replay):
         while not (reason or run.finished):
-            for _ in range(round(1 / TICK)):
+            for _ in range(TICKS_PER_SECOND):
                 if not run.finished:
                     run.advance(TICK)
             reason = ending.reason()

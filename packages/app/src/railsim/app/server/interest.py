@@ -5,12 +5,12 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from railsim.sim_core import TICK, Simulation
+from railsim.sim_core import Simulation
+from railsim.sim_core.units import TICKS_PER_SECOND
 
 #: Within so many metres a train is sent at every tick, and within `FAR` once a second.
 NEAR: Final = 3000.0
 FAR: Final = 20_000.0
-TICKS_PER_SECOND: Final = round(1 / TICK)
 
 
 class Surroundings:

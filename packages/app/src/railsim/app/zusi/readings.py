@@ -10,9 +10,9 @@ from railsim.sim_core import TractionBlock, Train, Vehicle
 from railsim.sim_core.packing import running_gear
 from railsim.sim_core.units import KMH
 from railsim.sim_core.vehicle.spec import DoorControl
+from railsim.sim_core.views.vehicle import SLIPPING
 
 _EPOCH: Final = dt.datetime(1899, 12, 30)
-_SLIPPING: Final = 0.3  # m/s
 _DOOR_SYSTEMS: Final = {DoorControl.Tb0: "TB0", DoorControl.Tav: "TAV", DoorControl.UicWtb: "TAV"}
 _CLOSED, _OPENING, _OPEN, _CLOSING = 0, 1, 2, 4
 _FILE_NAME, _TRAIN_NUMBER, NEWLY_TAKEN_OVER = 1, 2, 5
@@ -86,8 +86,8 @@ def _running(train: Train) -> dict[int, float]:
         0x15: round(max((drive.notch for drive in drives), default=0.0)),
         0x17: train.cab.afb_target * own.spec.dial_speed_kmh * KMH,
         0x19: train.distance,
-        0x1B: loco.slip > _SLIPPING,
-        0x1C: loco.slip < -_SLIPPING,
+        0x1B: loco.slip > SLIPPING,
+        0x1C: loco.slip < -SLIPPING,
         0x36: train.cab.afb,
         0x4D: train.speed_limit,
         0x55: _pantograph_bits(train, loco),

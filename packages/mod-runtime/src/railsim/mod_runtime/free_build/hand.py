@@ -18,6 +18,7 @@ from railsim.sim_core.operations.paths import Path
 from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.signalling import look_ahead
 from railsim.sim_core.signalling.outlook import heading_of
+from railsim.sim_core.units import TICKS_PER_SECOND
 from railsim.track_model import EdgeEnd, SwitchPosition
 
 _SIGHT, _ROUTED_AHEAD = 2500.0, 250.0
@@ -119,7 +120,7 @@ class Hand:
             self._work_the_levers()
 
     def _is_a_full_second(self) -> bool:
-        return round(self._simulation.time / TICK) % round(1 / TICK) == 0
+        return round(self._simulation.time / TICK) % TICKS_PER_SECOND == 0
 
     def _wanted_heading(self) -> int:
         train, steering = self.train, self.steering

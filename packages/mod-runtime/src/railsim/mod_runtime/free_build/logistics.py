@@ -13,8 +13,8 @@ from railsim.mod_runtime.free_build.blueprint import Belt, Cargo, Kind, Plant
 from railsim.mod_runtime.free_build.construction import Construction, belt_length
 from railsim.mod_runtime.free_build.layout import Layout
 from railsim.mod_runtime.free_build.ledger import Ledger
-from railsim.mod_runtime.free_build.traffic import STEPS_PER_SECOND
 from railsim.sim_core import Event, Simulation, Train, Vehicle
+from railsim.sim_core.units import STEPS_PER_SECOND
 
 BELT_SPEED: Final = 4.0
 # In each second.

@@ -14,12 +14,12 @@ from railsim.mod_runtime.free_build.hand import Hand, Steering
 from railsim.mod_runtime.free_build.layout import THROW_TIME, Layout
 from railsim.mod_runtime.free_build.routing import guide, set_aside
 from railsim.mod_runtime.free_build.wayfinding import STOP_TOLERANCE, Wayfinder
-from railsim.sim_core import STEP, Event, EventKind, Input, Simulation, Train
+from railsim.sim_core import Event, EventKind, Input, Simulation, Train
 from railsim.sim_core.operations.journeys import blocks_along
 from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.signalling.outlook import heading_of
+from railsim.sim_core.units import STEPS_PER_SECOND
 
-STEPS_PER_SECOND: Final = round(1 / STEP)
 _SHORTEST_DWELL, _RETRY_AFTER, _PATIENCE = 15.0, 5.0, 45.0
 # So many stations ahead count when the signaller makes sure that all trains can get through.
 _HORIZON: Final = 3

@@ -9,12 +9,11 @@ from railsim.sim_core.operations import spec
 from railsim.sim_core.operations.conditions import train_test
 from railsim.sim_core.operations.scoring import Scoring
 from railsim.sim_core.operations.weather import Weather, WeatherPreset
-from railsim.sim_core.units import STEP
+from railsim.sim_core.units import STEP, STEPS_PER_SECOND
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
 
-_STEPS_PER_SECOND = round(1 / STEP)
 _MESSAGES_KEPT = 1000
 _REPEAT_AFTER = 5.0
 # Times are multiples of the step, which binary fractions do not hold exactly.
@@ -116,7 +115,7 @@ class ScenarioRunner:
 
     def tick(self, simulation: "Simulation", events: Sequence[Event]) -> None:
         step = simulation.step_count
-        if step % _STEPS_PER_SECOND == 0:
+        if step % STEPS_PER_SECOND == 0:
             self.weather.advance(1.0)
             # Only a change is passed on, so that a program may set the rail itself.
             if self.weather.rail != self._rail:

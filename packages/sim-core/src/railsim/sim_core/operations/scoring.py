@@ -9,7 +9,7 @@ import msgspec
 from railsim.sim_core.events import Event, EventKind
 from railsim.sim_core.memories import Flag, check_types
 from railsim.sim_core.operations.timetable import Timetable, TimetableKind
-from railsim.sim_core.units import KMH, TICK
+from railsim.sim_core.units import KMH, TICKS_PER_SECOND
 
 if TYPE_CHECKING:
     from railsim.sim_core.simulation import Simulation
@@ -162,7 +162,7 @@ class Scoring:
                 sum(for_place for for_place, _ in stops),
                 sum(for_time for _, for_time in stops),
                 100 * (self.player.protection.forced_brakings - forced),
-                5 * self._overspeed_ticks // round(1 / TICK),
+                5 * self._overspeed_ticks // TICKS_PER_SECOND,
                 int(0.1 * (self.player.energy - energy) / JOULES_PER_KWH),
             )
             points = [earlier + now for earlier, now in zip(points, here, strict=True)]

@@ -19,7 +19,7 @@ from railsim.sim_core.operations.journeys import (
 from railsim.sim_core.operations.paths import Path
 from railsim.sim_core.signalling import RouteKind, RouteState, SignalKind
 from railsim.sim_core.signalling.outlook import heading_of, leading_end
-from railsim.sim_core.units import STEP
+from railsim.sim_core.units import STEPS_PER_SECOND
 from railsim.track_model import SwitchPosition, TrackPosition
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ _LEAD_TIME: Final = 30.0
 # …and once the train is this near, plus its braking distance at this deceleration.
 _APPROACH: Final = 2000.0
 _GENTLE_BRAKING: Final = 0.4
-_STEPS_PER_SECOND: Final = round(1 / STEP)
 _SET: Final = (RouteState.Requested, RouteState.Locked)
 
 
@@ -220,7 +219,7 @@ class Signaller:
             if self._by_hand and event.kind == EventKind.DevicePassed:
                 passed = self._railway.signals_at.get(event.subject, ())
                 self._by_hand = [signal for signal in self._by_hand if signal not in passed]
-        if self._journeys and simulation.step_count % _STEPS_PER_SECOND == 0:
+        if self._journeys and simulation.step_count % STEPS_PER_SECOND == 0:
             for index, journey in self._journeys.items():
                 self._serve(simulation.trains[index], journey)
 

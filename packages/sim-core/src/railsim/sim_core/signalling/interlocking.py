@@ -22,7 +22,7 @@ from railsim.sim_core.signalling.routes import Refusal, RouteState
 from railsim.sim_core.signalling.signals import SignalBoard
 from railsim.sim_core.signalling.spec import RouteKind, SignalKind
 from railsim.sim_core.signalling.switches import SwitchBoard, SwitchState
-from railsim.sim_core.units import STEPS_PER_TICK, TICK
+from railsim.sim_core.units import STEPS_PER_SECOND, TICK
 from railsim.track_model import LineConductorPayload, Switches, SwitchPosition
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ _WAITING_SPEED = 1.0
 _WAITING_DISTANCE = 400.0
 _APPROACH_DISTANCE = 2000.0
 _MAGNET_REACH = 20.0
-_STEPS_PER_SECOND = round(STEPS_PER_TICK / TICK)
 _FIRST_RUN = MovementState()
 
 
@@ -325,7 +324,7 @@ class Interlocking:
         if self._signals.passing:
             self._signals.finish_passings(simulation)
         self._signals.refresh()
-        if self._shunting_routes and simulation.step_count % _STEPS_PER_SECOND == 0:
+        if self._shunting_routes and simulation.step_count % STEPS_PER_SECOND == 0:
             self._offer_shunting_routes(simulation)
         if self._centre.contacts:
             self._centre.tick(simulation)

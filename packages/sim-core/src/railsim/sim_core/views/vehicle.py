@@ -19,6 +19,9 @@ from railsim.track_model import TrackPosition
 _HUNTING_WAVELENGTH = 17.0  # m; Klingel's formula for a usual wheel profile
 _HUNTING_AMPLITUDE = 0.004  # m at 160 km/h
 
+SLIPPING = 0.3
+"""The `slip` from which a lamp or a desk shows it, in m/s."""
+
 
 class Vehicle:
     """A live view. Its setters are what staff do by hand beside the train."""

@@ -21,14 +21,13 @@ from railsim.i18n import translate
 from railsim.sim_core.vehicle.model import Display, LabelWidget, QuantitySource, ValueWidget
 from railsim.sim_core.vehicle.sound import Quantity
 from railsim.vehicle_editor.trials import top_speed_kmh
+from railsim.world_render.fonts import MONOSPACED_EMS
 
 if TYPE_CHECKING:
     from railsim.vehicle_editor.editor import VehicleEditor
 
 _PAGES = (".html", ".htm")
 _TALLEST = 300.0
-# ImGui measures a typeface from its ascent to its descent.
-_MONOSPACED_EMS = 1.3
 _FIRST_WIDGETS = (
     ValueWidget(x=20.0, y=30.0, size=64.0, source=QuantitySource(Quantity.Speed)),
     LabelWidget(x=20.0, y=110.0, size=22.0, text="km/h"),
@@ -167,8 +166,8 @@ class DisplaysPanel:
             elif isinstance(shape, Line):
                 drawing.add_line(at(*shape[:2]), at(*shape[2:4]), fill, max(shape.width * scale, 1))
             elif (size := min(shape.size, 256)) * scale >= 1:
-                top = shape.y + size * (LINE_HEIGHT - _MONOSPACED_EMS) / 2
-                pixels = min(size * scale * _MONOSPACED_EMS, 400)
+                top = shape.y + size * (LINE_HEIGHT - MONOSPACED_EMS) / 2
+                pixels = min(size * scale * MONOSPACED_EMS, 400)
                 drawing.add_text(font, pixels, at(shape.x, top), fill, widgets.note(shape.text))
 
 

@@ -11,13 +11,11 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
-from railsim.world_render.fonts import font_file, monospaced_font_file
+from railsim.world_render.fonts import MONOSPACED_EMS, font_file, monospaced_font_file
 from railsim.world_render.gl.device import UNITS, Device
 
 Point = tuple[float, float]
 _DESIGN_SIZE = (1280, 720)
-# ImGui measures a typeface from its ascent to its descent.
-_MONOSPACED_EMS = 1.3
 
 
 class Font(StrEnum):
@@ -260,7 +258,7 @@ class Canvas:
     def typewrite(self, x: float, y: float, text: str, size: float, fill: int) -> None:
         """As `text`, with every character 0.6 times `size` wide."""
         scale = self._scale
-        pixels = size * scale * _MONOSPACED_EMS
+        pixels = size * scale * MONOSPACED_EMS
         self._list.add_text(
             self._monospaced, pixels, (x * scale, y * scale - pixels / 2), fill, text
         )

@@ -16,7 +16,7 @@ from railsim.world_render.gl.uploads import Uploads
 
 _PACKAGE = files("railsim.world_render")
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
-_SRGB8_ALPHA8 = 0x8C43
+SRGB8_ALPHA8 = 0x8C43
 _Texture = TypeVar("_Texture", moderngl.Texture, moderngl.TextureArray)
 
 # Writing bytes to a uniform takes a third of the time of setting its `value`.
@@ -90,7 +90,7 @@ class Device:
         image = Image.open(io.BytesIO(data)).convert("RGBA")
         largest = self.context.info["GL_MAX_TEXTURE_SIZE"]
         image.thumbnail((largest, largest))
-        storage = _SRGB8_ALPHA8 if is_colour else None
+        storage = SRGB8_ALPHA8 if is_colour else None
         texture = self.context.texture(image.size, 4, image.tobytes(), internal_format=storage)
         texture.build_mipmaps()
         return texture

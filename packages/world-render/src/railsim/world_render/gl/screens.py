@@ -7,10 +7,9 @@ import moderngl
 
 from railsim.html_display import LINE_HEIGHT, Colour, Line, Picture, Rectangle
 from railsim.world_render.gl.canvas import Canvas
-from railsim.world_render.gl.device import Device
+from railsim.world_render.gl.device import SRGB8_ALPHA8, Device
 from railsim.world_render.scene.cab import Screen
 
-_SRGB8_ALPHA8 = 0x8C43
 _LARGEST_EDGE = 2048
 # Small screens are painted larger, since the camera may come close to them.
 _WANTED_EDGE = 768
@@ -35,7 +34,7 @@ class ScreenPainter:
         scale = min(max(_WANTED_EDGE // edge, 1), 3, _LARGEST_EDGE / edge)
         width, height = (max(round(scale * each), 1) for each in screen.size)
         if screen not in self._targets:
-            texture = device.context.texture((width, height), 4, internal_format=_SRGB8_ALPHA8)
+            texture = device.context.texture((width, height), 4, internal_format=SRGB8_ALPHA8)
             texture.repeat_x = texture.repeat_y = False
             device.screens[screen] = texture
             self._targets[screen] = device.context.framebuffer([texture])

@@ -8,12 +8,12 @@ import numpy as np
 from railsim.sim_core import KMH, Input, Train, Vehicle
 from railsim.sim_core.controls import TRAVELS
 from railsim.sim_core.vehicle.model import CabControl
+from railsim.sim_core.views.vehicle import SLIPPING
 from railsim.world_coords import Floats
 
 # Share of a cycle in which the wiper moves, and the cycle in seconds: interval, slow, fast.
 _WIPING = ((1 / 3, 5.0), (1.0, 1 / 0.45), (1.0, 1 / 0.8))
 _CAB_ONLY = ("lamp:", "digit:", "switch:cab_light", "switch:instrument_light")
-_SLIPPING = 0.3  # m/s
 CONTROL = "control:"
 _Reader = Callable[[Train, Vehicle], float]
 
@@ -66,7 +66,7 @@ _READERS: dict[str, _Reader] = {
     "lamp:sanding": lambda _, own: own.sanding,
     "lamp:compressor": lambda _, own: own.compressor,
     "lamp:parking_brake": lambda _, own: own.parking_brake > 0.5 and own.battery,
-    "lamp:slip": lambda _, own: abs(own.slip) > _SLIPPING,
+    "lamp:slip": lambda _, own: abs(own.slip) > SLIPPING,
     "lamp:doors": lambda train, _: train.doors_unlocked,
     "switch:throttle": lambda train, _: train.cab.throttle,
     "switch:reverser": lambda train, _: train.cab.reverser,

@@ -29,7 +29,7 @@ from railsim.world_render.signals.heads import Head
 ANY_OF = "\n"
 """Joins the names in a source that any of several lamps lights."""
 
-_ANY_SPEED = SpeedIndicator(tuple(range(1, 17)), Construction.Light)
+ANY_SPEED = SpeedIndicator(tuple(range(1, 17)), Construction.Light)
 _GAP = 0.06
 # Below this, the mast carries the plate and the mast signs.
 _LOWEST_FITTING = 2.6
@@ -77,7 +77,7 @@ def designs(railway: Railway) -> list[Design]:
             return None
         speed = railway.signals[index].diverging_speed
         is_said_by_hp2 = system == SignalSystem.HV and speed in (None, 40)
-        return _ANY_SPEED if (speed or index in diverging) and not is_said_by_hp2 else None
+        return ANY_SPEED if (speed or index in diverging) and not is_said_by_hp2 else None
 
     result = []
     for index, signal in enumerate(railway.signals):

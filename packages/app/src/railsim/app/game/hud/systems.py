@@ -6,11 +6,11 @@ from railsim.app.game.hud.glyphs import draw_glyph
 from railsim.app.game.theme import BLUE, GREEN, INK, MUTED, RED, YELLOW, faded, on_the_world
 from railsim.i18n import translate
 from railsim.sim_core import Boiler, Cab, DriveUnit, Train, Vehicle
+from railsim.sim_core.views.vehicle import SLIPPING
 from railsim.world_render import Canvas, Font
 
 _PITCH, _COLUMNS = 42.0, 5
 _WIDTH = _PITCH * _COLUMNS - 6
-_SLIPPING = 0.3  # m/s
 Row = tuple[str, str]
 
 
@@ -31,7 +31,7 @@ def annunciators(train: Train) -> dict[str, int | None]:
         "doors": (train.doors_unlocked, YELLOW),
         "lights": (cab.headlights and vehicle.battery, GREEN),
         # Creep control holds the wheels below a spin, but the driver must see why effort is lost.
-        "slip": (vehicle.slip != 0, RED if abs(vehicle.slip) > _SLIPPING else YELLOW),
+        "slip": (vehicle.slip != 0, RED if abs(vehicle.slip) > SLIPPING else YELLOW),
         "hot": (any(drive.hot for drive in vehicle.drives), RED),
     }
     return {name: fill if is_lit else None for name, (is_lit, fill) in states.items()}
