@@ -58,7 +58,7 @@ def _cause(simulation: Simulation, train: Train, obstacle: Ahead | None) -> tupl
         if obstacle.kind == AheadKind.Signal:
             return StallCause.Signal, railway.signals[subject].designation or str(subject)
         if obstacle.kind == AheadKind.Train:
-            return StallCause.Train, simulation.trains[subject].number or str(subject)
+            return StallCause.Train, simulation.trains[subject].label
         if obstacle.kind == AheadKind.BlockMarker:
             return StallCause.Signal, f"LZB {subject}"
         if railway.is_switch(subject):

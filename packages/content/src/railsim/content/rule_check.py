@@ -119,7 +119,7 @@ def _supplies(spec: LineSpec) -> Iterator[Finding]:
 
 
 def _lengths(spec: LineSpec) -> list[float]:
-    return [sum(segment.len for segment in edge.segments) for edge in spec.edges]
+    return [edge.length for edge in spec.edges]
 
 
 def _placements(spec: LineSpec) -> Iterator[Finding]:

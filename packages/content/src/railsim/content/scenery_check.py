@@ -1,6 +1,6 @@
 """The part of the rule check that looks at the map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -62,13 +62,14 @@ def _stray_point(points: Sequence[Any]) -> int:
     return next((index for index, step in enumerate(steps, 1) if step > _LONGEST_STEP_DEG), 0)
 
 
+def in_metres(frame: EnuFrame, places: Iterable[Any]) -> Floats:
+    """East and north of all that has a `lat` and a `lon`."""
+    latitudes, longitudes = np.array([(place.lat, place.lon) for place in places]).reshape(-1, 2).T
+    return frame.to_local(to_ecef(latitudes, longitudes, 0.0))[:, :2]
+
+
 def _frame_at(place: Any) -> EnuFrame:
     return EnuFrame.at_geodetic(place.lat, place.lon, 0.0)
-
-
-def _in_metres(places: Sequence[Any], frame: EnuFrame) -> Floats:
-    latitudes, longitudes = np.array([(place.lat, place.lon) for place in places]).T
-    return frame.to_local(to_ecef(latitudes, longitudes, np.zeros(len(places))))[:, :2]
 
 
 def _overlapping_fields(spec: LineSpec) -> Iterator[Finding]:
@@ -76,7 +77,7 @@ def _overlapping_fields(spec: LineSpec) -> Iterator[Finding]:
     if len(indices) < 2:
         return
     frame = _frame_at(spec.fields[indices[0]].polygon[0])
-    outlines = (_in_metres(spec.fields[index].polygon, frame) for index in indices)
+    outlines = (in_metres(frame, spec.fields[index].polygon) for index in indices)
     fields = [shapely.make_valid(shapely.Polygon(outline)) for outline in outlines]
     touching = shapely.STRtree(fields).query(fields, predicate="intersects")
     for later, earlier in sorted(touching.T.tolist()):
@@ -88,7 +89,7 @@ def _overlapping_fields(spec: LineSpec) -> Iterator[Finding]:
 
 def _envelope(spec: LineSpec) -> Iterator[Finding]:
     frame = _frame_at(spec.envelope[0])
-    corners = _in_metres(spec.envelope, frame)
+    corners = in_metres(frame, spec.envelope)
     if not shapely.LinearRing(corners).is_simple:
         yield Finding("EnvelopeSelfIntersects", ("envelope",), "its sides cross or touch")
         return
@@ -103,7 +104,7 @@ def _envelope(spec: LineSpec) -> Iterator[Finding]:
         if not places:
             continue
         outside = np.flatnonzero(
-            ~shapely.contains_xy(allowed, _in_metres([*places.values()], frame))
+            ~shapely.contains_xy(allowed, in_metres(frame, [*places.values()]))
         )
         if outside.size:
             others = f", and so do {outside.size - 1} more of `{items}`" * (outside.size > 1)

@@ -9,6 +9,7 @@ from imgui_bundle.immapp import icons_fontawesome_6
 
 from railsim.world_render import colour
 from railsim.world_render.fonts import font_file, monospaced_font_file
+from railsim.world_render.gl.canvas import faded as faded
 
 BACKDROP = colour("#0f1216")
 CANVAS = colour("#14181d")
@@ -51,10 +52,6 @@ def icon(name: str) -> str:
         return "\uf067"
     constant = f"ICON_FA_{name.upper().replace('-', '_')}"
     return str(getattr(icons_fontawesome_6, constant)) if name else ""
-
-
-def faded(fill: int, opacity: float) -> int:
-    return fill & 0xFFFFFF | int((fill >> 24) * opacity) << 24
 
 
 def load_fonts() -> Fonts:

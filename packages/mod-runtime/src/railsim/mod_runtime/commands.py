@@ -50,9 +50,9 @@ def throw_switch(run: "Run", node: int, position: SwitchPosition) -> str | None:
 
 def hold_train(run: "Run", train: Train, held: bool) -> str | None:
     if not train.in_service:
-        return _refuse_order(run, "OutOfService", _name(train))
+        return _refuse_order(run, "OutOfService", train.label)
     if train.index not in run.staff.workings:
-        return _refuse_order(run, "NoWorking", _name(train))
+        return _refuse_order(run, "NoWorking", train.label)
     run.staff.hold(train, held=held)
     return None
 
@@ -62,7 +62,7 @@ def leave_train(run: "Run") -> str | None:
         return _refuse(run, "NotDriving", run.player)
     run.scoring.score(None)
     message = "notice-handed-over" if run.staff.hand_over(run.player) else "notice-secured"
-    run.runner.post(notice(message, train=_name(run.player)))
+    run.runner.post(notice(message, train=run.player.label))
     return None
 
 
@@ -81,7 +81,7 @@ def take_over(run: "Run", train: Train, at_desk: bool) -> str | None:
             leave_train(run)
         run.scoring.score(train)
     run.staff.take_driver_off(train)
-    run.runner.post(notice("notice-taken-over", train=_name(train)))
+    run.runner.post(notice("notice-taken-over", train=train.label))
     return None
 
 
@@ -102,15 +102,11 @@ def move_clock(run: "Run", seconds: float) -> str | None:
     return None
 
 
-def _name(train: Train) -> str:
-    return train.number or str(train.index)
-
-
 def _refuse_order(run: "Run", reason: str, subject: int | str) -> str:
     return worded(notice("notice-order-refused", reason=reason, subject=str(subject)), run.language)
 
 
 def _refuse(run: "Run", reason: str, train: Train) -> str:
-    text = notice("notice-refused", reason=reason, train=_name(train))
+    text = notice("notice-refused", reason=reason, train=train.label)
     run.runner.post(text)
     return worded(text, run.language)

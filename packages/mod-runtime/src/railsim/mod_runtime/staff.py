@@ -161,7 +161,7 @@ class Staff:
             if event.kind == EventKind.ShuntAnswer and event.train == self._scoring.player.index:
                 self._runner.post(notice("notice-shunter", answer=ShuntResult(event.subject).name))
             elif event.kind in _IMPACTS and event.value > COLLISION_SPEED:
-                name = simulation.trains[event.train].number or str(event.train)
+                name = simulation.trains[event.train].label
                 speed = f"{event.value / KMH:.0f}"
                 self._runner.post(notice("notice-collision", train=name, speed=speed))
         if self.workings and simulation.step_count % STEPS_PER_SECOND == 0:

@@ -199,7 +199,7 @@ class Simulation:
                 f"{room:.0f} m of track; start it further along"
             )
         if other := self.roster.train_on(track, ignoring=ignoring):
-            return f"train {other.number or other.index} stands on the track behind {where}"
+            return f"train {other.label} stands on the track behind {where}"
         if locked := [node for node in switches if self.interlocking.is_locked(node)]:
             return f"the switch at node {locked[0]} is locked against a train at {where}"
         return ""

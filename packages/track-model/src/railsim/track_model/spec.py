@@ -115,6 +115,10 @@ class EdgeSpec(Spec, frozen=True):
     ] = ()
     formation: Annotated[bool, About("false: rails without ballast bed or earthworks")] = True
 
+    @property
+    def length(self) -> float:
+        return sum(segment.len for segment in self.segments)
+
 
 class AreaSpan(Spec, frozen=True):
     edge: Annotated[int, About("the edge", at_least=0)]

@@ -124,7 +124,7 @@ class RemoteRun(Run):
         return ServerStatus(
             str(connection.address),
             connection.silence < _WORRYING,
-            _name(train) if self.is_driving else self._awaited_in_words(),
+            train.label if self.is_driving else self._awaited_in_words(),
             connection.round_trip,
             abs(self.replica.gaps.get(train.index, 0.0)),
         )
@@ -163,7 +163,7 @@ class RemoteRun(Run):
             self.autopilot = False
             return None
         if reason := obstacle_to_boarding(self, train) if at_desk else "NotAtTheDesk":
-            return self._tell(notice("notice-refused", reason=reason, train=_name(train)))
+            return self._tell(notice("notice-refused", reason=reason, train=train.label))
         self.ask_for(train)
         return None
 
@@ -213,25 +213,25 @@ class RemoteRun(Run):
         own = next((trains[board.train] for board in crew if board.player == number), None)
         if boarded and boarded.player != number:
             train = trains[boarded.train]
-            self._tell(notice("net-boarded", name=self.driver_of(train) or "", train=_name(train)))
+            self._tell(notice("net-boarded", name=self.driver_of(train) or "", train=train.label))
         if own is (self.player if self.is_driving else None):
             return
         if own:
             self._asked_for = self.awaited = None
             if self._wants_the_autopilot:
                 self._wish(Autopilot(own.index, engaged=True))
-            self._tell(notice("notice-taken-over", train=_name(own)))
+            self._tell(notice("notice-taken-over", train=own.label))
         elif self.player.in_service:
             message = "notice-handed-over" if self.autopilot else "notice-secured"
-            self._tell(notice(message, train=_name(self.player)))
+            self._tell(notice(message, train=self.player.label))
         else:
-            self._tell(notice("notice-refused", reason="OutOfService", train=_name(self.player)))
+            self._tell(notice("notice-refused", reason="OutOfService", train=self.player.label))
         self.scoring.score(own)
 
     def _notice_a_refusal(self, refusal: Refusal) -> None:
         trains, self._asked_for = self.simulation.trains, None
         if refusal.train is not None and refusal.train < len(trains):
-            train = _name(trains[refusal.train])
+            train = trains[refusal.train].label
             self._tell(notice("notice-refused", reason=refusal.reason, train=train))
         else:
             self._tell(notice("net-refused", reason=refusal.reason))
@@ -254,7 +254,3 @@ class _Shunter:
 
     def restore(self, data: None) -> None:
         """It remembers nothing."""
-
-
-def _name(train: Train) -> str:
-    return train.number or str(train.index)

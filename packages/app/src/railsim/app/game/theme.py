@@ -2,6 +2,7 @@
 
 from railsim.i18n import translate
 from railsim.world_render import Canvas, Font, colour
+from railsim.world_render.gl.canvas import faded as faded
 
 INK = colour("#f4f6f8")
 MUTED = colour("#d6dde4")
@@ -24,10 +25,6 @@ ORANGE = colour("#ff9a3d")
 
 MARGIN = 16.0
 DESK_WIDTH, DESK_HEIGHT = 560.0, 132.0
-
-
-def faded(fill: int, opacity: float) -> int:
-    return fill & 0xFFFFFF | int((fill >> 24) * opacity) << 24
 
 
 def housing(canvas: Canvas, x: float, y: float, width: float, height: float) -> None:

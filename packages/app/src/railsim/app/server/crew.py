@@ -166,7 +166,7 @@ class Crew:
             player.train, player.is_driving = train, True
             self._order(Board(train.index, player.number, player.name))
             self._remember(player)
-            name = train.number or str(train.index)
+            name = train.label
             self._log(translate("net-boarded", name=player.name, train=name))
 
     def _alight(self, player: Player) -> None:

@@ -11,10 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from railsim.content.editing.places import EditError, Plane, network_of
 from railsim.content.line_spec import LineSpec
 from railsim.content.scenery import LatLon, Tree
+from railsim.content.scenery_check import in_metres
 from railsim.content.terrain.land import Place
 from railsim.i18n import translate
 from railsim.track_model import Geo, GeoPoint
-from railsim.world_coords import EnuFrame, Floats, to_ecef, to_geodetic
+from railsim.world_coords import EnuFrame, to_geodetic
 
 TRACK_OVERHANG: Final = 10.0
 """How far track may reach out of the envelope, so that it can end on the boundary."""
@@ -50,22 +51,17 @@ def rounded(place: Place) -> LatLon:
     return LatLon(round(place.lat, 7), round(place.lon, 7))
 
 
-def _in_metres(frame: EnuFrame, places: Iterable[Place]) -> Floats:
-    latitudes, longitudes = np.array([(place.lat, place.lon) for place in places]).reshape(-1, 2).T
-    return frame.to_local(to_ecef(latitudes, longitudes, 0.0))[:, :2]
-
-
 @lru_cache(8)
 def _envelope(corners: tuple[LatLon, ...], margin: float) -> tuple[EnuFrame, shapely.Geometry]:
     frame = EnuFrame.at_geodetic(corners[0].lat, corners[0].lon, 0.0)
-    return frame, shapely.make_valid(shapely.Polygon(_in_metres(frame, corners))).buffer(margin)
+    return frame, shapely.make_valid(shapely.Polygon(in_metres(frame, corners))).buffer(margin)
 
 
 def inside_envelope(line: LineSpec, places: Sequence[Place], margin: float = 0.0) -> list[bool]:
     if len(line.envelope) < 3:
         return [True] * len(places)
     frame, shape = _envelope(line.envelope, margin)
-    return [bool(each) for each in shapely.contains_xy(shape, _in_metres(frame, places))]
+    return [bool(each) for each in shapely.contains_xy(shape, in_metres(frame, places))]
 
 
 def require_inside(line: LineSpec, places: Sequence[Place], margin: float = 0.0) -> None:
@@ -83,9 +79,9 @@ def trees_in(
 ) -> list[Tree]:
     """Trees that fill an outline within the envelope, clear of track, roads and water."""
     frame = EnuFrame.at_geodetic(outline[0].lat, outline[0].lon, 0.0)
-    ground = shapely.make_valid(shapely.Polygon(_in_metres(frame, outline)))
+    ground = shapely.make_valid(shapely.Polygon(in_metres(frame, outline)))
     if len(line.envelope) >= 3:
-        ground &= shapely.make_valid(shapely.Polygon(_in_metres(frame, line.envelope)))
+        ground &= shapely.make_valid(shapely.Polygon(in_metres(frame, line.envelope)))
     if ground.area < 1.0:
         return []
     step, (west, south, east, north) = area_per_tree**0.5, ground.bounds
@@ -119,7 +115,7 @@ def _obstacles(line: LineSpec, frame: EnuFrame) -> Iterable[tuple[BaseGeometry, 
         yield shapely.LineString(frame.to_local(edge.poses(s).position)[:, :2]), _CLEAR_OF_TRACK
     for road in line.roads:
         if len(road.points) > 1:
-            yield shapely.LineString(_in_metres(frame, road.points)), road.width / 2 + 2
+            yield shapely.LineString(in_metres(frame, road.points)), road.width / 2 + 2
     for water in line.waters:
         if len(water.polygon) > 2:
-            yield shapely.make_valid(shapely.Polygon(_in_metres(frame, water.polygon))), 1.0
+            yield shapely.make_valid(shapely.Polygon(in_metres(frame, water.polygon))), 1.0

@@ -209,7 +209,7 @@ def _with_grades_of_turnouts(
 ) -> EdgeSpec:
     """Within a turnout both legs climb alike. The track between makes up the height to `target`."""
     assert isinstance(edge.start, Geo)
-    length = sum(segment.len for segment in edge.segments)
+    length = edge.length
     reach = min(_TURNOUT_LENGTH, length / 3)
     low = reach if isinstance(start, TrackPosition) else 0.0
     high = length - reach if isinstance(finish, TrackPosition) else length

@@ -61,7 +61,7 @@ def network_of(line: LineSpec) -> Network:
 
 
 def length_of(line: LineSpec, edge: int) -> float:
-    return sum(segment.len for segment in line.edges[edge].segments)
+    return line.edges[edge].length
 
 
 def pose_on(edge: Edge, s: float, geoid_offset: float) -> Geo:

@@ -21,7 +21,7 @@ from railsim.imagery import (
     tiles_under,
     zoom_for,
 )
-from railsim.world_coords import Floats, to_geodetic
+from railsim.world_coords import Floats
 
 _FARTHEST = 8000.0
 _SHOWN_EVERY = 1.5  # s, while a square's tiles trickle in
@@ -47,7 +47,7 @@ def wish_for(
     config: ImageryConfig, store: TileStore, site: Site, pivot: Floats, eye: float
 ) -> Wish:
     """`eye` is the camera's distance from the `pivot`."""
-    provider, latitude = config.provider, _place(site, pivot)[0]
+    provider, latitude = config.provider, site.latitude_and_longitude(pivot)[0]
     zoom = zoom_for(config.zoom, provider, latitude)
     tile_side = resolution(zoom, round(latitude, 1), provider.tile_size) * provider.tile_size
     reach = min(config.radius, _FARTHEST, tile_side * math.sqrt(config.max_tiles / math.pi))
@@ -153,7 +153,7 @@ class Draping:
         """The nearest first."""
         middle, zoom, provider = np.array(wish.middle), wish.zoom, wish.provider
         tiles = self._nearest_tiles(wish)
-        sample = resolution(zoom, _place(self._site, middle)[0], provider.tile_size)
+        sample = resolution(zoom, self._site.latitude_and_longitude(middle)[0], provider.tile_size)
         first, last = (
             np.floor((middle[::2] + way * wish.reach) / TILE_SIZE).astype(int) for way in (-1, 1)
         )
@@ -186,9 +186,4 @@ class Draping:
         """Of the imagery that is shown on a square of the site, whose Z runs south."""
         x, y, z = x - wish.offset[0], wish.middle[1], z + wish.offset[1]
         corners = (x, y, z), (x + side, y, z), (x, y, z + side)
-        return Quad(*(_place(self._site, np.array(corner)) for corner in corners))
-
-
-def _place(site: Site, point: Floats) -> tuple[float, float]:
-    latitude, longitude, _ = to_geodetic(site.to_ecef(point))
-    return float(latitude), float(longitude)
+        return Quad(*(self._site.latitude_and_longitude(np.array(corner)) for corner in corners))

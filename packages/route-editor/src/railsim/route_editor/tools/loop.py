@@ -6,9 +6,8 @@ from railsim.content import editing
 from railsim.content.editing import Item
 from railsim.i18n import translate
 from railsim.route_editor.pointer import REACH, Pointer
-from railsim.route_editor.tools.track_tool import Spacing, TrackTool, TurnoutRadius
+from railsim.route_editor.tools.track_tool import Spacing, TurnoutRadius, TwoClickTool
 from railsim.schema import Spec
-from railsim.track_model import TrackPosition
 
 
 class LoopOptions(Spec, frozen=True):
@@ -16,23 +15,15 @@ class LoopOptions(Spec, frozen=True):
     turnout_radius: TurnoutRadius = 300.0
 
 
-class Loop(TrackTool):
+class Loop(TwoClickTool):
     name, icon = "loop", "code-branch"
     options = LoopOptions()
 
-    def reset(self) -> None:
-        super().reset()
-        self._start: TrackPosition | None = None
-
-    @property
-    def is_busy(self) -> bool:
-        return self._start is not None
-
     def handle(self, pointer: Pointer) -> None:
-        line, start, hit = self.session.line, self._start, pointer.track(4 * REACH, 15.0)
+        line, start, hit = self.session.line, self.start, pointer.track(4 * REACH, 15.0)
         self.preview, self.marks = [], [each for each in (start, hit and hit.position) if each]
         if hit and start is None:
-            self._start = hit.position if pointer.is_clicked else None
+            self.start = hit.position if pointer.is_clicked else None
         elif hit and start:
             arriving = editing.path_either_way(line, start, hit.position)[-1].direction
             left = self.options.spacing * (1 if hit.left > 0 else -1) * arriving

@@ -61,3 +61,15 @@ class TrackTool(Tool):
             frame = self.session.track_frame(position)
             reach = max(2.2, 10 * sketch.pointer.metres_per_pixel(frame[:3, 3]))
             sketch.line(frame[:3, 3] + np.outer((-reach, reach), frame[:3, 0]), fill, 3.0)
+
+
+class TwoClickTool(TrackTool):
+    """The first click marks a `start` on the track, and the second lays something from there."""
+
+    def reset(self) -> None:
+        super().reset()
+        self.start: TrackPosition | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.start is not None

@@ -32,6 +32,11 @@ class Train:
         return f"<Train {self.index} {self.number!r} at {self.speed * 3.6:.1f} km/h>"
 
     @property
+    def label(self) -> str:
+        """What messages call it: its number, or else its index."""
+        return self.number or str(self.index)
+
+    @property
     def record(self) -> TrainState:
         """The raw row, for railsim's own packages. It is stale once another train is added."""
         return self._tables.trains.rows[self.index]

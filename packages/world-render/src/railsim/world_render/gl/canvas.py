@@ -29,6 +29,10 @@ def colour(code: str, opacity: float = 1.0) -> int:
     return int.from_bytes(bytes.fromhex(code[1:]) + bytes([round(opacity * 255)]), "little")
 
 
+def faded(fill: int, opacity: float) -> int:
+    return fill & 0xFFFFFF | int((fill >> 24) * opacity) << 24
+
+
 def _usual_scale(size: tuple[int, int]) -> float:
     return min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
 

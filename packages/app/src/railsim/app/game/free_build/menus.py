@@ -194,7 +194,7 @@ class FreeBuildMenu(ListPage):
 
 def _detail(file: Path) -> Detail:
     settings, blueprint, seconds = summary_of_world(file)
-    length = sum(segment.len for edge in blueprint.edges for segment in edge.segments)
+    length = sum(edge.length for edge in blueprint.edges)
     facts = [
         (translate("build-seed"), str(settings.seed)),
         (translate("build-tool-Track"), theme.distance_text(length)),

@@ -1,14 +1,11 @@
 """The player's saved worlds, which lie beside the saved games."""
 
-import contextlib
-import itertools
 import re
 from datetime import datetime
 from pathlib import Path
 from typing import Final
 
-from railsim.app.game.saves import Saves
-from railsim.schema import InputError
+from railsim.app.game.saves import Saves, dated_file, latest_first, make_folder
 
 WORLD_SUFFIX: Final = ".world"
 _AUTO: Final = " auto"
@@ -20,11 +17,7 @@ def worlds_folder(saves: Saves) -> Path:
 
 def saved_worlds(saves: Saves) -> list[tuple[Path, datetime]]:
     """The latest first."""
-    found = []
-    for file in worlds_folder(saves).glob(f"*{WORLD_SUFFIX}"):
-        with contextlib.suppress(OSError):
-            found.append((file, datetime.fromtimestamp(file.stat().st_mtime)))
-    return sorted(found, key=lambda each: each[1], reverse=True)
+    return latest_first(worlds_folder(saves), WORLD_SUFFIX)
 
 
 def is_an_autosave(file: Path) -> bool:
@@ -33,12 +26,6 @@ def is_an_autosave(file: Path) -> bool:
 
 def new_file(saves: Saves, name: str, *, is_automatic: bool) -> Path:
     folder = worlds_folder(saves)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: it cannot be made: {error.strerror}") from None
+    make_folder(folder)
     portable = re.sub(r"[^\w -]", "", name)[:40]
-    stem = f"{portable} {datetime.now():%Y-%m-%d %H.%M.%S}".strip()
-    stems = (stem if n == 1 else f"{stem} ({n})" for n in itertools.count(1))
-    files = (folder / f"{each}{_AUTO * is_automatic}{WORLD_SUFFIX}" for each in stems)
-    return next(file for file in files if not file.exists())
+    return dated_file(folder, portable, _AUTO * is_automatic + WORLD_SUFFIX)

@@ -9,6 +9,7 @@ from railsim.app.game.driving import DEFAULT_DIAL_KMH
 from railsim.app.game.theme import BLACK, BLUE, FAINT, GREEN, INK, MUTED, ORANGE, RED, YELLOW
 from railsim.i18n import translate
 from railsim.sim_core import KMH, Cab, Train, controls
+from railsim.sim_core.brakes.pipe import service_share
 from railsim.world_render import Canvas, Font
 
 Point = tuple[float, float]
@@ -135,7 +136,7 @@ def draw_levers(canvas: Canvas, train: Train) -> None:
     effort = translate("kilonewtons", value=round(heading * train.tractive_effort / 1000))
     rows: list[tuple[str, str, float | None]] = [
         (translate("desk-throttle"), percent(cab.throttle), cab.throttle),
-        (translate("desk-valve"), valve_text(cab), -_service_share(cab)),
+        (translate("desk-valve"), valve_text(cab), -service_share(cab.brake_valve)),
     ]
     if cab.direct_brake:
         rows.append((translate("desk-direct"), percent(cab.direct_brake), -cab.direct_brake))
@@ -163,11 +164,6 @@ def percent(share: float) -> str:
     return translate("percent", value=round(100 * share))
 
 
-def _service_share(cab: Cab) -> float:
-    travel = controls.VALVE_FULL_SERVICE - controls.VALVE_FIRST_SERVICE
-    return min(max((cab.brake_valve - controls.VALVE_FIRST_SERVICE) / travel, 0.0), 1.0)
-
-
 def valve_text(cab: Cab) -> str:
     position = cab.brake_valve
     if position < (controls.VALVE_FILL + controls.VALVE_RELEASE) / 2:
@@ -178,5 +174,5 @@ def valve_text(cab: Cab) -> str:
         return translate("valve-lap")
     if position > (controls.VALVE_FULL_SERVICE + controls.VALVE_EMERGENCY) / 2:
         return translate("valve-emergency")
-    drop = _service_share(cab) * controls.FULL_SERVICE_DROP_BAR
+    drop = service_share(cab.brake_valve) * controls.FULL_SERVICE_DROP_BAR
     return translate("valve-service", value=round(drop, 1))
