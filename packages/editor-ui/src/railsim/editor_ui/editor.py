@@ -59,8 +59,6 @@ class Editor(Generic[SpecType]):
     new_label: ClassVar[str] = "command-new"
     """The id of the menu entry that calls `new`."""
     spec_type: type[SpecType]
-    mod_folder: ClassVar[str] = ""
-    """Where in a mod such files belong."""
     sizes: ClassVar[Mapping[Place, float]] = {}
     """Widths and heights of the places at the first start."""
 

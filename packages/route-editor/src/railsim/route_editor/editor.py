@@ -40,7 +40,7 @@ class RouteEditor(Editor[LineSpec]):
     """`session`, `bench` and `checker` are new for each document."""
 
     program, title, new_label = "railsim-route-editor", "route-editor", "route-new-module"
-    spec_type, mod_folder = LineSpec, "lines"
+    spec_type = LineSpec
     sizes = {"toolbox": toolbox.WIDTH, "right": 350, "bottom": 290}  # noqa: RUF012
     session: Session
     bench: Workbench
