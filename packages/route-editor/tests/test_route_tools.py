@@ -14,6 +14,7 @@ from railsim.mod_runtime.discovery import shipped_folder
 from railsim.route_editor import catalogue, placement, timetable
 from railsim.route_editor.camera import FlownCamera
 from railsim.route_editor.conflicts import conflicts_of
+from railsim.route_editor.diagram import diagram_of
 from railsim.route_editor.pointer import Pointer
 from railsim.schema import InputError
 from railsim.sim_core.signalling import SignalKind, YardKind
@@ -264,7 +265,7 @@ def test_stops_follow_their_track_and_come_back_with_undo(hand):
     for _ in range(2):
         hand.undo()
     assert hand.session.plans.services == (service,)
-    assert timetable.diagram_of(hand.line, [service]).length == pytest.approx(1500, abs=1)
+    assert diagram_of(hand.line, [service]).length == pytest.approx(1500, abs=1)
 
 
 def test_a_halt_with_no_platform_has_one_name_for_all_trains(hand):

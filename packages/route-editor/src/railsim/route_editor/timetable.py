@@ -1,10 +1,9 @@
-"""Trains and their stops: running times, the diagram's figures, and scenarios made of them."""
+"""Trains, their stops, and the running times between them."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
-from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,15 +11,12 @@ from msgspec.structs import replace
 from railsim.content import LineSpec, editing
 from railsim.content.editing import EditError
 from railsim.content.line import read_payload
-from railsim.i18n import translate, translate_into
-from railsim.route_editor.plans import Home
-from railsim.schema import Spec
-from railsim.sim_core.operations import Consist, Day, Scenario, Service, Stop, Timetable, spec
-from railsim.sim_core.operations.consist import ConsistVehicle, SpawnAt
+from railsim.i18n import translate
+from railsim.sim_core.operations import Service, Stop
+from railsim.sim_core.operations.consist import SpawnAt
 from railsim.sim_core.operations.timetable import DAY
 from railsim.sim_core.units import KMH
 from railsim.track_model import PlatformPayload, Stretch, TrackPosition
-from railsim.world_coords import Floats
 
 USUAL_VEHICLE: Final = "builtin:railcar"
 DWELL: Final = 60.0
@@ -30,7 +26,7 @@ _ACCELERATION, _DECELERATION, _TOP_SPEED = 0.45, 0.35, 118 * KMH
 _ALLOWANCE: Final = 1.08
 _BEFORE_THE_RAMP: Final = 25.0
 _TO_THE_FRONT: Final = 12.0
-_OFF_THE_AXIS: Final = 150.0
+OFF_THE_AXIS: Final = 150.0
 
 
 def running_time(line: LineSpec, path: Sequence[Stretch]) -> float:
@@ -74,7 +70,7 @@ def _name_of_halt(line: LineSpec, at: TrackPosition, services: Sequence[Service]
     here = edges[at.edge].pose(at.s).position
     stops = {(stop.edge, stop.s): stop.name for each in services for stop in each.stops}
     for (edge, s), name in stops.items():
-        if edge < len(edges) and math.dist(edges[edge].pose(s).position, here) < _OFF_THE_AXIS:
+        if edge < len(edges) and math.dist(edges[edge].pose(s).position, here) < OFF_THE_AXIS:
             return name
     names = (translate("route-stop-number", number=number) for number in count(1))
     return next(name for name in names if name not in stops.values())
@@ -175,115 +171,3 @@ def times_of(service: Service) -> list[tuple[float, float]]:
         (start + (stop.arrival - start) % DAY, start + (stop.departure - start) % DAY)
         for stop in service.stops
     ]
-
-
-class Diagram(NamedTuple):
-    """Places are metres along the longest run, and NaN off it. A run has rows of time and place."""
-
-    length: float
-    stations: list[tuple[str, float]]
-    runs: list[Floats]
-
-
-def diagram_of(line: LineSpec, services: Sequence[Service]) -> Diagram:
-    edges = editing.network_of(line).edges
-    distinct = {tuple((stop.edge, stop.s) for stop in each.stops): each for each in services}
-    paths = ([part for leg in legs(line, each) for part in leg] for each in distinct.values())
-    axis = max(paths, key=lambda path: sum(part.length for part in path), default=[])
-    if not axis:
-        return Diagram(0.0, [], [np.zeros((0, 2)) for _ in services])
-    points = np.concatenate(
-        [
-            edges[part.edge]
-            .poses(np.linspace(part.start, part.end, int(part.length / 10) + 2))
-            .position
-            for part in axis
-        ]
-    )
-    along = np.cumsum([0.0, *np.linalg.norm(np.diff(points, axis=0), axis=1)])
-    places: dict[tuple[int, float], float] = {}
-    stations: dict[str, float] = {}
-    for stop in (
-        stop for each in distinct.values() for stop in each.stops if stop.edge < len(edges)
-    ):
-        gaps = np.linalg.norm(points - edges[stop.edge].pose(stop.s).position, axis=1)
-        if gaps.min() < 3 * _OFF_THE_AXIS:
-            # Trains of both directions stop at opposite ends of a station, which is one line here.
-            place = float(along[gaps.argmin()])
-            known = stations.setdefault(stop.name, place)
-            places[stop.edge, stop.s] = known if abs(known - place) < 4 * _OFF_THE_AXIS else place
-    runs = [
-        np.array(
-            [
-                (time, places.get((stop.edge, stop.s), np.nan))
-                for stop, times in zip(each.stops, times_of(each), strict=True)
-                for time in times
-            ]
-        ).reshape(-1, 2)
-        for each in services
-    ]
-    return Diagram(float(along[-1]), sorted(stations.items(), key=lambda each: each[1]), runs)
-
-
-def scenario_files(day: Day, player: int, home: Home, taken: Sequence[Path]) -> dict[Path, Spec]:
-    """A scenario in which the player drives one train and meets those that run at the same time."""
-    own = day.services[player]
-    if len(own.stops) < 2:
-        raise EditError(translate("route-needs-two-stops"))
-    stem = next(
-        stem
-        for stem in (f"{home.stem}_{number}" for number in count(1))
-        if (file := home.folder / "scenarios" / f"{stem}.ron") not in taken and not file.exists()
-    )
-    begin = 60 * (own.departure // 60 - 1) % DAY
-    origins = {own.origin}
-    trains = [own]
-    for other in day.services:
-        # Each train of a scenario is there from the start, so no two can begin in one place.
-        if (other.departure - begin) % DAY < own.duration + 120 and other.origin not in origins:
-            origins.add(other.origin)
-            trains.append(other)
-    files: dict[Path, Spec] = {}
-    consists = []
-    for number, train in enumerate(trains):
-        stops = shifted(train, -begin).stops
-        files[home.folder / "timetable" / f"{stem}_{number}.ron"] = Timetable(
-            number=train.number, category=train.category, stops=stops
-        )
-        vehicles = [ConsistVehicle(vehicle=train.vehicle or "builtin:br101")]
-        vehicles += [ConsistVehicle(vehicle="builtin:coach", count=train.cars)] * bool(train.cars)
-        consists.append(
-            Consist(
-                number=train.number,
-                vehicles=(*vehicles, *train.wagons),
-                at=train.origin,
-                timetable=f"{home.id}:{stem}_{number}",
-            )
-        )
-    last, date = own.stops[-1], day.date
-    english, german = (
-        translate_into(code, "route-arrived", name=last.name) for code in ("en", "de")
-    )
-    arrived = spec.ScenarioEvent(
-        name="arrived",
-        trigger=spec.TrainStopped(train=0, edge=last.edge, s=last.s, radius=50.0),
-        actions=(spec.Finish(success=True, reason=english),),
-    )
-    hour, minute = divmod(int(begin // 60), 60)
-    files[home.folder / "scenarios" / f"{stem}.ron"] = Scenario(
-        name=f"{own.number}: {own.stops[0].name} – {last.name}",
-        start=spec.Start(
-            year=date.year,
-            month=date.month,
-            day=date.day,
-            hour=hour,
-            minute=minute,
-            utc_offset=day.utc_offset,
-        ),
-        line=home.line_id,
-        timetable=consists[0].timetable,
-        consists=tuple(consists),
-        events=(arrived,),
-        translations={"de": {english: german}},
-    )
-    return files

@@ -24,11 +24,12 @@ from railsim.app.game.logbook import Logbook
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage, Step
+from railsim.app.game.menu.joining import JoinPage
 from railsim.app.game.menu.keys import BindingsPage
 from railsim.app.game.menu.loading import LoadingPage, LoadingScreen
+from railsim.app.game.menu.lobby import LobbyPage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
-from railsim.app.game.menu.multiplayer import JoinPage, LobbyPage
 from railsim.app.game.menu.page import Page
 from railsim.app.game.menu.saved import LoadPage
 from railsim.app.game.menu.settings import SettingsPage

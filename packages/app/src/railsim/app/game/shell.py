@@ -19,10 +19,10 @@ from railsim.app.game.hearing import Hearing
 from railsim.app.game.menu import look
 from railsim.app.game.menu.console import ConsolePage
 from railsim.app.game.menu.debrief import DebriefPage
+from railsim.app.game.menu.joining import JoinPage
 from railsim.app.game.menu.loading import LoadingPage, LoadingScreen
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
-from railsim.app.game.menu.multiplayer import JoinPage
 from railsim.app.game.menu.page import Page, QuestionPage
 from railsim.app.game.menu.thumbnails import Thumbnails
 from railsim.app.game.menu.title import PausePage, TitlePage

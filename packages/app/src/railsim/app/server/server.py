@@ -30,14 +30,14 @@ from railsim.app.net.messages import (
 from railsim.app.net.orders import free_trains
 from railsim.app.net.trust import Identity
 from railsim.app.server.crew import Crew, Player
-from railsim.app.server.interest import TICKS_PER_SECOND, Surroundings
+from railsim.app.server.interest import Surroundings
 from railsim.app.server.listener import Listener, Peer
 from railsim.i18n import translate
 from railsim.mod_runtime import Run
 from railsim.mod_runtime.saves.files import moment_of
 from railsim.schema import InputError
 from railsim.sim_core import TICK, Train
-from railsim.sim_core.units import STEPS_PER_TICK
+from railsim.sim_core.units import STEPS_PER_TICK, TICKS_PER_SECOND
 
 _MOST_WISHES: Final = 500
 #: Wrong passwords from one host: a second, and at once.

@@ -10,10 +10,15 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from railsim.content.editing.fitting import with_each, with_item, with_more
-from railsim.content.editing.places import length_of, moved_along, network_of, straight_on
+from railsim.content.editing.fitting import with_item, with_more
+from railsim.content.editing.places import moved_along, network_of, straight_on
 from railsim.content.editing.removal import Item, delete
-from railsim.content.editing.topology import SHORTEST_EDGE, split_track
+from railsim.content.editing.sections import (
+    JOINT_BEYOND,
+    parted_at,
+    with_all_sections,
+    with_section_behind,
+)
 from railsim.content.editing.ways import (
     position_of,
     route_ways,
@@ -25,7 +30,7 @@ from railsim.content.line import compile_line, read_payload
 from railsim.content.line_spec import LineSpec
 from railsim.content.specs import dumps
 from railsim.sim_core import signalling as core
-from railsim.sim_core.signalling import RouteSpec, SectionSpec, SignalKind, SignalSpec, SignalSystem
+from railsim.sim_core.signalling import SignalKind, SignalSpec, SignalSystem
 from railsim.track_model import (
     Activation,
     DeviceKind,
@@ -39,8 +44,6 @@ from railsim.track_model import (
     TrackPosition,
 )
 
-_JOINT_BEYOND: Final = 10.0
-_JOINT_NEAR_ENOUGH: Final = 25.0
 _500_HZ_DISTANCE: Final = 250.0
 _LONGEST_BLOCK: Final = 200_000.0
 _LEAST_WARNING: Final = 300.0
@@ -218,60 +221,6 @@ def with_magnets(line: LineSpec, signal: int) -> LineSpec:
     return with_more(line, devices=magnets)
 
 
-def with_all_sections(line: LineSpec) -> LineSpec:
-    """Each edge that is in no section gets one of its own."""
-    watched = {edge for section in line.sections for edge in section.edges}
-    more = [SectionSpec((edge,)) for edge in range(len(line.edges)) if edge not in watched]
-    return with_more(line, sections=more) if more else line
-
-
-def with_section_behind(line: LineSpec, signal: int) -> LineSpec:
-    """Trains are detected by whole edges, so one must begin just behind the signal."""
-    edge, s, direction = signal_position(line, signal)
-    length, end = length_of(line, edge), EdgeEnd(edge, direction > 0)
-    cut = s + direction * _JOINT_BEYOND
-    if (length - s if direction > 0 else s) > _JOINT_NEAR_ENOUGH and cut >= SHORTEST_EDGE:
-        line = split_track(line, edge, min(cut, length - SHORTEST_EDGE))
-        end = EdgeEnd(signal_position(line, signal).edge, direction > 0)
-    return _parted_at(with_all_sections(line), end)
-
-
-def _parted_at(line: LineSpec, end: EdgeEnd) -> LineSpec:
-    """A section that runs on beyond `end` is made two, and all that named it names both."""
-    network, node = network_of(line), network_of(line).node_at(end)
-    for old in list(sections_by_edge(line)[end.edge]):
-        edges, beyond = line.sections[old].edges, set()
-        waiting = [entered.edge for entered, _ in network.branches(end)]
-        while waiting:
-            if (edge := waiting.pop()) in edges and edge not in beyond and edge != end.edge:
-                beyond.add(edge)
-                nodes = {line.edges[edge].from_, line.edges[edge].to} - {node}
-                waiting += [other.edge for each in nodes for other in network.nodes[each].ends]
-        if beyond:
-            line = _parted(line, old, beyond)
-    return line
-
-
-def _parted(line: LineSpec, old: int, beyond: set[int]) -> LineSpec:
-    edges, new = line.sections[old].edges, len(line.sections)
-    line = with_item(line, "sections", old, SectionSpec(tuple(e for e in edges if e not in beyond)))
-    line = with_more(line, sections=[SectionSpec(tuple(e for e in edges if e in beyond))])
-    covering = sections_by_edge(line)
-
-    def both(sections: tuple[int, ...]) -> tuple[int, ...]:
-        return (*sections, new) if old in sections else sections
-
-    def route_over_both(route: RouteSpec, path: list[int]) -> RouteSpec:
-        is_over = not set(path).isdisjoint(edges)
-        sections = sections_beyond(covering, path[0], path) if is_over else both(route.sections)
-        overlap = tuple(section for section in both(route.overlap) if section not in sections)
-        return replace(route, sections=sections, overlap=overlap)
-
-    paths = ([edge for edge, _ in ways] for ways in route_ways(line))
-    line = replace(line, routes=tuple(map(route_over_both, line.routes, paths)))
-    return with_each(line, "signals", lambda signal: replace(signal, guarded=both(signal.guarded)))
-
-
 def _guarding(line: LineSpec, signal: SignalSpec, block: _Block) -> SignalSpec:
     """A signal with a switch in its block needs a route. Any other works by itself."""
     if block.has_switch:
@@ -326,14 +275,14 @@ def _rewired_up_to(line: LineSpec, main: int, style: SignalStyle) -> LineSpec:
 def _with_distant(line: LineSpec, main: int, style: SignalStyle) -> LineSpec:
     network, signals, at = network_of(line), _Signals(line), signal_position(line, main)
     braking = signals.braking_distance(at)
-    *before, last = approach = list(straight_on(network, at.reversed(), braking + _JOINT_BEYOND))
+    *before, last = approach = list(straight_on(network, at.reversed(), braking + JOINT_BEYOND))
     for stretch in before:
         # It would also speak to trains that turn off at a switch between it and its main signal.
         branches = network.branches(EdgeEnd(stretch.edge, stretch.direction > 0))
         if len(branches) == 1 and branches[0][1] is not None:
             return line
     others = (n for stretch in approach for _, n in signals.on(stretch, -1))
-    distance = last.offset + last.length - _JOINT_BEYOND
+    distance = last.offset + last.length - JOINT_BEYOND
     if distance < _LEAST_WARNING or any(line.signals[n].kind.is_main for n in others):
         return line
     distant = SignalSpec(
@@ -371,7 +320,7 @@ def derive_routes(line: LineSpec) -> LineSpec:
     for index, signal in enumerate(line.signals):
         if signal.kind.is_main:
             end = signal_position(line, index)
-            line = _parted_at(line, EdgeEnd(end.edge, end.direction > 0))
+            line = parted_at(line, EdgeEnd(end.edge, end.direction > 0))
     line = with_all_sections(line)
     signals, rewired = _Signals(line), list(line.signals)
     for index, signal in enumerate(line.signals):

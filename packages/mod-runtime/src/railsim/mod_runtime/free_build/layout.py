@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from railsim.content import Line, LineSpec, compile_line, editing
-from railsim.content.editing.signalling import with_all_sections, with_section_behind
+from railsim.content.editing.sections import with_all_sections, with_section_behind
 from railsim.mod_runtime.free_build.blueprint import PLATFORM_LENGTH, Blueprint, Mark, Station
 from railsim.mod_runtime.free_build.country import Country
 from railsim.mod_runtime.free_build.plan import Plan

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from railsim.editor_ui import Form, fields, theme, widgets
 from railsim.editor_ui.wording import field_label
 from railsim.i18n import translate
-from railsim.route_editor import timetable
 from railsim.route_editor.panels.dialogs import with_a_home
+from railsim.route_editor.scenarios import scenario_files
 from railsim.route_editor.tools.train import set_services
 from railsim.sim_core.operations import Scenario
 
@@ -49,7 +49,7 @@ def draw_train(editor: "RouteEditor") -> None:
 def _make_scenario(editor: "RouteEditor") -> None:
     session, plans = editor.session, editor.session.plans
     if plans.day and session.service is not None and (home := session.keeper.home):
-        files = timetable.scenario_files(plans.day, session.service, home, list(plans.files))
+        files = scenario_files(plans.day, session.service, home, list(plans.files))
         session.keeper.edit(
             translate("route-make-scenario"), plans._replace(files={**plans.files, **files})
         )

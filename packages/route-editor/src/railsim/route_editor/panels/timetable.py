@@ -12,8 +12,8 @@ from railsim.i18n import translate
 from railsim.route_editor import timetable
 from railsim.route_editor.conflicts import Conflict, conflicts_of
 from railsim.route_editor.daytime import parse_time, spell_time
+from railsim.route_editor.diagram import Diagram, diagram_of
 from railsim.route_editor.pointer import to_segments
-from railsim.route_editor.timetable import Diagram
 from railsim.route_editor.tools.train import AddTrain, set_services
 from railsim.sim_core.operations import Service
 
@@ -60,7 +60,7 @@ class TimetablePanel:
             return None
         known = self._diagram
         if not known or known[0] is not session.plans.services or known[1] is not session.site:
-            diagram = timetable.diagram_of(session.line, session.plans.services)
+            diagram = diagram_of(session.line, session.plans.services)
             known = self._diagram = session.plans.services, session.site, diagram
             self._conflicts = conflicts_of(session.line, session.plans.services)
         return known[2]

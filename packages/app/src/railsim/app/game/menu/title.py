@@ -10,9 +10,10 @@ from railsim.app.game.free_build.menus import FreeBuildMenu
 from railsim.app.game.menu import look
 from railsim.app.game.menu.debrief import DebriefPage
 from railsim.app.game.menu.drive import DrivePage
+from railsim.app.game.menu.joining import JoinPage
+from railsim.app.game.menu.lobby import LobbyPage
 from railsim.app.game.menu.map import MapPage
 from railsim.app.game.menu.mods import ModsPage
-from railsim.app.game.menu.multiplayer import JoinPage, LobbyPage
 from railsim.app.game.menu.page import WIDTH, Press, QuestionPage
 from railsim.app.game.menu.saved import LoadPage
 from railsim.app.game.menu.settings import SettingsPage
