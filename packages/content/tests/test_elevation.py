@@ -77,7 +77,7 @@ def test_xyz_reads_alike_however_it_was_saved(tmp_path, text):
             "a.asc",
             "ncols 9\nnrows 9\nxllcorner 389000\nyllcorner 5711000\ncellsize 10\n1 2 3",
             25832,
-            "cannot be read",
+            "it holds 3 heights",
         ),
     ],
     ids=range(10),

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import stat
 from collections.abc import Iterator
@@ -23,11 +24,12 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _DOS_END_OF_FILE = "\x1a"
+_UTF8_UMLAUT = re.compile("|".join("ÄÖÜäöüß").encode())
 
 
 def decode_text(data: bytes, file: str = "<text>") -> str:
     """UTF-8, UTF-16 with a byte order mark, or Windows-1252, with every line end made `\\n`."""
-    text = _decoded(data, file)[0].removeprefix("\ufeff")
+    text = _decoded(data, file)[0].lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_OF_FILE)
 
 
@@ -43,6 +45,10 @@ def _decoded(data: bytes, file: str) -> tuple[str, str]:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
+        if encoding == "cp1252" and _UTF8_UMLAUT.search(data):
+            # Either reading would garble some of its letters.
+            line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+            raise FileError(file, "the file is UTF-8 but for this line; type it again", line, 1)
         if "\0" not in text:
             return text, encoding
     raise FileError(file, "this is not text in a known encoding; save it as UTF-8")
@@ -51,6 +57,17 @@ def _decoded(data: bytes, file: str) -> tuple[str, str]:
 def read_text(path: str | os.PathLike[str], *, limit: int = RON_LIMIT) -> str:
     """The text of a file of at most `limit` bytes, in any of the encodings of `decode_text`."""
     return decode_text(read_bytes(Path(path), limit=limit), str(Path(path)))
+
+
+def read_start(file: Path, size: int) -> str:
+    """The text of about the first `size` bytes. Only its ASCII characters can be relied on."""
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(size)
+    except OSError as error:
+        raise FileError(str(file), f"cannot read the file: {error.strerror}") from None
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    return data.decode(encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
 
 
 def read_bytes(file: Path, *, limit: int = RON_LIMIT) -> bytes:

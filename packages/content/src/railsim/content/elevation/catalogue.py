@@ -7,11 +7,22 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from railsim.content.diagnostics import FileError
-from railsim.content.elevation.grids import Grid, open_raster, read_mod_tile, read_raster, read_xyz
+from railsim.content.elevation.esri_ascii import (
+    bounds_of,
+    crs_beside,
+    read_esri_ascii,
+    read_mod_tile,
+)
+from railsim.content.elevation.grids import Grid, open_raster, read_raster
+from railsim.content.elevation.xyz import read_xyz
 
 TILE_SIZE: Final = 512.0
 """Of a mod's height tiles, in metres of UTM."""
 _ENDINGS: Final = (".xyz", ".asc", ".tif", ".tiff", ".hgt", ".hgt.zip")
+_TEXT_READERS: Final[dict[str, Callable[[Path], Grid]]] = {
+    ".asc": read_esri_ascii,
+    **dict.fromkeys((".xyz", ".txt", ".csv"), read_xyz),
+}
 _ETRS89_UTM: Final = 25800
 # dgm1_32_389_5711_1_ni: zone, kilometres east and north, and the sheet's side in kilometres.
 _STATE_SHEET: Final = re.compile(r"[a-z]+\d*[_-](3[23])[_-]?(\d{3})[_-](\d{4})[_-]([1-9])(?!\d)")
@@ -54,7 +65,7 @@ def _sheet(file: Path, epsg: int | None) -> Sheet:
     name = file.name.lower()
     if name.endswith((".gz", ".zip")) and not name.endswith(".hgt.zip"):
         raise FileError(str(file), "it is an archive; unpack it first")
-    read = read_xyz if name.endswith((".xyz", ".txt", ".csv")) else read_raster
+    read = _TEXT_READERS.get(file.suffix.lower(), read_raster)
     if match := _STATE_SHEET.match(name):
         zone, east, north, side = map(int, match.groups())
         bounds = (east * 1e3, north * 1e3, (east + side) * 1e3, (north + side) * 1e3)
@@ -67,6 +78,8 @@ def _sheet(file: Path, epsg: int | None) -> Sheet:
     crs = f"EPSG:{epsg}" if epsg else ""
     if read is read_xyz:
         bounds = read_xyz(file).bounds
+    elif read is read_esri_ascii:
+        bounds, crs = bounds_of(file), crs_beside(file) or crs
     else:
         with open_raster(file) as raster:
             left, bottom, right, top = raster.bounds
