@@ -58,7 +58,7 @@ def test_a_file_of_format_1_opens_whole(file):
         "view_distance = 50",
         "view_distance = nan",
         "view_distance = true",
-        "view_distance = 2000,5",
+        "view_distance = 2,000",
         'view_distance = "far',
         "view_distance = [1,",
         "view_distanse = 2000",

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from platformdirs import user_config_path
 
-from railsim.content import FileError, atomic_writer
+from railsim.content import FileError, atomic_writer, read_text
 
 _RECENT_FILES = 10
 
@@ -31,8 +31,8 @@ class Preferences(msgspec.Struct):
     def load(cls, file: Path) -> "Preferences":
         """Nothing in them is worth refusing to start for."""
         try:
-            return msgspec.json.decode(file.read_bytes(), type=cls)
-        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+            return msgspec.json.decode(read_text(file), type=cls)
+        except (FileError, ValueError, RecursionError, msgspec.DecodeError):
             return cls()
 
     def save(self, file: Path) -> None:

@@ -1,6 +1,7 @@
 """The player's settings, in a TOML file that may also be edited by hand."""
 
 import math
+import re
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from pathlib import Path
@@ -19,7 +20,7 @@ from railsim.world_render import AntiAliasing, Level, Quality, Upscaling, Window
 FORMAT_VERSION = 1
 UNCAPPED_FPS = 250
 _LARGEST_FILE = 64 * 1024
-_MOST_BROKEN_LINES = 100
+_MOST_BROKEN_LINES, _LONGEST_TYPED_LINE = 100, 200
 
 
 class HudStep(StrEnum):
@@ -98,6 +99,9 @@ _DEFAULTS = {
     "master": 0.8,
 }
 _GRAPHICS = tuple(field.name for field in fields(Quality) if field.name in OPTIONS)
+_SECTIONS = {"controls", *(option.section for option in OPTIONS.values())}
+_HEADING = re.compile(r"\s*\[\s*(\w+)\s*\]\s*(#.*)?")
+_ENTRY = re.compile(r"\s*(\w+)\s*=\s*([^#]*?)\s*(#.*)?")
 
 
 def default_file() -> Path:
@@ -161,6 +165,7 @@ class Settings:
         """A line that is not TOML becomes a comment, so that the others still count."""
         exists = self.file.exists()
         lines = read_text(self.file, limit=_LARGEST_FILE).split("\n") if exists else []
+        lines = [_as_toml(line) for line in lines]
         self._broken_lines = []
         for _ in range(_MOST_BROKEN_LINES):
             try:
@@ -211,6 +216,27 @@ class Settings:
         except OSError as error:
             raise InputError(f"{self.file}: its folder cannot be made: {error.strerror}") from None
         write_text(self.file, tomlkit.dumps(document))
+
+
+def _as_toml(line: str) -> str:
+    """Mends what people type for one of our options: capitals, decimal commas, other quotes."""
+    if len(line) > _LONGEST_TYPED_LINE:
+        return line
+    if (heading := _HEADING.fullmatch(line)) and heading[1].lower() in _SECTIONS:
+        return line.replace(heading[1], heading[1].lower(), 1)
+    if not (entry := _ENTRY.fullmatch(line)):
+        return line
+    key, value = entry[1].lower(), entry[2]
+    if key not in (*OPTIONS, "binds", "version"):
+        return line
+    bare = value.strip("\"'„“”")
+    if key in OPTIONS and isinstance(OPTIONS[key].steps[0], str):
+        value = f'"{bare}"' if bare.isalpha() else value
+    elif re.fullmatch(r"true|false|[0-9]+([.,][0-9]{1,2})?", bare.lower()):
+        value = bare.lower().replace(",", ".")
+    return (
+        f"{key} = {value} {entry[3] or ''}".rstrip() if (key, value) != entry.groups()[:2] else line
+    )
 
 
 def _first_broken_line(lines: list[str], reported: int) -> int:

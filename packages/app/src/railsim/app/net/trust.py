@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 
 from railsim.app.net.addresses import Address
 from railsim.content import atomic_writer
+from railsim.content.files import decode_text
 from railsim.i18n import translate
 from railsim.schema import InputError
 
@@ -126,12 +127,13 @@ class KnownServers:
 
     def _read(self) -> _Book:
         try:
-            return msgspec.json.decode(self.file.read_text(encoding="utf-8-sig"), type=_Book)
+            text = decode_text(self.file.read_bytes(), str(self.file))
+            return msgspec.json.decode(text, type=_Book)
         except FileNotFoundError:
             return _Book()
         except OSError as error:
             raise InputError(f"{self.file}: it cannot be read: {error.strerror}") from None
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             text = translate("net-bad-book", file=str(self.file), cause=str(error))
             raise InputError(text) from None
 

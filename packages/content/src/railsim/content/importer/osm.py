@@ -128,11 +128,12 @@ def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmDat
 
     for element in elements:
         tags = {key: str(value) for key, value in element.tags.items()}
-        if element.type == "node" and element.lat is not None and element.lon is not None:
+        kind = element.type.lower()
+        if kind == "node" and element.lat is not None and element.lon is not None:
             data.places[element.id] = (element.lat, element.lon)
             if tags:
                 data.node_tags[element.id] = tags
-        elif element.type == "way":
+        elif kind == "way":
             data.ways.append(Way(element.id, nodes_at(element.geometry, element.nodes), tags))
         elif _is_platform(tags) or (scenery and tags.get("type") == "multipolygon"):
             relations.append(element)
@@ -141,7 +142,7 @@ def _assemble(file: Path, elements: Iterable[_Element], scenery: bool) -> OsmDat
         [
             nodes_of.get(member.ref) or nodes_at(member.geometry, [])
             for member in relation.members
-            if member.type == "way"
+            if member.type.lower() == "way"
         ]
         for relation in relations
     ]
@@ -241,7 +242,9 @@ def _osmium_errors(file: Path) -> Iterator[None]:
     try:
         yield
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise FileError(str(file), f"it is damaged or cut short: {error}") from None
+        is_text = any(words in str(error) for words in ("encoding", "invalid token"))
+        state = "not UTF-8, or damaged" if is_text else "damaged or cut short"
+        raise FileError(str(file), f"it is {state}: {error}") from None
 
 
 def _read_with_osmium(file: Path, kind: str, scenery: bool) -> OsmData:
