@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from railsim.app.game import garbage
 from railsim.app.network_options import add_network_options, check_network_options
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative
 from railsim.content.elevation.options import add_elevation_options
@@ -113,6 +114,7 @@ def _work(arguments: argparse.Namespace, began: float) -> None:
             from railsim.app.client.command import join_as_told
 
             arguments.remote = stack.enter_context(closing(join_as_told(arguments)))
-        from railsim.app.game.modes import play
+        with garbage.importing():
+            from railsim.app.game.modes import play
 
         play(arguments, began)

@@ -1,6 +1,8 @@
 """Keeps Python's collector from stopping a frame to go through all that a run holds."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _THRESHOLDS = gc.get_threshold()
 # Passes over the youngest objects for each over the next generation: few, so that it stays small.
@@ -12,6 +14,17 @@ def hold_back() -> None:
     """Until `release`, only young objects are looked at, unless someone calls `collect`."""
     gc.freeze()
     gc.set_threshold(_THRESHOLDS[0], _YOUNG_PASSES, _NEVER)
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Modules stay for good, so going through them again and again only delays the start."""
+    hold_back()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*_THRESHOLDS)
 
 
 def collect() -> None:

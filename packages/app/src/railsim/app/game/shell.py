@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 
@@ -88,9 +89,6 @@ class Shell:
         self._pointed_at: tuple[float, float] | None = None
         self._unsaved_seconds = self._seconds_since_the_end = 0.0
         self.thumbnails = Thumbnails(display.canvas)
-        self._backdrop = display.canvas.load_picture(
-            (files("railsim.app.game.menu") / "backdrop.jpg").read_bytes()
-        )
         self.apply_settings()
         self.pages: list[Page] = [TitlePage(self)]
 
@@ -110,6 +108,11 @@ class Shell:
     def remote(self) -> RemoteRun | None:
         """The run, if it is a server's."""
         return self.game.remote if self.game else None
+
+    @cached_property
+    def _backdrop(self) -> object:
+        file = files("railsim.app.game.menu") / "backdrop.jpg"
+        return self.display.canvas.load_picture(file.read_bytes())
 
     def forget_mods(self) -> None:
         """They are read anew when they are next needed. A run keeps those that it began with."""

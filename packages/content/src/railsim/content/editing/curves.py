@@ -4,11 +4,11 @@ import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Final
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import fresnel
+import scipy  # loads each part at its first use, which spares the game's start half a second
 
 from railsim.content.editing.places import EditError
 from railsim.content.track_standards import STANDARD_RADII, cant_for, transition_length
@@ -79,13 +79,18 @@ def curve(turn: float, radius: float, transition: float = 0.0) -> Segments:
     return Segment(ramp, 0.0, curvature / ramp), *arc, Segment(ramp, curvature, -curvature / ramp)
 
 
+def load_solvers() -> None:
+    """Optional: ahead of time, so that the first curve does not wait for scipy."""
+    import_module("scipy.optimize")
+
+
 def _chord(turn: Any, radius: float, transition: float) -> Any:
     """From end to end of a `curve`, which is symmetric. `turn` may be an array."""
     half = np.abs(turn) / 2
     ramp = np.minimum(transition, 2 * half * radius)
     ramp = np.where(ramp < 1.0, 1e-12, ramp)
     scale = np.sqrt(math.pi * radius * ramp)
-    across, along = fresnel(ramp / scale)
+    across, along = scipy.special.fresnel(ramp / scale)
     bend = ramp / (2 * radius)
     centre = along * scale - radius * np.sin(bend), across * scale + radius * np.cos(bend)
     return 2 * (centre[0] * np.cos(half) + centre[1] * np.sin(half))
@@ -117,7 +122,7 @@ def curve_to(point: complex, *, snap: bool = False, eased_for_kmh: float = 0.0) 
     transition = 0.0
     for _ in range(2 if eased_for_kmh else 0):
         transition = min(transition_length(0.0, 1 / radius, eased_for_kmh), 0.4 * distance)
-        radius = brentq(
+        radius = scipy.optimize.brentq(
             lambda trial, ramp: _chord(turn, trial, ramp) - distance,
             plain / 4,
             # Beyond a half circle, transitions bring the ends closer, and the radius must grow.
@@ -178,7 +183,7 @@ def _one_curve(point: complex, turn: float, staking: Staking) -> Segments:
         radius = plain = room / math.tan(abs(turn) / 2)
         for _ in range(2):
             transition = min(staking.transition_for(radius), 0.8 * room)
-            radius = brentq(
+            radius = scipy.optimize.brentq(
                 lambda trial, ramp: tangent(trial, ramp) - room,
                 plain / 100,
                 plain * 1.01,
@@ -227,7 +232,9 @@ def _with_radius(
     trials = np.linspace(-1, 1, 241) ** 3 * math.pi
     across, options = between(trials).imag, []
     for index in np.flatnonzero(across[:-1] * across[1:] <= 0):
-        first = brentq(lambda each: between(each).imag, trials[index], trials[index + 1])
+        first = scipy.optimize.brentq(
+            lambda each: between(each).imag, trials[index], trials[index + 1]
+        )
         gap = complex(between(first))
         if abs(gap.imag) < _NOTHING and gap.real >= staking.least_straight:
             found = curve(first, radius, transition) + straight(gap.real)

@@ -8,8 +8,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import coo_array, diags_array
-from scipy.sparse.linalg import spsolve
 
 from railsim.content.editing.fitting import (
     fitted,
@@ -85,6 +83,10 @@ def _lifts(line: LineSpec, more: dict[int, float], *, carry: bool) -> Floats:
     held[starts[min(more)]] = _RIGID
     signs = np.repeat([-1.0, 1.0], len(numbers))
     places = np.tile(numbers, 2), np.concatenate([starts, ends])
+    # Imported here, since the game would wait for it at every start.
+    from scipy.sparse import coo_array, diags_array
+    from scipy.sparse.linalg import spsolve
+
     rises = coo_array((signs, places), shape=(len(numbers), count)).tocsr()
     system = rises.T @ diags_array(stiffness) @ rises + diags_array(held)
     return np.array(spsolve(system.tocsc(), rises.T @ (stiffness * wanted)), np.float64, ndmin=1)

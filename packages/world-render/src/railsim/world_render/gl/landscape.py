@@ -1,6 +1,5 @@
 """The passes that draw tiles: the ground, what is built on it, and wires."""
 
-import logging
 import math
 from bisect import bisect
 from collections.abc import Container
@@ -12,10 +11,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from railsim.content.gltf import Texture
 from railsim.content.terrain.grid import TILE_SIZE, square_grid
 from railsim.content.terrain.tiles import tile_triangles
 from railsim.world_render.gl.device import UNITS, Device, pack_vector
+from railsim.world_render.gl.pictures import Pictures
 from railsim.world_render.scene.crops import crop_table
 from railsim.world_render.scene.frame import Drape, Frame
 from railsim.world_render.scene.quality import Level
@@ -48,29 +47,6 @@ def vertex_array(
         names += [f"in_{name}"] * is_used
     content = [(device.uploads.whole(vertices), " ".join(formats), *names)]
     return device.context.vertex_array(program, content, device.uploads.whole(triangles))
-
-
-class Pictures:
-    """The textures of mods on the graphics card. One that is missing or damaged is white."""
-
-    def __init__(self, device: Device) -> None:
-        self._device = device
-        self._textures: WeakKeyDictionary[Texture, moderngl.Texture | None] = WeakKeyDictionary()
-        self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
-
-    def of(self, source: Texture | None, *, is_colour: bool = True) -> moderngl.Texture:
-        if source is None:
-            return self._white
-        if source not in self._textures:
-            self._textures[source] = None
-            try:
-                texture = self._textures[source] = self._device.texture(
-                    source.data, is_colour=is_colour
-                )
-                texture.repeat_x, texture.repeat_y = source.repeat
-            except (OSError, ValueError, SyntaxError) as error:
-                logging.getLogger(__name__).warning("a texture is damaged: %s", error)
-        return self._textures[source] or self._white
 
 
 def use_maps(device: Device, program: Any, tile: Tile) -> None:

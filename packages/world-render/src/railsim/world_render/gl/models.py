@@ -1,6 +1,5 @@
 """The pass that draws meshes: vehicles, people, signals, sleepers and a tile's structures."""
 
-import logging
 import struct
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ import numpy as np
 
 from railsim.content.gltf import Texture
 from railsim.world_render.gl.device import UNITS, Device
+from railsim.world_render.gl.pictures import Pictures
 from railsim.world_render.scene.cab import Screen
 from railsim.world_render.scene.figures import SkinnedMesh
 from railsim.world_render.scene.frame import Frame, ModelDraw
@@ -39,8 +39,7 @@ class ModelPass:
         self._device = device
         self._programs: dict[tuple[str, ...], Any] = {}
         self._meshes: WeakKeyDictionary[Mesh, _Uploaded] = WeakKeyDictionary()
-        self._maps: WeakKeyDictionary[Texture, moderngl.Texture] = WeakKeyDictionary()
-        self._white = device.context.texture((1, 1), 4, b"\xff" * 4)
+        self._pictures = Pictures(device)
         self._black = device.context.texture((1, 1), 4, bytes(4))
         self._poses: moderngl.Texture | None = None
         self._batches: list[tuple[ModelDraw, Batch, bytes]] = []
@@ -123,16 +122,6 @@ class ModelPass:
         return uploaded.arrays[program.glo]
 
     def _map(self, source: Texture | None, *, is_colour: bool) -> moderngl.Texture:
-        if source is None:
-            return self._white
         if isinstance(source, Screen):
             return self._device.screens.get(source, self._black)
-        if source not in self._maps:
-            try:
-                texture = self._device.texture(source.data, is_colour=is_colour)
-                texture.repeat_x, texture.repeat_y = source.repeat
-            except (OSError, ValueError, SyntaxError) as error:
-                logging.getLogger(__name__).warning("a model's texture is damaged: %s", error)
-                texture = self._white
-            self._maps[source] = texture
-        return self._maps[source]
+        return self._pictures.of(source, is_colour=is_colour)

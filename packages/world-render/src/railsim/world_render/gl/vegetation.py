@@ -9,7 +9,8 @@ import numpy as np
 
 from railsim.content.terrain import TILE_SIZE
 from railsim.world_render.gl.device import UNITS, Device, pack_integer, pack_vector
-from railsim.world_render.gl.landscape import Pictures, use_maps, vertex_array
+from railsim.world_render.gl.landscape import use_maps, vertex_array
+from railsim.world_render.gl.pictures import Pictures
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.mesh import Geometry
 from railsim.world_render.scene.quality import Level

@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter
-from scipy.spatial import cKDTree
 
 from railsim.content.scenery import Road, RoadSurface
 from railsim.content.terrain import FORMATION_DEPTH, Course, HeightTile, Land
@@ -71,10 +71,11 @@ def parts(roads: Sequence[Road], lines: Sequence[Floats]) -> Iterator[tuple[Key,
             sampled.append((road, points, s))
     if not sampled:
         return
-    index = cKDTree(np.concatenate([points for _, points, _ in sampled]))
+    index = shapely.STRtree(shapely.points(np.concatenate([points for _, points, _ in sampled])))
     for road, points, s in sampled:
         beside = points[:, None] + _rights(points)[:, None] * [[-1], [1]] * (width_of(road) / 2 + 2)
-        open_sides = index.query(beside)[0] < min(3.2, width_of(road) / 2 + 1)
+        reach, open_sides = min(3.2, width_of(road) / 2 + 1), np.zeros(beside.shape[:2], bool)
+        open_sides.flat[index.query(shapely.points(beside).ravel(), "dwithin", reach)[0]] = True
         for key, rows in by_tile(points[:-1]):
             for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
                 yield key, RoadPart(road, points, s, open_sides, np.append(run, run[-1] + 1))
@@ -123,7 +124,8 @@ def _draped(tile: HeightTile, grid: Floats) -> Floats:
     fine = _halved(grid)
     ground = tile.heights_at(fine.reshape(-1, 2)).reshape(fine.shape[:2])
     heights = ground[::2, ::2]
-    lacking = maximum_filter(ground - _halved(heights), 3)[::2, ::2]
+    above = np.pad(ground - _halved(heights), 1, "edge")
+    lacking = sliding_window_view(above, (3, 3))[::2, ::2].max(axis=(2, 3))
     # The first and the last row have to meet the strips of the next tiles.
     lacking[[0, -1]] = 0
     return np.asarray(heights + lacking)

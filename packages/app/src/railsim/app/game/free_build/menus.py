@@ -16,6 +16,7 @@ from railsim.app.game.menu.listing import ListPage, Row, heading
 from railsim.app.game.menu.loading import LoadingScreen
 from railsim.app.game.menu.look import Detail
 from railsim.app.game.menu.page import QuestionPage
+from railsim.content.editing.curves import load_solvers
 from railsim.content.terrain.painting import painted
 from railsim.i18n import translate
 from railsim.mod_runtime.free_build import Country, FreeBuild, Settings, load_world
@@ -63,6 +64,7 @@ class WorldLoading(LoadingScreen[_Loaded]):
 
     def _load(self) -> _Loaded | None:
         world = self._make()
+        load_solvers()
         if not self._wait_for_the_kernels():
             return None
         left = self._skip
