@@ -7,12 +7,12 @@ from railsim.world_render.window.keyboard import key_of
 from railsim.world_render.window.pads import Pads
 
 
-def pad(dpad=(0, 0), **state):
+def pad(dpad=(0, 0), guid="030000005e0400008e02000014010000", **state):
     """With the attributes of pyglet's controllers, whose sticks count downwards."""
     buttons = "a b x y back start leftshoulder rightshoulder leftstick rightstick"
     axes = "leftx lefty rightx righty lefttrigger righttrigger"
     rest = dict.fromkeys(buttons.split(), False) | dict.fromkeys(axes.split(), 0.0)
-    return SimpleNamespace(**rest | state, dpad=SimpleNamespace(x=dpad[0], y=dpad[1]))
+    return SimpleNamespace(**rest | state, guid=guid, dpad=SimpleNamespace(x=dpad[0], y=dpad[1]))
 
 
 @pytest.fixture
@@ -26,6 +26,12 @@ def test_any_pad_answers_and_a_resting_stick_is_zero(pads):
     events = set(pads.events([pad(leftx=0.08), pad(b=True, righty=-1.0, dpad=(0, 1))], 0.0))
     pressed = {ButtonEvent("East", True), ButtonEvent("DPadUp", True)}
     assert events == {AxisEvent("RightStickY", 1.0), *pressed}
+
+
+def test_a_stick_pushed_up_is_positive_on_windows_too(pads):
+    """XInput's `sThumbLY` is positive upwards, unlike the axes of HID."""
+    events = set(pads.events([pad(guid="XINPUTCONTROLLER", lefty=1.0)], 0.0))
+    assert events == {AxisEvent("LeftStickY", 1.0), ButtonEvent("StickUp", True)}
 
 
 def test_a_trigger_at_half_travel_does_not_chatter_and_a_held_one_repeats(pads):

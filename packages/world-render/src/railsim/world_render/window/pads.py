@@ -22,12 +22,12 @@ _FACE_BUTTONS = {
     "RightThumb": "rightstick",
 }
 _DIRECTIONS = {"Up": ("y", 1), "Down": ("y", -1), "Left": ("x", -1), "Right": ("x", 1)}
-_TRIGGERS = {"LeftTrigger2": ("lefttrigger", 1), "RightTrigger2": ("righttrigger", 1)}
+_TRIGGERS = {"LeftTrigger2": "lefttrigger", "RightTrigger2": "righttrigger"}
 _AXES = {
-    "LeftStickX": ("leftx", 1),
-    "LeftStickY": ("lefty", -1),
-    "RightStickX": ("rightx", 1),
-    "RightStickY": ("righty", -1),
+    "LeftStickX": "leftx",
+    "LeftStickY": "lefty",
+    "RightStickX": "rightx",
+    "RightStickY": "righty",
     **_TRIGGERS,
 }
 BUTTONS = frozenset({*_FACE_BUTTONS, *_TRIGGERS, *(f"DPad{name}" for name in _DIRECTIONS)})
@@ -49,8 +49,8 @@ class Pads:
 
     def events(self, controllers: Sequence[Any], now: float) -> Iterator[Event]:
         axes = {
-            name: max((_eased(sign * getattr(pad, field)) for pad in controllers), key=abs)
-            for name, (field, sign) in (_AXES.items() if controllers else ())
+            name: max((_eased(_deflection(pad, field)) for pad in controllers), key=abs)
+            for name, field in (_AXES.items() if controllers else ())
         }
         for name in sorted(axes.keys() | self._axes.keys()):
             if axes.get(name) != self._axes.get(name):
@@ -68,6 +68,12 @@ class Pads:
             elif now >= self._repeat_at[name]:
                 self._repeat_at[name] = now + _REPEAT_INTERVAL
                 yield ButtonEvent(name, True, is_repeat=True)
+
+
+def _deflection(pad: Any, field: str) -> float:
+    """Up is positive. pyglet hands on a stick as it comes, and only XInput counts upwards."""
+    counts_downwards = field in ("lefty", "righty") and pad.guid != "XINPUTCONTROLLER"
+    return float(getattr(pad, field)) * (-1 if counts_downwards else 1)
 
 
 def _eased(value: float) -> float:
