@@ -71,7 +71,8 @@ def parts(roads: Sequence[Road], lines: Sequence[Floats]) -> Iterator[tuple[Key,
             sampled.append((road, points, s))
     if not sampled:
         return
-    index = shapely.STRtree(shapely.points(np.concatenate([points for _, points, _ in sampled])))
+    everywhere = np.concatenate([points for _, points, _ in sampled])
+    index = shapely.STRtree(np.asarray(shapely.points(everywhere)))
     for road, points, s in sampled:
         beside = points[:, None] + _rights(points)[:, None] * [[-1], [1]] * (width_of(road) / 2 + 2)
         reach, open_sides = min(3.2, width_of(road) / 2 + 1), np.zeros(beside.shape[:2], bool)
