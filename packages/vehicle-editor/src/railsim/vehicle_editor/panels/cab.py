@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from railsim.editor_ui import Form, appended, nodes, removed, replaced, theme, widgets
+from railsim.editor_ui import Form, appended, nodes, removed, replaced, widgets
 from railsim.i18n import translate
 from railsim.sim_core import Input
 from railsim.sim_core.vehicle.model import CabModel
 from railsim.vehicle_editor import hints, names
-from railsim.vehicle_editor.panels.model import try_slider
+from railsim.vehicle_editor.panels.model import binding_buttons, try_slider
 from railsim.world_render.scene.desk import control_source
 
 if TYPE_CHECKING:
@@ -47,39 +47,14 @@ def draw(editor: "VehicleEditor") -> None:
 def _draw_controls(editor: "VehicleEditor", form: Form) -> None:
     stage, model, entry = editor.stage, editor.stage.model, editor.entry
     controls = entry.cab.controls if entry.cab else ()
-    half, label = (widgets.room() - theme.GAP) / 2, translate("model-find")
-    if (
-        widgets.button(
-            "controls.read",
-            label,
-            "wand-magic-sparkles",
-            enabled=bool(model),
-            width=half,
-            tip=translate("cab-find-help"),
-        )
-        and model
-    ):
-        editor.edit_entry(label, hints.with_controls(entry, model))
-    imgui.same_line()
-    index = model.find(stage.node) if model and stage.node else None
-    is_free = index is not None and all(one.node != stage.node for one in controls)
-    label = translate("model-bind")
-    if (
-        widgets.button(
-            "controls.bind",
-            label,
-            "link",
-            enabled=is_free,
-            width=half,
-            tip=translate("model-bind-help"),
-        )
-        and model
-    ):
+    bound = (control.node for control in controls)
+    wants_all, index = binding_buttons(editor, "controls", bound, translate("cab-find-help"))
+    if model and wants_all:
+        editor.edit_entry(translate("model-find"), hints.with_controls(entry, model))
+    if model and index is not None:
         unused = next((one for one in Input if all(c.input != one for c in controls)), Input.Horn)
-        control = hints.control_for(model, index or 0) or hints.bound_control(
-            stage.node, unused, {}
-        )
-        editor.edit_entry(label, appended(entry, ("cab", "controls"), control))
+        control = hints.control_for(model, index) or hints.bound_control(stage.node, unused, {})
+        editor.edit_entry(translate("model-bind"), appended(entry, ("cab", "controls"), control))
     for number, control in enumerate(controls):
         name, is_open = f"controls.{number}", control.node == stage.node
         gesture = hints.gesture_of(control.input)

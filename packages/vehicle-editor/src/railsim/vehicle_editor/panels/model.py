@@ -1,5 +1,6 @@
 """The model's file, its levels of detail, its moving parts and its nodes."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
@@ -51,6 +52,27 @@ def try_slider(
     new = fields.slider(name, old, low, high, label, unit=unit, decimals=decimals, width=width)
     if new != old or imgui.is_item_active():
         editor.stage.tried[source] = new
+
+
+def binding_buttons(
+    editor: "VehicleEditor", name: str, bound: Iterable[str], help: str
+) -> tuple[bool, int | None]:
+    """Whether to bind all that the model's names suggest, and else which node, if any.
+
+    The node is the one that is selected, unless it is `bound` already.
+    """
+    model, node = editor.stage.model, editor.stage.node
+    half, label = (widgets.room() - theme.GAP) / 2, translate("model-find")
+    wants_all = widgets.button(
+        f"{name}.read", label, "wand-magic-sparkles", enabled=bool(model), width=half, tip=help
+    )
+    imgui.same_line()
+    index = model.find(node) if model and node and node not in bound else None
+    label, tip = translate("model-bind"), translate("model-bind-help")
+    wants_one = widgets.button(
+        f"{name}.bind", label, "link", enabled=index is not None, width=half, tip=tip
+    )
+    return wants_all, index if wants_one else None
 
 
 class ModelPanel:
@@ -115,37 +137,13 @@ class ModelPanel:
 
     def _draw_parts(self, model: Model | None) -> None:
         editor, stage = self._editor, self._editor.stage
-        half = (widgets.room() - theme.GAP) / 2
-        label = translate("model-find")
-        if (
-            widgets.button(
-                "parts.read",
-                label,
-                "wand-magic-sparkles",
-                enabled=bool(model),
-                width=half,
-                tip=translate("model-find-help"),
-            )
-            and model
-        ):
-            editor.edit_entry(label, hints.with_parts(editor.entry, model))
-        imgui.same_line()
-        index = model.find(stage.node) if model and stage.node else None
-        is_free = index is not None and all(one.node != stage.node for one in editor.entry.parts)
-        label = translate("model-bind")
-        if (
-            widgets.button(
-                "parts.bind",
-                label,
-                "link",
-                enabled=is_free,
-                width=half,
-                tip=translate("model-bind-help"),
-            )
-            and model
-        ):
-            part = hints.part_for(model, index or 0) or Part(node=stage.node, function="")
-            editor.edit_entry(label, appended(editor.entry, ("parts",), part))
+        bound = (part.node for part in editor.entry.parts)
+        wants_all, index = binding_buttons(editor, "parts", bound, translate("model-find-help"))
+        if model and wants_all:
+            editor.edit_entry(translate("model-find"), hints.with_parts(editor.entry, model))
+        if model and index is not None:
+            part = hints.part_for(model, index) or Part(node=stage.node, function="")
+            editor.edit_entry(translate("model-bind"), appended(editor.entry, ("parts",), part))
             self._part_query = ""
         if len(editor.entry.parts) > 8:
             self._part_query = fields.search_field("parts.search", self._part_query)

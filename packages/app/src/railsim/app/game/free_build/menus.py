@@ -15,7 +15,7 @@ from railsim.app.game.menu.catalogue import date_text
 from railsim.app.game.menu.listing import ListPage, Row, heading
 from railsim.app.game.menu.loading import LoadingScreen
 from railsim.app.game.menu.look import Detail
-from railsim.app.game.menu.page import QuestionPage
+from railsim.app.game.menu.saved import ask_to_delete
 from railsim.content.editing.curves import load_solvers
 from railsim.content.terrain.painting import painted
 from railsim.i18n import translate
@@ -23,7 +23,6 @@ from railsim.mod_runtime.free_build import Country, FreeBuild, Settings, load_wo
 from railsim.mod_runtime.free_build.country import SEEDS, place_names
 from railsim.mod_runtime.free_build.storage import summary_of_world
 from railsim.mod_runtime.free_build.world import DEFAULT_TERRAIN
-from railsim.schema import InputError
 from railsim.sound import Soundscape
 from railsim.world_render import Canvas, FreeBuildScene
 from railsim.world_render.window.events import Event, TextEvent
@@ -162,20 +161,9 @@ class FreeBuildMenu(ListPage):
             name,
             (f"{translate(f'saved-{kind}')} · {date_text(written)}, {written:%H:%M}",),
             confirm=partial(open_world, self.shell, file, name),
-            erase=partial(self._ask_to_delete, file),
+            erase=partial(ask_to_delete, self, file, file.stem),
             detail=partial(_detail, file),
         )
-
-    def _ask_to_delete(self, file: Path) -> None:
-        def delete() -> None:
-            try:
-                file.unlink(missing_ok=True)
-            except OSError as error:
-                raise InputError(f"{file}: {error.strerror}") from None
-            self.refresh()
-
-        question = translate("saves-delete-question"), file.stem, translate("saves-delete")
-        self.shell.open(QuestionPage(self.shell, *question, delete))
 
     def draw_pane(self, canvas: Canvas, x: float, y: float, width: float, height: float) -> None:
         if self.row.detail:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from railsim.app.game.menu.catalogue import date_text
 from railsim.app.game.menu.listing import ListPage, Row
@@ -10,6 +11,18 @@ from railsim.app.game.menu.page import QuestionPage
 from railsim.app.game.saves import Saved
 from railsim.i18n import translate
 from railsim.schema import InputError
+
+
+def ask_to_delete(page: ListPage, file: Path, name: str) -> None:
+    def delete() -> None:
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{file}: {error.strerror}") from None
+        page.refresh()
+
+    question = translate("saves-delete-question"), name, translate("saves-delete")
+    page.shell.open(QuestionPage(page.shell, *question, delete))
 
 
 class LoadPage(ListPage):
@@ -22,7 +35,9 @@ class LoadPage(ListPage):
                 saved.name,
                 (f"{translate(f'saved-{saved.kind.value}')} · {_moment(saved.written)}",),
                 confirm=partial(self.shell.load, saved.file, saved.name),
-                erase=partial(self._ask_to_delete, saved),
+                erase=partial(
+                    ask_to_delete, self, saved.file, f"{saved.name}, {_moment(saved.written)}"
+                ),
                 detail=partial(_detail, saved),
                 has_warning=isinstance(saved.summary, InputError),
             )
@@ -30,18 +45,6 @@ class LoadPage(ListPage):
         ]
         nothing = Detail(translate("saves-none"), paragraphs=[str(self.shell.saves.folder)])
         return rows or [Row(nothing.title, detail=lambda: nothing, is_faint=True)]
-
-    def _ask_to_delete(self, saved: Saved) -> None:
-        def delete() -> None:
-            try:
-                saved.file.unlink(missing_ok=True)
-            except OSError as error:
-                raise InputError(f"{saved.file}: {error.strerror}") from None
-            self.refresh()
-
-        text = f"{saved.name}, {_moment(saved.written)}"
-        question = translate("saves-delete-question"), text, translate("saves-delete")
-        self.shell.open(QuestionPage(self.shell, *question, delete))
 
 
 def _moment(moment: datetime) -> str:
