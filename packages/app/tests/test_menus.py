@@ -137,6 +137,19 @@ def test_going_back_frees_the_world_and_continue_brings_the_run_back(player):
     assert player.shell.game.logbook.table()[0, SPEED] == pytest.approx(25, abs=0.2)
 
 
+def test_a_save_is_deleted_only_after_a_yes(player):
+    player.start(**TOWARDS_THE_MAGNET)
+    player.tap("F11", "Escape")
+    player.click("Load")
+    player.tap("Backspace")
+    player.click("Cancel")
+    assert player.shell.saves.quick.exists()
+    player.tap("Backspace")
+    player.click("Delete")
+    assert not player.shell.saves.quick.exists()
+    assert "Nothing is saved yet" in player.sees()
+
+
 def test_quick_load_returns_to_the_quick_save_and_loses_nothing(player):
     player.start(**TOWARDS_THE_MAGNET)
     player.tap("F12")

@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from railsim.content import FileError, parse_ron, read_text
@@ -128,8 +128,9 @@ def typed(value):
 @settings(max_examples=400, deadline=None, derandomize=True)
 @given(TEXTS)
 def test_pyron_and_our_reader_agree(text):
-    if fast := document.parse_with_pyron(text):
-        assert typed(fast[0]) == typed(reader.read(text)[0])
+    # Unlike an `if`, this fails the test should pyron be given hardly any of the texts.
+    assume(fast := document.parse_with_pyron(text))
+    assert typed(fast[0]) == typed(reader.read(text)[0])
 
 
 @needs_pyron

@@ -12,7 +12,7 @@ import pytest
 
 from railsim.app.run import main as railsim_run
 from railsim.content import BUILTIN_FOLDER, load_spec
-from railsim.editor_ui import Button
+from railsim.editor_ui import Button, value_at
 from railsim.editor_ui.fiddling import fiddle
 from railsim.editor_ui.testing import Driver
 from railsim.i18n import message_ids
@@ -316,6 +316,29 @@ def test_sliders_and_the_cab_move_the_model_but_not_the_file(copy_of):
         user.mouse(is_down=False)
         assert stage.tried["control:Sifa"] == 0
         assert not user.document.is_modified
+
+
+@pytest.mark.parametrize(
+    ("panel", "name", "path", "node"),
+    [
+        ("panel-model", "parts", ("model", "parts"), "bogie_front"),
+        ("panel-cab", "controls", ("model", "cab", "controls"), "Sifa"),
+    ],
+)
+def test_nodes_are_bound_one_by_one_or_all_by_their_names(copy_of, panel, name, path, node):
+    with editing(copy_of("br218")) as user:
+
+        def bound():
+            return [each.node for each in value_at(user.document.value, path)]
+
+        user.document.set("clear", path, ())
+        user.click(panel)
+        user.editor.stage.node = node
+        for _ in range(2):
+            user.click(f"{name}.bind")
+            assert bound() == [node]
+        user.click(f"{name}.read")
+        assert len(bound()) == len(set(bound())) > 1
 
 
 def test_a_display_shows_the_speed_and_its_widgets_are_dragged():

@@ -107,7 +107,9 @@ def test_a_skirt_hangs_below_the_rim_of_any_neighbour_however_coarsely_it_is_dra
 
 
 def test_the_contact_wire_stays_over_the_pantograph_in_a_canted_curve(site):
-    for bay in catenary.bays(site, Land(site)):
+    bays = list(catenary.bays(site, Land(site)))
+    assert bays
+    for bay in bays:
         contact = catenary.wires(site.frames(0, [bay.start, bay.end]), bay)[:12, :3]
         frames = site.frames(0, np.linspace(bay.start, bay.end, 13)[:12])
         local = np.einsum("nji,nj->ni", frames[:, :3, :3], contact - frames[:, :3, 3])

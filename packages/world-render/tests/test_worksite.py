@@ -73,6 +73,7 @@ def test_after_many_edits_the_tiles_are_those_that_the_game_builds(worksite):
     signals = Signals(site, compiled.railway, Library(mods))
     fixtures = [*trackside.fixtures(site), *signals.fixtures()]
     builder = TileBuilder(Land(site, line), line, fixtures, Flora(mods.objects, line))
+    assert tiles
     for (x, z), tile in tiles.items():
         games = builder.build((int(x // 512), int(z // 512)))
         assert tile.heights[..., 0] == pytest.approx(games.heights[..., 0], abs=1e-3)
