@@ -13,6 +13,7 @@ import quickjs
 
 from railsim.html_display.errors import PageError
 from railsim.html_display.markup import Document
+from railsim.i18n import in_the_c_locale
 
 MEMORY_LIMIT: Final = 16 * 1024 * 1024
 # QuickJS counts the processor time of all threads, a software renderer's among them.
@@ -51,9 +52,10 @@ class Script:
             for each in document.elements
         ]
         with _reporting():
-            self._tick = context.eval(_host())(msgspec.json.encode(elements).decode())
+            host = in_the_c_locale(context.eval, _host())
+            self._tick = in_the_c_locale(host, msgspec.json.encode(elements).decode())
             padding = "\n" * (_host_lines() + document.lines_before_script)
-            context.eval(f"{padding}{document.script}\n;undefined")
+            in_the_c_locale(context.eval, f"{padding}{document.script}\n;undefined")
 
     def tick(
         self, fields: Mapping[str, Field] | None, buttons: Sequence[bool] = ()
@@ -62,7 +64,7 @@ class Script:
         with _reporting():
             self._settle_promises()
             given = b"" if fields is None else _ENCODER.encode((self._news(fields), buttons))
-            changes, faults = _ANSWER.decode(self._tick(given.decode()))
+            changes, faults = _ANSWER.decode(in_the_c_locale(self._tick, given.decode()))
         return changes, [_placed(reason, stack) for reason, stack in faults]
 
     def _news(self, fields: Mapping[str, Field]) -> dict[str, Field | None]:
@@ -73,7 +75,7 @@ class Script:
     def _settle_promises(self) -> None:
         began = time.thread_time()
         for _ in range(_MOST_JOBS):
-            if not self._context.execute_pending_job():
+            if not in_the_c_locale(self._context.execute_pending_job):
                 return
             if time.thread_time() - began > SECONDS_A_CALL:
                 break

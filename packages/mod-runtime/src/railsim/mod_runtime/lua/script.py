@@ -13,6 +13,7 @@ from lupa.lua54 import LuaError, LuaRuntime
 from railsim.content import Diagnostic
 from railsim.content.diagnostics import Severity
 from railsim.content.files import MEGABYTE
+from railsim.i18n import in_the_c_locale
 
 # It also bounds a single instruction, which cannot be interrupted, on the longest string.
 MEMORY_LIMIT: Final = 4 * MEGABYTE
@@ -58,7 +59,7 @@ class Script:
         self._memory = lua.execute(_part("memory"), guard, environment, name="=railsim")
         self._host = lua.execute(_part("host"), guard, environment, self._memory, name="=railsim")
         self._guard, self._allow, self._call = guard, guard.allow, self._host.call
-        self._loaded = self._load(source)
+        self._loaded = in_the_c_locale(self._load, source)
 
     def has_hook(self, name: str) -> bool:
         return self.is_on and bool(self._host.has_hook(name))
@@ -75,8 +76,8 @@ class Script:
         if not self.is_on:
             return []
         try:
-            sound, printed, *answer = self._call(
-                hook, self._lua.table_from(context, recursive=nested)
+            sound, printed, *answer = in_the_c_locale(
+                self._call, hook, self._lua.table_from(context, recursive=nested)
             )
         except LuaError:
             # The guard struck in the few instructions between the hook's end and its own.
@@ -98,7 +99,7 @@ class Script:
         if not self.is_on:
             return {"on": False}
         with self._unlimited():
-            return {"on": True, "rows": list(self._memory.snapshot().values())}
+            return {"on": True, "rows": list(in_the_c_locale(self._memory.snapshot).values())}
 
     def restore(self, data: dict[str, Any]) -> None:
         self.is_on = self._loaded and data["on"]
@@ -106,7 +107,7 @@ class Script:
             self._guard.pardon()
             try:
                 with self._unlimited():
-                    self._memory.restore(self._lua.table_from(data["rows"]))
+                    in_the_c_locale(self._memory.restore, self._lua.table_from(data["rows"]))
             except LuaError:
                 raise ValueError("a script's memory cannot be put together") from None
 
