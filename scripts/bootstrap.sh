@@ -2,7 +2,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 gl_packages=(libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri libx11-6 libxext6)
-window_test_packages=(xvfb xdotool x11-xkb-utils)
+test_packages=(xvfb xdotool x11-xkb-utils locales)
 
 need_system_packages() {
     [ "$(uname -s)" = Linux ] || return 0

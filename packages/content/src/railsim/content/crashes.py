@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 
 from railsim.i18n import translate
 from railsim.schema import InputError
+from railsim.schema.file_names import readable
 
 _SECRET_FLAG = "--password"
 
@@ -51,7 +52,7 @@ def report_crash(program: str, error: Exception) -> None:
         lines.append(log)
     else:
         lines += [translate("crash-log", file=str(path)), *getattr(error, "__notes__", ())]
-    print(*lines, sep="\n", file=sys.stderr)
+    print(*map(readable, lines), sep="\n", file=sys.stderr)
 
 
 def _without_secrets(words: list[str]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from railsim.schema import InputError
+from railsim.schema.file_names import readable
 
 Severity = Literal["error", "warning"]
 KeyPath = tuple[str | int, ...]
@@ -23,9 +24,8 @@ class Diagnostic:
     severity: Severity = "warning"
 
     def __str__(self) -> str:
-        if self.line:
-            return f"{self.file}:{self.line}:{self.column}: {self.message}"
-        return f"{self.file}: {self.message}"
+        place = f":{self.line}:{self.column}" if self.line else ""
+        return readable(f"{self.file}{place}: {self.message}")
 
 
 class FileError(InputError):

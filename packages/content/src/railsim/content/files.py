@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from railsim.content.diagnostics import FileError
+from railsim.schema.file_names import readable
 
 MEGABYTE = 1024 * 1024
 RON_LIMIT = 256 * MEGABYTE
@@ -99,7 +100,7 @@ def atomic_writer(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     """Replace a file atomically with UTF-8 text."""
     with atomic_writer(path) as stream:
-        stream.write(text.encode())
+        stream.write(readable(text).encode())
 
 
 @contextmanager

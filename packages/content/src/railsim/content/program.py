@@ -7,9 +7,11 @@ import re
 import sys
 from collections.abc import Callable
 from importlib.metadata import version
+from typing import Any
 
 from railsim.content.crashes import report_crash
 from railsim.schema import InputError
+from railsim.schema.file_names import readable
 
 REFUSED = 1
 CRASHED = 70
@@ -18,10 +20,22 @@ _PIPE_CLOSED = 141
 _EDGES = range(64, 8193)
 
 
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.register("type", None, _as_meant)
+
+
+def _as_meant(argument: str) -> str:
+    """A name or an id is text even if the locale cannot decode it, but a path must stay as is."""
+    is_a_path = os.path.lexists(argument) or re.search(r"[/\\]|\.\w+$", argument)
+    return argument if is_a_path else readable(argument)
+
+
 def new_parser(program: str, description: str) -> argparse.ArgumentParser:
     """A parser that has `--help` and `--version`."""
     # With abbreviations allowed, every new flag could break a user's script.
-    parser = argparse.ArgumentParser(prog=program, description=description, allow_abbrev=False)
+    parser = _Parser(prog=program, description=description, allow_abbrev=False)
     release = f"{program} {version('railsim-content')}"
     parser.add_argument("--version", action="version", version=release)
     return parser
@@ -40,7 +54,7 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
         status = work() or 0
         sys.stdout.flush()
     except InputError as error:
-        print(f"{program}: error: {error}", file=sys.stderr)
+        print(f"{program}: error: {readable(error)}", file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -12,6 +12,7 @@ from railsim.editor_ui import fields, theme, widgets
 from railsim.editor_ui.dialogs import Dialog
 from railsim.editor_ui.editor import Command
 from railsim.i18n import LANGUAGES, language, translate
+from railsim.schema.file_names import readable
 
 if TYPE_CHECKING:
     from railsim.editor_ui.shell import Shell
@@ -176,7 +177,7 @@ def _draw_recent(shell: "Shell[Any]", recent: Sequence[str]) -> None:
     ):
         for index, path in enumerate(map(Path, recent)):
             if widgets.menu_item(
-                f"recent.{index}", path.name, "file", shortcut=str(path.parent)[-48:]
+                f"recent.{index}", readable(path.name), "file", shortcut=readable(path.parent)[-48:]
             ):
                 shell.later(partial(shell.files.open, path))
         imgui.end_menu()

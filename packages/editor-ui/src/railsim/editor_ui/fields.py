@@ -23,6 +23,7 @@ from railsim.editor_ui.numbers import (
 from railsim.editor_ui.widgets import last_place, mark, plain, room, write
 from railsim.i18n import translate
 from railsim.schema import About
+from railsim.schema.file_names import readable
 
 Key = TypeVar("Key")
 Number = TypeVar("Number", int, float)
@@ -175,7 +176,7 @@ def text_field(
     typing: _Typing | None = scratch.get(key)
     spare = imgui.get_frame_height() + 2 if suggestions is not None else 0
     imgui.set_next_item_width(max((width or room()) - spare, 20))
-    shown = typing.text if typing else value
+    shown = typing.text if typing else readable(value)
     is_edited, typed = imgui.input_text_with_hint(f"##{name}", placeholder, shown)
     mark(name)
     widgets.note(typed)

@@ -12,6 +12,7 @@ from imgui_bundle import imgui, portable_file_dialogs
 from railsim.editor_ui import fields, theme, widgets
 from railsim.editor_ui.dialogs import Dialog
 from railsim.i18n import translate
+from railsim.schema.file_names import on_disk, readable
 
 _LINUX_HELPERS = ("zenity", "matedialog", "qarma", "kdialog")
 
@@ -94,8 +95,8 @@ class FileBrowser(Dialog):
         if widgets.icon_button("files.home", "house", translate("files-home")):
             self._enter(Path.home())
         imgui.same_line()
-        typed = fields.text_field("files.folder", _readable(self._folder), live=False)
-        is_elsewhere = typed != _readable(self._folder)
+        typed = fields.text_field("files.folder", readable(self._folder), live=False)
+        is_elsewhere = typed != readable(self._folder)
         if is_elsewhere:
             self._enter(self._folder / _expanded(typed))
         is_chosen = self._list()
@@ -103,7 +104,7 @@ class FileBrowser(Dialog):
             imgui.set_keyboard_focus_here()
         placeholder = "  ".join((translate("files-name"), *self._request.suffixes))
         self._name = fields.text_field("files.name", self._name, placeholder=placeholder)
-        path = self._folder / _expanded(self._name.strip())
+        path = self._path_of(self._name.strip())
         is_replacing = bool(self._name) and self._to_replace == path
         if is_replacing or self._problem:
             name = self._request.completed(path).name if is_replacing else ""
@@ -115,6 +116,10 @@ class FileBrowser(Dialog):
         if is_chosen and not is_elsewhere:
             self._choose(path)
 
+    def _path_of(self, name: str) -> Path:
+        listed = (path for path, _ in self._entries if readable(path.name) == name)
+        return next(listed, self._folder / _expanded(name))
+
     def _list(self) -> bool:
         is_chosen = False
         with widgets.coloured(child_bg=theme.FIELD):
@@ -122,7 +127,7 @@ class FileBrowser(Dialog):
             imgui.begin_child("entries", (0, height), imgui.ChildFlags_.always_use_window_padding)
         for path, is_folder in self._entries:
             icon, ink = ("folder", theme.WARNING) if is_folder else ("file", theme.MUTED)
-            name = _readable(path.name)
+            name = readable(path.name)
             if widgets.item(f"files.entry.{name}", name, name == self._name, icon, ink=ink):
                 if is_folder:
                     self._enter(path)
@@ -139,7 +144,7 @@ class FileBrowser(Dialog):
         try:
             entries = [(path, _is(path.is_dir)) for path in folder.iterdir()]
         except OSError as error:
-            self._problem = f"{_readable(folder)}: {error.strerror}"
+            self._problem = f"{readable(folder)}: {error.strerror}"
             if hasattr(self, "_folder"):
                 return
             entries = []
@@ -167,7 +172,7 @@ class FileBrowser(Dialog):
             return
         path = request.completed(typed)
         if request.purpose != "save" and not _is(path.exists):
-            self._problem = translate("files-missing", name=_readable(path))
+            self._problem = translate("files-missing", name=readable(path))
         elif request.purpose == "save" and _is(path.exists) and self._to_replace != typed:
             self._to_replace, self._problem = typed, ""
         else:
@@ -183,12 +188,8 @@ def _is(question: Callable[[], bool]) -> bool:
 
 
 def _expanded(typed: str) -> Path:
+    typed = on_disk(typed)
     try:
         return Path(typed).expanduser()
     except RuntimeError:
         return Path(typed)
-
-
-def _readable(path: Path | str) -> str:
-    """A name on disk need not be valid in any encoding."""
-    return str(path).encode(errors="replace").decode()

@@ -11,6 +11,7 @@ from railsim.editor_ui.document import ChangedOnDiskError, Document
 from railsim.editor_ui.file_dialogs import FileBrowser, FileRequest, SystemFileDialog
 from railsim.editor_ui.recovery import Autosave, Rescue, recovery_folder
 from railsim.i18n import translate
+from railsim.schema.file_names import readable
 
 if TYPE_CHECKING:
     from railsim.editor_ui.shell import Shell
@@ -29,7 +30,7 @@ class Files:
     @property
     def name(self) -> str:
         path = self._shell.document.path
-        return path.name if path else translate("files-untitled")
+        return readable(path.name) if path else translate("files-untitled")
 
     def choose(
         self,

@@ -1,5 +1,6 @@
 """What an editor remembers between starts."""
 
+import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,15 +32,16 @@ class Preferences(msgspec.Struct):
     def load(cls, file: Path) -> "Preferences":
         """Nothing in them is worth refusing to start for."""
         try:
-            return msgspec.json.decode(read_text(file), type=cls)
-        except (FileError, ValueError, RecursionError, msgspec.DecodeError):
+            return msgspec.convert(json.loads(read_text(file)), cls)
+        except (FileError, ValueError, RecursionError, msgspec.ValidationError):
             return cls()
 
     def save(self, file: Path) -> None:
-        with suppress(OSError, FileError, UnicodeError):
+        with suppress(OSError, FileError):
             file.parent.mkdir(parents=True, exist_ok=True)
             with atomic_writer(file) as stream:
-                stream.write(msgspec.json.format(msgspec.json.encode(self)))
+                # Unlike msgspec's, this encoder takes a path that is not UTF-8.
+                stream.write(json.dumps(msgspec.to_builtins(self), indent=2).encode())
 
     def note_recent(self, path: Path) -> None:
         others = [other for other in self.recent if other != str(path)]

@@ -12,6 +12,7 @@ from imgui_bundle import imgui
 from railsim.editor_ui import theme
 from railsim.editor_ui.gui import Gui, Point, Rectangle
 from railsim.i18n import translate
+from railsim.schema.file_names import readable
 
 Key = TypeVar("Key")
 _Colour = imgui.Col_
@@ -28,7 +29,8 @@ def mark(name: str, place: Rectangle | None = None) -> None:
 
 
 def note(words: str) -> str:
-    """Tell a test that these words are on the screen."""
+    """Words as ImGui takes them. A test is told that they are on the screen."""
+    words = readable(words)
     if probe := Gui.current().probe:
         probe.texts.append(words)
     return words

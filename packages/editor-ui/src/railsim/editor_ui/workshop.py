@@ -21,6 +21,7 @@ from railsim.mod_runtime import Mods
 from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, user_folder
 from railsim.mod_runtime.scaffold import new_mod
 from railsim.schema import InputError
+from railsim.schema.file_names import spelt
 from railsim.world_render.scene.library import read_model
 
 MODEL_SUFFIXES = (".glb", ".gltf")
@@ -182,7 +183,7 @@ def bundle(file: Path) -> list[str]:
 
 
 def _asset_path(mod: Mod, file: Path) -> str:
-    return f"{mod.folder.absolute().name}/{file.relative_to(mod.folder).as_posix()}"
+    return "/".join(map(spelt, (mod.folder.absolute().name, *file.relative_to(mod.folder).parts)))
 
 
 class _ModDialog(Dialog):

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from railsim.fields.parcel import Parcel, parcel_of
 from railsim.fields.projections import WGS84, polygons_of, projected
 from railsim.schema import InputError
+from railsim.schema.file_names import portable_path
 
 SUFFIXES = (".shp", ".zip", ".gpkg", ".geojson", ".json")
 
@@ -25,10 +26,10 @@ def read_parcels(path: Path, area: BaseGeometry | None = None) -> list[Parcel]:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: parcels are read from {', '.join(SUFFIXES)}")
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), portable_path(path) as portable:
             layers = [
                 (source, name)
-                for source in _sources(path)
+                for source in _sources(portable)
                 for name, kind in pyogrio.list_layers(source)
                 if "Polygon" in str(kind) or kind == "Unknown"
             ]
@@ -43,11 +44,11 @@ def read_parcels(path: Path, area: BaseGeometry | None = None) -> list[Parcel]:
 
 def _sources(path: Path) -> list[str]:
     if path.suffix.lower() != ".zip":
-        return [str(path.resolve())]
+        return [str(path)]
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
     inside = [name for name in names if name.lower().endswith((".shp", ".gpkg"))]
-    return [f"/vsizip/{path.resolve()}/{name}" for name in inside]
+    return [f"/vsizip/{path}/{name}" for name in inside]
 
 
 def _read(path: Path, source: str, layer: str, area: BaseGeometry | None) -> list[Parcel]:

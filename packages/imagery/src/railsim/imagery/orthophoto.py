@@ -10,6 +10,7 @@ from PIL import Image
 
 from railsim.imagery.mercator import TileKey
 from railsim.schema import InputError
+from railsim.schema.file_names import portable_path
 
 
 class Orthophoto:
@@ -23,8 +24,8 @@ class Orthophoto:
         if not path.is_file():
             raise InputError(f"{path}: there is no such file")
         try:
-            with warnings.catch_warnings(action="ignore"):
-                self._file: Any = rasterio.open(path.resolve(), driver="GTiff")
+            with warnings.catch_warnings(action="ignore"), portable_path(path) as portable:
+                self._file: Any = rasterio.open(portable, driver="GTiff")
         except rasterio.errors.RasterioError:
             raise InputError(f"{path}: this is no GeoTIFF, or a damaged one") from None
         file, self._path, self._lock = self._file, path, threading.Lock()

@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from railsim.mod_runtime.discovery import Mod
 from railsim.schema import InputError
+from railsim.schema.file_names import spelt
 
 _SCHEME = "mods://"
 _LFS_POINTER = b"version https://git-lfs"
@@ -15,8 +16,8 @@ _LFS_POINTER = b"version https://git-lfs"
 
 def resolve_asset(asset: str, mods: Sequence[Mod]) -> tuple[Path, str]:
     """The file, and a remark if the path only works by our leniency. Raises `InputError`."""
-    spelt = asset.removeprefix(_SCHEME)
-    normal = posixpath.normpath(spelt.replace("\\", "/"))
+    written = asset.removeprefix(_SCHEME)
+    normal = posixpath.normpath(written.replace("\\", "/"))
     first, *rest = normal.split("/")
     outside = InputError(f"`{asset}` leaves the mods folder; start it with the mod's folder")
     if first in ("", "..") or PureWindowsPath(normal).drive or "\0" in normal:
@@ -28,8 +29,8 @@ def resolve_asset(asset: str, mods: Sequence[Mod]) -> tuple[Path, str]:
         if not any(found.resolve().is_relative_to(other.folder.resolve()) for other in mods):
             raise outside
         folder = first if first in (mod.id, _folder_name(mod)) else _folder_name(mod)
-        exact = "/".join((folder, *found.relative_to(mod.folder).parts))
-        lenient = exact != posixpath.normpath(spelt)
+        exact = "/".join((folder, *map(spelt, found.relative_to(mod.folder).parts)))
+        lenient = exact != posixpath.normpath(written)
         return found, f"`{asset}` should be spelt `{exact}`" if lenient else ""
     raise InputError(f"there is no file `{asset}` in the mods folder")
 
@@ -44,7 +45,7 @@ def is_lfs_pointer(file: Path) -> bool:
 
 
 def _folder_name(mod: Mod) -> str:
-    return mod.folder.absolute().name
+    return spelt(mod.folder.absolute().name)
 
 
 def _folded(name: str) -> str:
@@ -64,7 +65,9 @@ def _find(folder: Path, parts: Sequence[str]) -> Path | None:
             names = sorted(os.listdir(folder))  # noqa: PTH208 (a Path for each is slow)
         except OSError:
             return None
-        alike = [part] if part in names else [n for n in names if _folded(n) == _folded(part)]
+        alike = (
+            [part] if part in names else [n for n in names if _folded(spelt(n)) == _folded(part)]
+        )
         if not alike:
             return None
         folder /= alike[0]

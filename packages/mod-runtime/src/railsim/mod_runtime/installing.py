@@ -17,6 +17,7 @@ from railsim.content import BUILTIN_FOLDER, FileError, Manifest, load_spec, load
 from railsim.content.files import MEGABYTE, atomic_writer, decode_text
 from railsim.content.ron.editing import with_flag
 from railsim.mod_runtime.discovery import MANIFEST, Mod, discover, user_folder
+from railsim.schema.file_names import on_disk, spelt
 
 ARCHIVE_SUFFIX: Final = ".crails"
 UNPACKED_LIMIT: Final = 4096 * MEGABYTE
@@ -95,7 +96,7 @@ def pack_mod(folder: FilePath, archive: FilePath | None = None) -> Path:
     manifest = load_spec(source / MANIFEST, Manifest)
     stem = "-".join(filter(None, (manifest.id, manifest.version)))
     default = "".join("_" if letter in _NOT_IN_NAMES else letter for letter in stem)
-    target = Path(archive or default + ARCHIVE_SUFFIX)
+    target = Path(archive or on_disk(default) + ARCHIVE_SUFFIX)
     if os.path.isfile(target) and not _is_a_packed_mod(target):  # noqa: PTH113 (never raises)
         raise FileError(str(target), "it exists and is no zip archive of a mod; name another file")
     # Asset paths begin with the name of the mod's folder, so the archive keeps it.
@@ -135,7 +136,7 @@ def _install(packed: zipfile.ZipFile, name: str, home: Path, replace: bool) -> M
     files = _checked_paths(packed.infolist(), name)
     top = _top_folder(files, name)
     manifest = _manifest(packed, files[top / MANIFEST], name)
-    target = home / (top.name or manifest.id)
+    target = home / on_disk(top.name or manifest.id)
     if not is_portable_name(top.name or manifest.id) or _is_litter(target.name):
         raise FileError(name, f"the id `{manifest.id}` cannot be the name of a folder")
     home.mkdir(parents=True, exist_ok=True)
@@ -146,7 +147,7 @@ def _install(packed: zipfile.ZipFile, name: str, home: Path, replace: bool) -> M
         new, aside = scratch / "new", scratch / "old"
         for path, member in files.items():
             if path.is_relative_to(top):
-                file = new / path.relative_to(top)
+                file = new / on_disk(str(path.relative_to(top)))
                 file.parent.mkdir(parents=True, exist_ok=True)
                 with packed.open(member) as data, file.open("xb") as into:
                     shutil.copyfileobj(data, into)
@@ -178,7 +179,7 @@ def _member_for(file: Path, path: PurePosixPath) -> zipfile.ZipInfo:
         raise FileError(str(file), "a link cannot be packed; put a copy in its place")
     if not os.access(file, os.R_OK):
         raise FileError(str(file), "cannot read the file")
-    member = zipfile.ZipInfo(str(path))
+    member = zipfile.ZipInfo("/".join(map(spelt, path.parts)))
     member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, file.stat().st_size
     member.external_attr = (stat.S_IFREG | 0o644) << 16
     return member
@@ -196,11 +197,11 @@ def _checked_paths(
     files: dict[PurePosixPath, zipfile.ZipInfo] = {}
     seen: set[str] = set()
     for member in members:
-        spelt = member.filename.replace("\\", "/")
-        path = PurePosixPath(spelt)
+        written = member.filename.replace("\\", "/")
+        path = PurePosixPath(written)
         if fault := _fault_of(member, path):
             raise FileError(name, f"{member.filename!r} {fault}")
-        if spelt.endswith("/") or any(map(_is_litter, path.parts)):
+        if written.endswith("/") or any(map(_is_litter, path.parts)):
             continue
         folded = unicodedata.normalize("NFC", str(path)).casefold()
         if folded in seen:

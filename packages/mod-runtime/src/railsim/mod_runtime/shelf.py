@@ -8,6 +8,7 @@ from railsim.content import Diagnostic, FileError
 from railsim.content.diagnostics import nearest
 from railsim.mod_runtime.discovery import Mod, files_in
 from railsim.schema import InputError
+from railsim.schema.file_names import spelt
 
 Item = TypeVar("Item")
 
@@ -26,7 +27,7 @@ class Shelf(Mapping[str, Item]):
         """Take note of the files in that folder of each mod."""
         for mod in mods:
             for file in files_in(mod.folder / folder, suffix, self._notes):
-                key = f"{mod.id}:{file.stem}"
+                key = f"{mod.id}:{spelt(file.stem)}"
                 if key in self.files:
                     message = f"it replaces {self.files[key]}, which is also `{key}`"
                     self._notes.append(Diagnostic(str(file), message))

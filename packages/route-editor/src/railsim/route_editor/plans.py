@@ -22,6 +22,7 @@ from railsim.content.editing import Follower
 from railsim.editor_ui import Document
 from railsim.mod_runtime.discovery import default_folders
 from railsim.schema import InputError, Spec
+from railsim.schema.file_names import on_disk, spelt
 from railsim.sim_core.operations import Day, Scenario, Service, Timetable
 
 _INDEXED = ("nodes", "edges", "signals", "routes")
@@ -47,7 +48,7 @@ class Home(NamedTuple):
 
     @property
     def line_id(self) -> str:
-        return f"{self.id}:{self.stem}"
+        return f"{self.id}:{spelt(self.stem)}"
 
 
 def mod_id_from(name: str) -> str:
@@ -123,7 +124,7 @@ class PlanKeeper:
                 *(each.timetable for each in spec.consists),
             ):
                 mod, _, stem = (key or "").partition(":")
-                file = home.folder / "timetable" / f"{Path(stem).name}.ron"
+                file = home.folder / "timetable" / f"{on_disk(Path(stem).name)}.ron"
                 if mod == home.id and file.is_file() and (timetable := self._load(file, Timetable)):
                     files[file] = timetable
         days = [file for file, spec in files.items() if isinstance(spec, Day)]

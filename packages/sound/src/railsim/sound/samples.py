@@ -8,6 +8,7 @@ import numpy as np
 
 from railsim.content.sounds import SYNTH_PREFIX, synth_of
 from railsim.schema import InputError
+from railsim.schema.file_names import portable_path
 from railsim.sound.synthesis import RATE, Samples, synthesise
 
 LONGEST_SECONDS = 300
@@ -27,7 +28,9 @@ def _decoded(file: Path) -> Samples:
     blocks, form = [], miniaudio.SampleFormat.FLOAT32
     try:
         # In blocks, since a small file can hold hours of silence.
-        for block in miniaudio.stream_file(str(file), form, 1, RATE, _BLOCK):
+        with portable_path(file) as portable:
+            stream = miniaudio.stream_file(str(portable), form, 1, RATE, _BLOCK)
+        for block in stream:
             blocks.append(np.array(block, np.float32))
             if sum(map(len, blocks)) > LONGEST_SECONDS * RATE:
                 raise InputError(f"{file}: it is longer than {LONGEST_SECONDS} s")

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 
 from railsim.mod_runtime import SaveSummary, summary_of_save
 from railsim.schema import InputError
+from railsim.schema.file_names import on_disk
 
 _SUFFIX = ".save"
 _AUTOSAVES = 3
@@ -72,7 +73,7 @@ def make_folder(folder: Path) -> None:
 
 def dated_file(folder: Path, name: str, ending: str) -> Path:
     """One that is not there yet, called by `name` and the time."""
-    stem = f"{name} {datetime.now():%Y-%m-%d %H.%M.%S}".strip()
+    stem = f"{on_disk(name)} {datetime.now():%Y-%m-%d %H.%M.%S}".strip()
     stems = (stem if n == 1 else f"{stem} ({n})" for n in itertools.count(1))
     return next(file for each in stems if not (file := folder / f"{each}{ending}").exists())
 

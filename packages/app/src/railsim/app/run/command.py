@@ -22,6 +22,7 @@ from railsim.content.figures import format_of
 from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
+from railsim.schema.file_names import on_disk, readable
 from railsim.sim_core import STEP, compile_core, core_is_compiled
 
 _INPUTS = ("levers", "scenario", "day", "line", "loco", "load", "replay")
@@ -102,14 +103,14 @@ def _write_report(path: Path | None, report: dict[str, Any]) -> None:
     if path:
         with atomic_writer(path) as file:
             text = json.dumps(report, indent=2, ensure_ascii=False) + "\n"
-            file.write(text.encode(errors="replace"))
+            file.write(readable(text).encode())
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
     """Before the run, so that a wrong path costs neither the run nor a file."""
     named = {flag: getattr(arguments, flag) for flag in _INPUTS}
     named |= {f"consist {source}": source for source, _ in arguments.consist or ()}
-    taken = {Path(path).resolve(): flag for flag, path in named.items() if path}
+    taken = {Path(on_disk(str(path))).resolve(): flag for flag, path in named.items() if path}
     for flag in _OUTPUTS:
         path = getattr(arguments, flag)
         if not path or (path.exists() and not path.is_file() and not path.is_dir()):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from railsim.content.diagnostics import FileError
 from railsim.content.files import MEGABYTE
+from railsim.schema.file_names import portable_path
 from railsim.world_coords import Floats
 
 MOST_CELLS: Final = 16_384**2
@@ -72,7 +73,8 @@ def open_raster(path: Path) -> Iterator[Any]:
             driver = "SRTMHGT" if path.suffix.lower() in (".hgt", ".zip") else "GTiff"
             with (
                 rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="TRUE"),
-                rasterio.open(path, driver=driver) as raster,
+                portable_path(path) as portable,
+                rasterio.open(portable, driver=driver) as raster,
             ):
                 transform = raster.transform
                 if transform.is_identity or transform.b or transform.d or transform.a <= 0:

@@ -25,6 +25,7 @@ from railsim.content.importer.surroundings import DEFAULT_CORRIDOR
 from railsim.content.program import exit_status, new_parser
 from railsim.content.scenery import HeightSource
 from railsim.schema import InputError
+from railsim.schema.file_names import on_disk, spelt
 
 
 def line_main(argv: Sequence[str] | None = None) -> int:
@@ -141,7 +142,7 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
     texts: dict[Path, str] = {}
     spec, line_id = imported.spec, ""
     if mod is not None:
-        line_id = f"{_mod_id(mod, imported, texts)}:{out.stem}"
+        line_id = f"{_mod_id(mod, imported, texts)}:{spelt(out.stem)}"
         if scenery and elevation:
             spec = replace(spec, heights=_add_heights(imported, elevation, mod, line_id, texts))
         if arguments.scenario:
@@ -174,7 +175,7 @@ def _mod_id(mod: Path, imported: Imported, texts: dict[Path, str]) -> str:
     if mod.name == "builtin":
         raise InputError(f"{mod}: `builtin` is railsim's own mod; give the folder another name")
     manifest = Manifest(
-        id=re.sub(r"[^\w-]+", "_", mod.name) or "imported",
+        id=re.sub(r"[^\w-]+", "_", spelt(mod.name)) or "imported",
         name=imported.spec.name,
         description=imported.spec.credit,
     )
@@ -190,7 +191,7 @@ def _add_heights(
     for zone, name, text in height_tiles(imported, elevation):
         folder = f"heights/{stem}_{zone}"
         sources[zone] = HeightSource(path=f"{mod_id}:{folder}", zone=zone)
-        texts[mod / folder / name] = text
+        texts[mod / on_disk(folder) / name] = text
     return tuple(sources.values())
 
 

@@ -21,6 +21,7 @@ from railsim.content.importer.surroundings import DEFAULT_CORRIDOR, Surroundings
 from railsim.content.importer.tracks import Track, TrackFitter, value_at
 from railsim.content.line_spec import LineSpec
 from railsim.schema import InputError
+from railsim.schema.file_names import spelt
 from railsim.track_model import Switch
 
 DEFAULT_SPEED_KMH = 100.0
@@ -80,7 +81,7 @@ def import_line(
         one_way=not network,
         progress=advance,
     ).tracks()
-    name = name or _name_of(chains[0], graph) or Path(path).name.partition(".")[0]
+    name = name or _name_of(chains[0], graph) or spelt(Path(path).name).partition(".")[0]
     places = stations.Stations(data, graph)
     mapped = signals.find_signals(graph, tracks, skipped, shunting=network)
     layout = Layout(graph.plane, tracks, signals.block_joints(mapped, strand=not network))

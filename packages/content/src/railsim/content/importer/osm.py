@@ -232,7 +232,7 @@ def _osmium_file(file: Path, kind: str) -> Any:
     import osmium
 
     # An absolute path, since libosmium would hand anything that looks like an address to curl.
-    return osmium.io.File(str(file.resolve()), kind)
+    return osmium.io.File(os.fsencode(file.resolve()), kind)
 
 
 @contextmanager

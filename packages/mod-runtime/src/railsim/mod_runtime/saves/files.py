@@ -22,6 +22,7 @@ from railsim.mod_runtime.saves.fingerprints import (
 from railsim.mod_runtime.saves.history import Deed
 from railsim.mod_runtime.saves.recipe import start_options, vehicle_text
 from railsim.schema import InputError
+from railsim.schema.file_names import from_stored, to_stored
 from railsim.sim_core import STEP, Controller, Snapshot, VehicleSpec
 
 if TYPE_CHECKING:
@@ -130,7 +131,9 @@ def save_replay(run: "Run", path: FilePath) -> None:
 
 
 def _content(run: "Run", snapshot: Snapshot, recording: _Recording | None) -> _File:
-    vehicles = [_Vehicle(source_of(run, spec), vehicle_text(spec)) for spec in snapshot.specs]
+    vehicles = [
+        _Vehicle(to_stored(source_of(run, spec)), vehicle_text(spec)) for spec in snapshot.specs
+    ]
     digests = content_digests(run)
     used = {key.partition(":")[0] for key in _ids_used(run, vehicles, digests)}
     mods = {mod.id: mod.manifest.version for mod in run.mods.loaded if mod.id in used}
@@ -224,17 +227,18 @@ def _current(run: "Run", vehicle: _Vehicle) -> VehicleSpec:
     then = loads(vehicle.ron, VehicleSpec)
     if not vehicle.source:
         return then
-    is_built_in = vehicle.source.startswith(f"{_BUILT_IN}:")
-    now = run.mods.vehicle(vehicle.source)
+    source = from_stored(vehicle.source)
+    is_built_in = source.startswith(f"{_BUILT_IN}:")
+    now = run.mods.vehicle(source)
     if digest_of(now) != digest_of(then):
         # A later railsim may improve its own vehicles; a saved run keeps the ones that it had.
         if is_built_in:
             return then
-        name = f"the vehicle `{vehicle.source}`"
+        name = f"the vehicle `{source}`"
         parts = dict.fromkeys(mods_behind(run, name), name)
         raise ContentChangedError(f"{name} has changed since it was written", parts)
-    if names_a_file(vehicle.source):
-        run.recipe.vehicle_files[vehicle.source] = now
+    if names_a_file(source):
+        run.recipe.vehicle_files[source] = now
     wears_a_livery = then.model and then.model.file in (livery.model for livery in now.variants)
     has_chosen = then.variants and then.variants[0] in now.variants[1:]
     return then if wears_a_livery or has_chosen else now

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from railsim.content import Line, LineSpec, compile_line, dumps, loads
 from railsim.mod_runtime.library import names_a_file
+from railsim.schema.file_names import from_stored, to_stored
 from railsim.sim_core import VehicleSpec
 from railsim.sim_core.operations import WeatherPreset
 from railsim.track_model import TrackPosition
@@ -68,7 +69,7 @@ def _stored(value: Any) -> Any:
         case Line():
             return {"ron": dumps(value.spec, one_line=True)}
         case Path():
-            return str(value)
+            return to_stored(str(value))
         case Enum():
             return value.name
         case dt.date() | dt.time():
@@ -89,13 +90,18 @@ def start_options(mods: "Mods", stored: dict[str, Any]) -> dict[str, Any]:
             vehicles[text] = loads(text, VehicleSpec)
         return vehicles[text]
 
+    def place(source: Any) -> Any:
+        return from_stored(source) if isinstance(source, str) else source
+
     def line(source: Any) -> Any:
         if not isinstance(source, dict):
-            return source
+            return place(source)
         spec = loads(source["ron"], LineSpec)
         return compile_line(spec, track_types=mods.track_types, signal_types=mods.signal_types)
 
     readers: dict[str, Any] = {
+        "scenario": place,
+        "day": place,
         "line": line,
         "loco": vehicle,
         "consist": lambda texts: [vehicle(text) for text in texts],

@@ -12,6 +12,7 @@ from railsim.i18n import translate
 from railsim.route_editor.panels.dialogs import with_a_home
 from railsim.route_editor.scenarios import scenario_files
 from railsim.route_editor.tools.train import set_services
+from railsim.schema.file_names import readable
 from railsim.sim_core.operations import Scenario
 
 if TYPE_CHECKING:
@@ -64,7 +65,9 @@ def draw_scenarios(editor: "RouteEditor") -> None:
     }
     for file, scenario in scenarios.items():
         is_chosen = file == scratch.get("scenario")
-        if widgets.item(f"scenario.{file.stem}", scenario.name, is_chosen, "clapperboard"):
+        if widgets.item(
+            f"scenario.{readable(file.stem)}", scenario.name, is_chosen, "clapperboard"
+        ):
             scratch["scenario"] = None if is_chosen else file
         if is_chosen and (new := Form("scenario").show(scenario, SCENARIO)) is not scenario:
             session.keeper.edit(

@@ -11,6 +11,7 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
+from railsim.schema.file_names import readable
 from railsim.world_render.fonts import MONOSPACED_EMS, font_file, monospaced_font_file
 from railsim.world_render.gl.device import UNITS, Device
 
@@ -256,7 +257,7 @@ class Canvas:
         # Whole pixels, or a decimal point can vanish between two of them.
         pixels = round(size * scale) or 1
         corner = round((x - anchor * width) * scale), round(y * scale - pixels / 2)
-        self._list.add_text(self._fonts[font], pixels, corner, fill, text)
+        self._list.add_text(self._fonts[font], pixels, corner, fill, readable(text))
         return width
 
     def typewrite(self, x: float, y: float, text: str, size: float, fill: int) -> None:
@@ -271,7 +272,7 @@ class Canvas:
         key = (text, size, font, self._scale)
         if (width := self._widths.get(key)) is None:
             imgui.push_font(self._fonts[font], round(size * self._scale) or 1)
-            width = self._widths[key] = imgui.calc_text_size(text).x / self._scale
+            width = self._widths[key] = imgui.calc_text_size(readable(text)).x / self._scale
             imgui.pop_font()
         return width
 
