@@ -2,7 +2,8 @@
 
 `days` works an operating day for a week. `game` draws a service again and again, a frame for every
 five seconds, with changing cameras and weather and by way of the menu; it opens a window if there
-is a display. For Linux. Exits 1 if the last round takes over 2 % more than the second.
+is a display. For Linux. Exits 1 if the last round takes over 2 % more than the second day or the
+fourth run: in the first three, a C library takes a further 50 MB, once.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 
+from railsim.app.game import garbage
 from railsim.mod_runtime import load_mods
 from railsim.sim_core.operations import WeatherPreset
 
@@ -24,7 +26,9 @@ GL_KINDS = ("Buffer", "Texture", "VertexArray", "Framebuffer", "Renderbuffer", "
 
 
 def memory() -> dict[str, int]:
+    """Without the holes in the heap, which come and go by tens of megabytes."""
     gc.collect()
+    garbage.give_memory_back()
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     return {"MB": pages * resource.getpagesize() // 10**6, "Python objects": len(gc.get_objects())}
 
@@ -68,9 +72,10 @@ def game(rounds: int) -> Iterator[dict[str, int]]:
                         shell.game.cameras.choose(next(views))
                         run.set_weather(WeatherPreset(frame // 10))
                     run.advance(5)
-                    shell.game.advance(1 / 60)
+                    shell.advance(1 / 60)
                     shell.draw(wait=True)
                     display.present()
+                gc.unfreeze()  # or the objects that the run began with would not be counted
                 figures = memory()
                 display.device.context.gc()
                 yield figures | {"GL objects": gl_objects()}
@@ -80,12 +85,11 @@ def game(rounds: int) -> Iterator[dict[str, int]]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("days", "game"))
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, help="default 7 days, or 12 runs")
     arguments = parser.parse_args()
+    work, rounds, settled = {"days": (days, 7, 1), "game": (game, 12, 3)}[arguments.what]
     seen = []
-    for number, figures in enumerate(
-        {"days": days, "game": game}[arguments.what](arguments.rounds)
-    ):
+    for number, figures in enumerate(work(arguments.rounds or rounds)):
         seen.append(figures)
         print(
             number + 1,
@@ -93,4 +97,5 @@ if __name__ == "__main__":
             sep=", ",
             flush=True,
         )
-    sys.exit(any(seen[-1][name] > MOST_GROWTH * seen[1][name] for name in seen[1]))
+    early = seen[min(settled, len(seen) - 1)]
+    sys.exit(any(seen[-1][name] > MOST_GROWTH * early[name] for name in early))

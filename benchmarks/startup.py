@@ -1,8 +1,9 @@
-"""Times `railsim-run` from nothing to its first simulated second, compiling and from the cache.
+"""Times each program as a process, from nothing to its end: compiling, and from the cache.
 
     hatch run python benchmarks/startup.py
 
-Exits 1 if a target is missed.
+`railsim-run` simulates one second. `railsim-app` builds all the scenery in view and draws one
+frame. Exits 1 if a target is missed.
 """
 
 import os
@@ -11,26 +12,31 @@ import sys
 import tempfile
 import time
 
-COLD_TARGET_S = 45.0
-WARM_TARGET_S = 3.0
+CASES = {  # what Python runs, and the targets in seconds with an empty cache and a full one
+    "railsim-run": (("-m", "railsim.app.run", "--seconds", "1"), 45.0, 3.0),
+    "railsim-app": (("-m", "railsim.app.game", "--frames", "1"), 90.0, 5.0),
+}
 
 
-def start(environment: dict[str, str]) -> float:
-    command = [sys.executable, "-m", "railsim.app.run", "--seconds", "1"]
+def start(arguments: tuple[str, ...], cache: str) -> float:
+    folders = ("NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX", "MESA_SHADER_CACHE_DIR", "XDG_CONFIG_HOME")
+    environment = os.environ | dict.fromkeys(folders, cache)
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     began = time.perf_counter()
-    subprocess.run(command, env=environment, check=True, capture_output=True)
+    subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
     return time.perf_counter() - began
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as cache:
-        environment = {**os.environ, "NUMBA_CACHE_DIR": cache, "PYTHONPYCACHEPREFIX": cache}
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        cold = start(environment)
-        warm = min(start(environment) for _ in range(5))
-    print(f"cold {cold:.1f} s (target {COLD_TARGET_S:g})")
-    print(f"warm {warm:.2f} s (target {WARM_TARGET_S:g})")
-    return int(cold > COLD_TARGET_S or warm > WARM_TARGET_S)
+    is_met = True
+    for name, (arguments, cold_target, warm_target) in CASES.items():
+        with tempfile.TemporaryDirectory() as cache:
+            cold = start(arguments, cache)
+            warm = min(start(arguments, cache) for _ in range(5))
+        print(f"{name}: cold {cold:.1f} s (target {cold_target:g}),", end=" ")
+        print(f"warm {warm:.2f} s (target {warm_target:g})")
+        is_met &= cold <= cold_target and warm <= warm_target
+    return int(not is_met)
 
 
 if __name__ == "__main__":

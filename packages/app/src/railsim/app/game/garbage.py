@@ -1,6 +1,8 @@
 """Keeps Python's collector from stopping a frame to go through all that a run holds."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,6 +32,12 @@ def importing() -> Iterator[None]:
 def collect() -> None:
     """For moments when a few milliseconds do not show."""
     gc.collect()
+
+
+def give_memory_back() -> None:
+    """glibc would keep the holes that a run's arrays leave, over 100 MB after a few runs."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def release() -> None:

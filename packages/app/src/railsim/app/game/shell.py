@@ -407,6 +407,7 @@ class Shell:
         garbage.release()
         garbage.collect()
         self.display.device.context.gc()
+        garbage.give_memory_back()
         if self.game:
             garbage.hold_back()
 
