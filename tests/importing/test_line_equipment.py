@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sketches import MAP, Sketch, east, equipped, network_of, piece_at
+from sketches import RAIL, MAP, Sketch, east, equipped, network_of, piece_at
 
 from railsim.content import compile_line
 from railsim.content.importer import import_line
@@ -116,6 +116,17 @@ def test_far_woods_power_lines_and_large_farmland_are_carried_over(tmp_path):
     assert len(spec.fields) == 2
     (wires,) = spec.power_lines
     assert [mast.tension for mast in wires.points] == [True, False, True, True]
+
+
+def test_the_generated_train_can_depart_from_a_station_at_the_very_beginning(tmp_path):
+    sketch = Sketch().way(east(0, 2000), RAIL | {"electrified": "contact_line"})
+    sketch.node(50 + 0j, railway="stop", name="Anfang")
+    sketch.node(1900 + 0j, railway="stop", name="Ende")
+    imported = import_line(sketch.write(tmp_path / "a"), from_node=1)
+    timetable, scenario = stopping_train(imported, "m:a", depart="Anfang")
+    # Its platform is the first 160 m, and a BR 101 with four coaches is 125 m long.
+    assert 125 < scenario.consists[0].at.s < 160
+    assert [stop.name for stop in timetable.stops] == ["Ende"]
 
 
 def test_the_generated_train_can_depart_from_a_station(tmp_path):

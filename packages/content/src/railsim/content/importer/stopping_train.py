@@ -18,6 +18,7 @@ from railsim.sim_core.units import GRAVITY, KMH
 
 _NUMBER: Final = "RB 1"
 _START: Final = 200.0  # m along the strand
+_LONGEST_TRAIN: Final = 130.0
 _SHORTEST_LEG: Final = 400.0
 _BEFORE_THE_END: Final = 60.0
 _BEFORE_THE_RAMP: Final = 25.0
@@ -36,19 +37,36 @@ def is_wired(imported: Imported) -> bool:
     return all(supply == "ac-15kv" for _, supply in imported.tracks[0].supplies)
 
 
-def _stops(imported: Imported) -> Iterator[tuple[float, str, str]]:
-    length, last, names = imported.tracks[0].plan.length, _START, set()
+def _stations(imported: Imported) -> Iterator[tuple[float, str, str]]:
+    """Where the front stops at each platform, with its name and number."""
+    length = imported.tracks[0].plan.length
     for platform in imported.platforms:
-        if platform.track is not imported.tracks[0]:
-            continue
-        station = min(platform.end - _BEFORE_THE_RAMP, length - _BEFORE_THE_END)
-        name = platform.name or f"km {station / 1000:.1f}"
+        if platform.track is imported.tracks[0]:
+            station = min(platform.end - _BEFORE_THE_RAMP, length - _BEFORE_THE_END)
+            yield station, platform.name or f"km {station / 1000:.1f}", platform.number
+
+
+def _stops(imported: Imported, start: float, origin: str) -> Iterator[tuple[float, str, str]]:
+    length, last, names = imported.tracks[0].plan.length, start, {origin} - {""}
+    for station, name, number in _stations(imported):
         if station >= last + _SHORTEST_LEG and name not in names:
             last = station
             names.add(name)
-            yield station, name, platform.number
-    if length - _BEFORE_THE_END >= last + (5 if names else 1) * _SHORTEST_LEG:
+            yield station, name, number
+    if length - _BEFORE_THE_END >= last + (5 if last > start else 1) * _SHORTEST_LEG:
         yield length - _BEFORE_THE_END, f"km {length / 1000:.1f}", ""
+
+
+def _start_at(imported: Imported, depart: str) -> float:
+    starts: dict[str, float] = {}
+    for station, name, _ in _stations(imported):
+        if any(_stops(imported, start := max(station, _LONGEST_TRAIN), name)):
+            starts.setdefault(name, start)
+    if depart not in starts:
+        raise InputError(
+            f"no train can depart from `{depart}`; it can from: {', '.join(starts) or 'none'}"
+        )
+    return starts[depart]
 
 
 def _running_time(track: Track, start: float, end: float, *, wired: bool) -> float:
@@ -78,16 +96,9 @@ def stopping_train(
     """
     track, wired = imported.tracks[0], is_wired(imported)
     stops: list[Stop] = []
-    start, calls = _START, list(_stops(imported))
-    if depart:
-        names = [name for _, name, _ in calls[:-1]]
-        if depart not in names:
-            raise InputError(
-                f"no train can depart from `{depart}`; it can from: {', '.join(names) or 'none'}"
-            )
-        (start, _, _), *calls = calls[names.index(depart) :]
+    start = _start_at(imported, depart) if depart else _START
     place, departure = start, 0.0
-    for station, name, platform in calls:
+    for station, name, platform in _stops(imported, start, depart):
         arrival = 5.0 * math.ceil(
             (departure + _running_time(track, place, station, wired=wired)) / 5
         )
