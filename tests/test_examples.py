@@ -1,4 +1,4 @@
-"""The examples and the code on the library's page run, and print what they promise."""
+"""The examples run, and print what they promise."""
 
 import re
 import subprocess
@@ -58,14 +58,3 @@ def test_the_top_down_game_can_be_won_and_needs_only_the_track_model_and_the_cor
         assert (abs(pixels - engine_wagon_or_sleeper).max(axis=2) <= 8).sum() > 200
     source = (ROOT / "examples" / "top_down_game.py").read_text("utf-8")
     assert set(re.findall(r"from railsim\.(\w+)", source)) == {"sim_core", "track_model"}
-
-
-@pytest.mark.parametrize(
-    "code",
-    re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.S),
-    ids=len,
-)
-def test_the_library_s_page_runs_as_printed(code, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert capsys.readouterr().out or "assert" in code

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sketches import RAIL, MAP, Sketch, east, equipped, network_of, piece_at
+from sketches import MAP, RAIL, Sketch, east, equipped, network_of, piece_at
 
 from railsim.content import compile_line
 from railsim.content.importer import import_line

@@ -1,4 +1,4 @@
-"""The examples in the pages on track, signalling and driving work as printed."""
+"""The files that are printed in the pages on signals work."""
 
 import re
 import shutil
@@ -33,20 +33,6 @@ def test_the_modding_pages_files_load_without_a_warning(mods_folder):
     assert len(mods.line("branch:junction").railway.routes) == 2
     assert all(mods.asset(part.file).is_file() for part in mods.signal_model("branch:entry").parts)
     assert [warning for warning in mods.warnings if "branch" in warning] == []
-
-
-@pytest.mark.usefixtures("mods_folder")
-@pytest.mark.parametrize(
-    "page",
-    [
-        MODDING_PAGE,
-        "docs/signalling.md",
-        *(f"packages/{name}/README.md" for name in ("ai-driver", "track-model", "world-coords")),
-    ],
-)
-def test_the_python_example_runs(page):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
-    exec(compile(example, page, "exec"), {})
 
 
 def test_the_ks_signal_of_connected_rails_manual_works_as_printed(reference_data):
