@@ -19,6 +19,8 @@ WATCHED = (
     *("railsim.content.ron", "railsim.content.gltf", "railsim.mod_runtime.saves"),
     *("railsim.mod_runtime.installing", "railsim.app.net", "railsim.app.zusi", "zipfile"),
     *("railsim.content.terrain.noise.parser", "railsim.content.terrain.noise.expression"),
+    *("railsim.mod_runtime.free_build", "railsim.app.game.settings", "railsim.app.game.keymap"),
+    "tomlkit",
 )
 
 

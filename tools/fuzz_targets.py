@@ -20,6 +20,8 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
+from railsim.app.game.keymap import Keymap
+from railsim.app.game.settings import OPTIONS, Settings
 from railsim.app.net import channel, messages
 from railsim.app.zusi import framing
 from railsim.app.zusi.desk import Desk
@@ -35,11 +37,13 @@ from railsim.content import (
 from railsim.content.gltf import load_model
 from railsim.content.terrain.noise import Noise
 from railsim.mod_runtime import Mods, load_mods
+from railsim.mod_runtime.free_build import load_world, save_world
 from railsim.mod_runtime.installing import install_mod
 from railsim.mod_runtime.saves.container import read_container, write_container
 from railsim.schema import InputError
 from railsim.sim_core import Input, Simulation, VehicleSpec
 from railsim.track_model import TrackPosition
+from railsim.world_render import Quality
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE, STORED = ROOT / "mods" / "example", ROOT / "tests" / "saves"
@@ -165,6 +169,36 @@ def replay(data: bytes) -> None:
     _mods().replay(path).advance(30)
 
 
+def world(data: bytes) -> None:
+    stored = _edited(read_container(STORED / "format-1.world"), data)
+    write_container(path := _file("world"), stored)
+    built = load_world(_mods(), path)
+    built.advance(2)
+    assert built.clock
+    assert built.ledger.goals
+    for train in built.trains:
+        built.course_of(train)
+        built.middle_of(train)
+        built.logistics.aboard(train)
+    built.traffic.replan()
+    save_world(built, path)
+
+
+def settings(data: bytes) -> None:
+    """Whatever the file holds, a change that is stored must be there at the next start."""
+    path = _file("settings.toml", data)
+    first = Settings(path, Keymap(), Quality())
+    problems = first.problems
+    for key in ("hud", "vsync", "master"):
+        first.set(key, OPTIONS[key].stepped(first[key], -1))
+    first.store_bindings()
+    second = Settings(path, Keymap(), Quality())
+    assert [second[key] for key in OPTIONS] == [first[key] for key in OPTIONS]
+    second.reset()
+    if problems:
+        raise InputError(problems[0])
+
+
 def network(data: bytes) -> None:
     for kinds in (messages.ClientMessage, messages.ServerMessage, messages.Frame | messages.Ping):
         with suppress(channel.ChannelClosedError):
@@ -202,6 +236,15 @@ def _expressions() -> list[bytes]:
     return [b"perlin_noise(x / 500, 4, 0.5) * 30", b"-(1.5 + 2) * 3 / 4"]
 
 
+def _settings() -> list[bytes]:
+    return [
+        b'[gameplay]\nhud = "Off" # mine\nlook_speed = 1.5\n\n[graphics]\nvsync = false\n',
+        b'audio = { master = 0.5 }\ngraphics.max_fps = 60\ngraphics."mist" = true\n',
+        b"version = 1\n[controls]\nbinds = [\n  'sifa KeyQ South',\n]\n",
+        b"[graphics.mine]\nx = 2026-01-01\n[[audio]]\n[graphics]\nwindow = '''Windowed'''\n",
+    ]
+
+
 def _messages() -> list[bytes]:
     return [
         msgspec.msgpack.encode(fields)
@@ -233,6 +276,8 @@ TARGETS = {
     "noise": Target(noise, _expressions),
     "save": Target(save, _some_edits),
     "replay": Target(replay, _some_edits),
+    "world": Target(world, _some_edits),
+    "settings": Target(settings, _settings),
     "network": Target(network, _messages),
     "zusi": Target(zusi, _desk_input),
     "archive": Target(archive, _archives),

@@ -6,10 +6,12 @@ import pytest
 from fuzz_targets import STORED, TARGETS
 
 from railsim.mod_runtime import load_mods
+from railsim.mod_runtime.free_build import load_world
 from railsim.mod_runtime.saves.container import read_container, write_container
 from railsim.schema import InputError
 
 TRIES = {"line": 40, "vehicle": 80, "gltf": 80, "save": 60, "replay": 30, "ron": 300}
+TRIES |= {"world": 30, "settings": 60}
 
 
 def mutated(sample, chance):
@@ -37,3 +39,37 @@ def test_a_small_save_cannot_ask_for_a_huge_table(table, tmp_path):
     write_container(tmp_path / "huge.save", stored)
     with pytest.raises(InputError, match=rf"huge\.save: its {table} do not fit"):
         load_mods([STORED / "mods"]).load(tmp_path / "huge.save")
+
+
+def first_row_of(value):
+    return lambda column: value.to_bytes(8, "little", signed=True) + column[8:]
+
+
+@pytest.mark.parametrize(
+    ("kind", "place", "value", "reason"),
+    [
+        ("world", "blueprint/edges/0/segments/0/len", 1e9, "len: must be"),
+        ("world", "state/controllers/0/1/journeys/0/1/blocks", [], "length >= 1"),
+        ("world", "state/controllers/1/1/stocks/2", [0], "books lack a column"),
+        ("world", "state/controllers/1/1/ledger/totals", {}, "books lack a column"),
+        ("world", "state/controllers/3/1/drivers/1/train", first_row_of(2**40), "not on its train"),
+        ("world", "state/controllers/3/1/drivers/1/restriction_count", first_row_of(25), "restri"),
+        ("world", "state/tables/trains/1/protection.pzb.category", first_row_of(3), "Category"),
+        ("world", "state/tables/trains/1/rear.cursor.direction", first_row_of(0), "positions"),
+        ("world", "state/tables/vehicles/1", -1, "damaged"),
+        ("save", "state/interlocking/signals/situations", [], "number of signals"),
+        ("save", "state/controllers/0/1/player/3/2", float("nan"), "damaged"),
+        ("save", "state/controllers/3/1/workings/0/0", 70_000, "a train that there is not"),
+        ("save", "state/controllers/3/1/stalls_told", -1, "stalls_told"),
+    ],
+)
+def test_what_would_crash_a_run_later_is_refused_on_loading(kind, place, value, reason, tmp_path):
+    holder = stored = read_container(STORED / f"format-1.{kind}")
+    *way, key = (int(step) if step.isdecimal() else step for step in place.split("/"))
+    for step in way:
+        holder = holder[step]
+    holder[key] = value(holder[key]) if callable(value) else value
+    write_container(file := tmp_path / "spoilt", stored)
+    mods = load_mods([STORED / "mods"])
+    with pytest.raises(InputError, match=f"spoilt: .*{reason}"):
+        mods.load(file) if kind == "save" else load_world(mods, file)

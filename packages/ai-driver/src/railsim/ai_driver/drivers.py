@@ -12,7 +12,7 @@ from railsim.ai_driver.duty import Duty, Stage, follow_timetable, skip_stops_beh
 from railsim.ai_driver.levers import drive
 from railsim.ai_driver.pace import Pace
 from railsim.ai_driver.planning import learn_train, plan, survey
-from railsim.ai_driver.records import STANDING, Driver
+from railsim.ai_driver.records import MOST_RESTRICTIONS, STANDING, Driver
 from railsim.ai_driver.shunting import Move, Shunting, Step, prepare_move, steer_move
 from railsim.ai_driver.stalls import PATIENCE, PROGRESS, Stall, stall_of
 from railsim.jit import (
@@ -29,6 +29,7 @@ from railsim.jit import (
 from railsim.sim_core.controls import TRAVELS, VALVE_FULL_SERVICE, Input
 from railsim.sim_core.drives.records import TractionBlock
 from railsim.sim_core.events import Event, EventKind
+from railsim.sim_core.memories import check_numbers
 from railsim.sim_core.operations.signaller import Signaller
 from railsim.sim_core.operations.timetable import Timetable
 from railsim.sim_core.records import TrainState, VehicleState
@@ -301,8 +302,22 @@ class Drivers:
         fill_from_columns(self._table, count, columns)
         self._rows = python_view(self._table)
         self._duties = dict(msgspec.convert(data["duties"], list[tuple[int, Duty]]))
+        self._check_indices()
         self.stalls = msgspec.convert(data.get("stalls", []), list[Stall])
         self._revision, self._planner_wanted = data["revision"], data["planner_wanted"]
+
+    def _check_indices(self) -> None:
+        """The kernel checks no bounds."""
+        table = as_array(self._table)
+        check_numbers(self._duties, len(table), "driver")
+        check_numbers(table["restriction_count"].tolist(), MOST_RESTRICTIONS + 1, "restriction")
+        active = np.flatnonzero(table["active"]).tolist()
+        if not self._duties.keys() >= set(active) or any(
+            self._rows[index].train != index for index in self._duties
+        ):
+            raise ValueError("a driver is not on its train")
+        if self._signaller:
+            self._signaller.check_trains(self._duties)
 
 
 def secure(train: Train) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from railsim.jit.records import Table, as_array
+from railsim.jit.records import Table, as_array, enum_of
 
 
 def _leaves(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
@@ -16,6 +16,15 @@ def _leaves(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArra
             yield from _leaves(column, f"{prefix}{name}.")
         else:
             yield prefix + name, column
+
+
+def _check_enums(array: NDArray[Any]) -> None:
+    for name in array.dtype.names or ():
+        if enum := enum_of(array.dtype, name):
+            for value in set(array[name].tolist()) - {0}:
+                enum(value)
+        elif array.dtype[name].names:
+            _check_enums(array[name])
 
 
 def columns_of(table: Table[Any], count: int) -> dict[str, bytes]:
@@ -28,9 +37,13 @@ def columns_of(table: Table[Any], count: int) -> dict[str, bytes]:
 
 
 def fill_from_columns(table: Table[Any], count: int, columns: Mapping[str, bytes]) -> None:
-    """The reverse. A field with no column becomes zero, and a column with no field is ignored."""
+    """The reverse. A field with no column becomes zero, and a column with no field is ignored.
+
+    Raises `ValueError` for a column of another length, or a number that its enum lacks.
+    """
     as_array(table).view(np.uint8)[:] = 0
     for name, column in _leaves(as_array(table)[:count]):
         if name in columns:
             stored = np.frombuffer(columns[name], column.dtype.newbyteorder("<"))
             column[...] = stored.reshape(column.shape)
+    _check_enums(as_array(table)[:count])

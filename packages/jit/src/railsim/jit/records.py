@@ -7,7 +7,7 @@ floats: `Annotated[Table[float], 4]`.
 
 import ctypes
 from collections.abc import Iterator
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Row = TypeVar("Row")
+_ENUMS: dict[object, dict[str, EnumType]] = {}
 
 
 class Record:
@@ -49,7 +50,14 @@ def _field_dtype(annotation: Any) -> np.dtype[Any]:
 def dtype_of(record: type[Record]) -> np.dtype[np.void]:
     """The aligned numpy dtype of a record class."""
     hints = get_type_hints(record, include_extras=True)
-    return np.dtype([(name, _field_dtype(hint)) for name, hint in hints.items()], align=True)
+    dtype = np.dtype([(name, _field_dtype(hint)) for name, hint in hints.items()], align=True)
+    _ENUMS[dtype.names] = {name: hint for name, hint in hints.items() if isinstance(hint, EnumType)}
+    return dtype
+
+
+def enum_of(dtype: np.dtype[Any], field: str) -> EnumType | None:
+    """What a field of a record's dtype was declared as, if that is an enum."""
+    return _ENUMS.get(dtype.names, {}).get(field)
 
 
 def new_table(record: type[Row], length: int) -> Table[Row]:

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Annotated, Any, Final
 
 import msgspec
 
@@ -46,7 +46,7 @@ class Working(msgspec.Struct):
 class _Memory(msgspec.Struct):
     workings: list[tuple[int, Working]]
     taken: list[int]
-    stalls_told: int
+    stalls_told: Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Staff:
@@ -186,5 +186,6 @@ class Staff:
 
     def restore(self, data: Any) -> None:
         memory = msgspec.convert(data, _Memory)
+        self.signaller.check_trains(dict(memory.workings))
         self.workings, self.taken = dict(memory.workings), memory.taken
         self._stalls_told = memory.stalls_told

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from railsim.jit import as_array
 from railsim.schema import InputError
+from railsim.sim_core.protection.spec import TrainCategory
 from railsim.sim_core.records import Model, State
 
 MAX_TRAINS: Final = 2000
@@ -54,9 +55,11 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
     _require(~trains["in_service"] | (trains["vehicle_count"] > 0), "trains")
     for index in (trains["cab_vehicle"], trains["valve"]["air_source"]):
         _within(index, 1, len(vehicles), "trains")
+    _within(trains["cab"]["train_type"], 1, len(TrainCategory), "levers")
     spans = as_array(model.spans)
     for cursor in (vehicles["cursor"], trains["front"]["cursor"], trains["rear"]["cursor"]):
         _within(cursor["span"], 1, len(spans), "positions")
+        _require(np.abs(cursor["direction"]) == 1, "positions")
         span = spans[cursor["span"]]
         _require((span["edge"] == cursor["edge"]) & (span["start"] == cursor["low"]), "positions")
         _require((cursor["low"] <= cursor["s"]) & (cursor["s"] <= span["end"]), "positions")

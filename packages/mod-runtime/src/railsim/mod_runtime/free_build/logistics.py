@@ -12,7 +12,7 @@ import msgspec
 from railsim.mod_runtime.free_build.blueprint import Belt, Cargo, Kind, Plant
 from railsim.mod_runtime.free_build.construction import Construction, belt_length
 from railsim.mod_runtime.free_build.layout import Layout
-from railsim.mod_runtime.free_build.ledger import Ledger
+from railsim.mod_runtime.free_build.ledger import FLOWS, Ledger
 from railsim.sim_core import Event, Simulation, Train, Vehicle
 from railsim.sim_core.units import STEPS_PER_SECOND
 
@@ -231,4 +231,9 @@ class Logistics:
             raise ValueError("a belt lacks its building, or a building its stock")
         if any(belt.id not in memory.belts for belt in self._belts):
             raise ValueError("a belt lacks its load")
+        tallies = (memory.ledger.totals, *memory.ledger.minutes)
+        if any(len(stock) != len(Cargo) for stock in memory.stocks.values()) or any(
+            tally.keys() != set(FLOWS) for tally in tallies
+        ):
+            raise ValueError("its books lack a column")
         self.memory = memory

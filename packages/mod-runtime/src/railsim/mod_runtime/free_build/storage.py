@@ -5,16 +5,18 @@ from typing import Any, Final, NamedTuple
 
 import msgspec
 
-from railsim.content import loads
+from railsim.content import dumps, loads
 from railsim.i18n import translate
 from railsim.mod_runtime.free_build.blueprint import Blueprint
 from railsim.mod_runtime.free_build.country import Settings
 from railsim.mod_runtime.free_build.world import FreeBuild
 from railsim.mod_runtime.mods import Mods
 from railsim.mod_runtime.saves.container import read_container, write_container
+from railsim.mod_runtime.saves.files import DAMAGE
 from railsim.mod_runtime.saves.recipe import vehicle_text
 from railsim.schema import InputError
 from railsim.sim_core import Snapshot, VehicleSpec
+from railsim.track_model import EdgeSpec
 
 FORMAT_VERSION: Final = 1
 _KEY: Final = "free_build"
@@ -72,9 +74,12 @@ def load_world(mods: Mods, path: str | os.PathLike[str]) -> FreeBuild:
     """Raises `InputError`, with the file's name and the reason."""
     try:
         stored = _read(path)
+        # Only the reader of RON checks ranges, and track beyond them can take gigabytes.
+        for edge in stored.blueprint.edges:
+            loads(dumps(edge), EdgeSpec, file="track")
         world = FreeBuild(mods, stored.settings, stored.blueprint)
         specs = tuple(loads(text, VehicleSpec) for text in stored.vehicles)
         world.simulation.restore(Snapshot(specs, stored.state))
-    except (InputError, ValueError, LookupError, TypeError, AssertionError) as error:
+    except (*DAMAGE, AssertionError) as error:
         raise _refusal(path, error) from None
     return world

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 FilePath = str | os.PathLike[str]
 _BUILT_IN = "builtin"
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError)
 
 
 class ContentChangedError(InputError):
@@ -120,7 +120,7 @@ def _noticing_damage() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (*_DAMAGE, msgspec.ValidationError) as error:
+    except (*DAMAGE, msgspec.ValidationError) as error:
         raise InputError(f"its content is damaged ({type(error).__name__}: {error})") from None
 
 

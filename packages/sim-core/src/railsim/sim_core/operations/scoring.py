@@ -215,15 +215,16 @@ class Scoring:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        finite = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]
         points = Annotated[
-            list[float], msgspec.Meta(min_length=len(Deduction), max_length=len(Deduction))
+            list[finite], msgspec.Meta(min_length=len(Deduction), max_length=len(Deduction))
         ]
         check_types(
             data,
-            bonus=float,
+            bonus=finite,
             overspeed_ticks=int,
             final=points | None,
-            player=tuple[int, Flag, points, tuple[int, int, float]],
+            player=tuple[int, Flag, points, tuple[int, int, finite]],
         )
         trains = self._simulation.trains
         self.bonus, self._overspeed_ticks = data["bonus"], data["overspeed_ticks"]

@@ -36,7 +36,7 @@ _SET: Final = (RouteState.Requested, RouteState.Locked)
 
 class _Journey(msgspec.Struct):
     #: The first is the one that the train is in.
-    blocks: list[Block]
+    blocks: Annotated[list[Block], msgspec.Meta(min_length=1)]
     #: Whether the train leaves the line at the end.
     vanishes: bool = False
     #: How many blocks it has been given.
@@ -380,9 +380,13 @@ class Signaller:
             _Memory(journeys, self.held, self._by_hand, stopped, self.strays)
         )
 
+    def check_trains(self, numbers: Iterable[int]) -> None:
+        """For a stored memory. Raises `IndexError` unless each is the number of a train."""
+        check_numbers(numbers, len(self._simulation.trains), "train")
+
     def restore(self, data: Any) -> None:
         memory = msgspec.convert(data, _Memory)
-        check_numbers(dict(memory.journeys), len(self._simulation.trains), "train")
+        self.check_trains(dict(memory.journeys))
         ahead = (block.signal for _, journey in memory.journeys for block in journey.blocks[1:])
         check_numbers(ahead, len(self._railway.signals), "signal")
         self._journeys, self._stopped = dict(memory.journeys), dict(memory.stopped)

@@ -203,6 +203,8 @@ class SignalBoard:
 
     def restore(self, data: Any) -> None:
         saved = msgspec.convert(data, _Saved)
+        if {len(saved.shown), len(saved.by_logic), len(saved.situations)} != {len(self.shown)}:
+            raise ValueError("it has another number of signals than the line")
         self.shown, self.by_logic, self.situations = saved.shown, saved.by_logic, saved.situations
         self.overrides = {signal: (aspect, lamps) for signal, aspect, lamps in saved.overrides}
         self.substitutes, self.darkened = dict(saved.substitutes), dict(saved.darkened)
