@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
+from railsim.content.editing.places import straight_on
 from railsim.content.importer.graph import TrackGraph
 from railsim.content.importer.layout import Layout
 from railsim.content.importer.osm import Tags
@@ -105,18 +106,6 @@ def block_joints(signals: Sequence[MappedSignal], *, strand: bool) -> dict[Track
     return joints
 
 
-def _straight_on(network: Network, start: TrackPosition, distance: float) -> Iterator[Stretch]:
-    """The track ahead, straight over facing switches and through trailing ones."""
-    offset, (edge, s, direction) = 0.0, start
-    while True:
-        room = min(network.edges[edge].length - s if direction > 0 else s, distance - offset)
-        yield Stretch(edge, s, s + direction * room, direction, offset)
-        offset, branches = offset + room, network.branches(EdgeEnd(edge, direction > 0))
-        if offset >= distance - 1e-6 or not branches:
-            return
-        edge, s, direction = network.entering(branches[0][0])
-
-
 class _Wiring:
     def __init__(self, layout: Layout, mapped: Sequence[MappedSignal]) -> None:
         self.network = build_network(layout.nodes, layout.edges)
@@ -132,7 +121,7 @@ class _Wiring:
     def block_of(self, signal: MappedSignal) -> tuple[MappedSignal | None, float, list[Stretch]]:
         """The next main signal, how far it is, and the track up to its edge's end."""
         passed = []
-        for stretch in _straight_on(self.network, self.positions[signal], _LONGEST_BLOCK):
+        for stretch in straight_on(self.network, self.positions[signal], _LONGEST_BLOCK):
             passed.append(stretch)
             ahead = [
                 (distance, index, other)
@@ -167,7 +156,7 @@ def _magnets(
         yield magnet(at, Frequency.Hz1000, Activation.WhenRestrictive)
     if kind.is_main:
         yield magnet(at, Frequency.Hz2000, Activation.WhenStop)
-        approach = list(_straight_on(network, at.reversed(), _500_HZ_DISTANCE))
+        approach = list(straight_on(network, at.reversed(), _500_HZ_DISTANCE))
         last = approach[-1]
         # Beyond a switch, trains that are bound for another signal would run over it too.
         plain = not any(_passes_a_switch(network, stretch) for stretch in approach[:-1])
