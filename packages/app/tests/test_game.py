@@ -177,7 +177,7 @@ def test_a_page_of_the_menu_can_be_photographed_and_no_file_is_written(page, tmp
 def test_dgm_changes_the_ground_in_the_picture_and_a_missing_one_is_named(
     open_gl, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr("railsim.app.game.modes.Quality", lambda: TINY)
+    monkeypatch.setattr("railsim.app.game.windowless.Quality", lambda: TINY)
     plateau = tmp_path / "plateau.asc"
     header = "ncols 2\nnrows 2\nxllcorner 5\nyllcorner 47\ncellsize 5\n"
     plateau.write_text(header + "160 160\n160 160\n")
@@ -208,7 +208,7 @@ def test_the_mix_is_recorded_in_step_with_the_frames(tmp_path):
 def test_in_a_window_the_weather_of_the_command_line_moves_in_as_a_front(monkeypatch):
     runs = []
     monkeypatch.setattr("railsim.app.game.modes.has_display", lambda: True)
-    monkeypatch.setattr("railsim.app.game.modes._in_a_window", lambda run, _: runs.append(run))
+    monkeypatch.setattr("railsim.app.game.modes.in_a_window", lambda run, _: runs.append(run))
     assert main(["--line", "builtin:musterbahn", "--weather", "fog"]) == 0
     (run,) = runs
     assert run.weather.conditions.visibility == 40_000
