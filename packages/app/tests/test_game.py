@@ -174,6 +174,17 @@ def test_a_page_of_the_menu_can_be_photographed_and_no_file_is_written(page, tmp
     assert [file.name for file in tmp_path.iterdir()] == ["menu.png"]
 
 
+def test_an_upscaled_screenshot_is_not_made_of_blocks(open_gl, tmp_path, monkeypatch):
+    monkeypatch.setattr("railsim.app.game.windowless.Quality", lambda: TINY)
+    settings, file = tmp_path / "settings.toml", tmp_path / "picture.png"
+    settings.write_text('[graphics]\nupscaling = "Fsr"\nupscaling_quality = "Low"')
+    view = ["--size", "96x64", "--camera", "outside", "--hud", "off"]
+    assert main([*view, "--settings", str(settings), "--screenshot", str(file)]) == 0
+    # A drawn pixel covers two by two. With all the detail, edges fall as often within as between.
+    steps = np.abs(np.diff(np.asarray(Image.open(file).convert("L"), int), axis=0))
+    assert steps[::2].mean() == pytest.approx(steps[1::2].mean(), rel=0.25)
+
+
 def test_dgm_changes_the_ground_in_the_picture_and_a_missing_one_is_named(
     open_gl, tmp_path, monkeypatch, capsys
 ):

@@ -25,6 +25,7 @@ from railsim.app.game.launching import (
 )
 from railsim.app.game.logbook import Logbook
 from railsim.app.game.menu.loading import LoadingScreen
+from railsim.app.game.shell import Shell
 from railsim.app.run.results import report_of, summary
 from railsim.app.terminal import run_by_the_clock
 from railsim.content import atomic_writer
@@ -34,10 +35,11 @@ from railsim.mod_runtime import Run
 from railsim.mod_runtime.ending import Ending
 from railsim.sim_core import TICK
 from railsim.sim_core.units import TICKS_PER_SECOND
-from railsim.world_render import Display, Quality
+from railsim.world_render import Display, Quality, Upscaling
 
 FRAME = 1 / 60
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+_UPSCALER_FRAMES = 24
 _DEFAULT_PICTURE = Path("screenshots/railsim.png")
 
 
@@ -85,7 +87,7 @@ def for_frames(run: Run | None, arguments: argparse.Namespace, began: float) -> 
             arguments.remote.advance(0.0)  # to exit with an error if the server has gone
             print(arguments.remote.status)
         if picture:
-            _save(display, picture, arguments.screenshot)
+            _save(shell, picture, arguments.screenshot)
         if stats:
             figures = {
                 "python_ms_per_frame": round(1000 * statistics.median(costs), 3),
@@ -124,7 +126,7 @@ def to_the_end(run: Run, arguments: argparse.Namespace) -> None:
         shell.play(run)
         set_the_scene(shell, arguments)
         shell.draw(wait=True, is_a_still=True)
-        _save(display, file, _DEFAULT_PICTURE)
+        _save(shell, file, _DEFAULT_PICTURE)
     print(f"A picture of the end of the run is in {_DEFAULT_PICTURE}.")
 
 
@@ -147,5 +149,10 @@ def _output(path: Path) -> AbstractContextManager[BinaryIO]:
     return atomic_writer(path)
 
 
-def _save(display: Display, file: BinaryIO, path: Path) -> None:
-    display.picture().save(file, PICTURE_FORMATS[path.suffix.lower()], quality=90, subsampling=0)
+def _save(shell: Shell, file: BinaryIO, path: Path) -> None:
+    if shell.settings["upscaling"] != Upscaling.Off:
+        # The upscaler gathers its detail from several frames, and only one may have been drawn.
+        for _ in range(_UPSCALER_FRAMES):
+            shell.draw(wait=True, is_a_still=True)
+    picture = shell.display.picture()
+    picture.save(file, PICTURE_FORMATS[path.suffix.lower()], quality=90, subsampling=0)
