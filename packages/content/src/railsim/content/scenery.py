@@ -171,7 +171,7 @@ class FarmField(Spec, frozen=True, kw_only=True):
     label: Annotated[str, About("the register's name for it")] = ""
     source: Annotated[str, About("code of the state, `OSM`, or empty if drawn by hand")] = ""
     level: Annotated[str, About("how sure the crop is: `declared`, `group` or `drawn`")] = ""
-    direction_deg: Annotated[float, About("of the furrows, anticlockwise from grid east", "°")] = (
+    direction_deg: Annotated[float, About("of the furrows, anticlockwise from true east", "°")] = (
         0.0
     )
     year: Annotated[int | None, About("of the register's entry", at_least=0)] = None
