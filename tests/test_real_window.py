@@ -185,3 +185,20 @@ def test_from_the_title_through_a_run_and_a_rebinding_to_continuing_it(
     home = tmp_path / "railsim"
     assert '"battery KeyY -"' in (home / "settings.toml").read_text()
     assert [file for file in (home / "saves").iterdir() if file.name[0].isdigit()]
+
+
+MODES = """
+from railsim.world_render import Window, WindowMode
+
+window = Window((320, 200), "modes")
+for mode in ("Borderless", "Windowed", "Fullscreen", "Borderless", "Windowed"):
+    window.set_mode(WindowMode(mode))
+    window.present()
+    print("%dx%d" % window.picture().size)
+window.close()
+"""
+
+
+def test_a_window_covers_the_screen_in_both_ways_and_gets_its_size_back(screen):
+    sizes = subprocess.check_output([sys.executable, "-c", MODES], env=screen, timeout=PATIENCE)
+    assert sizes.split() == [b"640x480", b"320x200", b"640x480", b"640x480", b"320x200"]
