@@ -226,3 +226,12 @@ def test_a_restored_driver_goes_on_exactly_as_the_original():
         simulation.advance(200)
         hashes.append(simulation.state_hash())
     assert hashes[0] == hashes[1]
+
+
+def test_it_stops_before_a_limit_of_zero_and_says_that_it_gets_no_further():
+    layout = Layout()
+    layout.track(0, 1, 3000, speed=((0, 80), (1500, 0)))
+    simulation, train, drivers = driven(layout.railway(), 0, 700)
+    run_until(simulation, lambda: drivers.stalls, 600)
+    assert 1470 < train.front.s < 1500
+    assert drivers.stalls[0].cause.name == "TrackEnd"

@@ -29,6 +29,7 @@ _STAND_OFF = {
     AheadKind.BlockMarker: (20.0, 30.0),
     AheadKind.Train: (30.0, 30.0),
     AheadKind.TrackEnd: (10.0, 15.0),
+    AheadKind.SpeedLimit: (10.0, 15.0),  # of 0, which closes the track
 }
 _SPARE_RESTRICTIONS = 2
 _SIGNALS_MAGNET_REACH = 30.0

@@ -61,7 +61,7 @@ def _cause(simulation: Simulation, train: Train, obstacle: Ahead | None) -> tupl
             return StallCause.Train, simulation.trains[subject].label
         if obstacle.kind == AheadKind.BlockMarker:
             return StallCause.Signal, f"LZB {subject}"
-        if railway.is_switch(subject):
+        if obstacle.kind == AheadKind.TrackEnd and railway.is_switch(subject):
             return StallCause.Switch, str(subject)
         return StallCause.TrackEnd, ""
     if train.traction_block != TractionBlock.None_:
