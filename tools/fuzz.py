@@ -20,7 +20,6 @@ WATCHED = (
     *("railsim.mod_runtime.installing", "railsim.app.net", "railsim.app.zusi", "zipfile"),
     *("railsim.content.terrain.noise.parser", "railsim.content.terrain.noise.expression"),
     *("railsim.mod_runtime.free_build", "railsim.app.game.settings", "railsim.app.game.keymap"),
-    "tomlkit",
 )
 
 

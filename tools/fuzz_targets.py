@@ -158,8 +158,9 @@ def noise(data: bytes) -> None:
 def save(data: bytes) -> None:
     write_container(path := _file("save"), _edited(read_container(STORED / "format-1.save"), data))
     run = _mods().load(path)
-    run.advance(1)
+    run.advance(30)
     run.report()
+    run.save(path)
 
 
 def replay(data: bytes) -> None:
@@ -173,7 +174,7 @@ def world(data: bytes) -> None:
     stored = _edited(read_container(STORED / "format-1.world"), data)
     write_container(path := _file("world"), stored)
     built = load_world(_mods(), path)
-    built.advance(2)
+    built.advance(30)
     assert built.clock
     assert built.ledger.goals
     for train in built.trains:

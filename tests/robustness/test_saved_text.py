@@ -55,6 +55,11 @@ def test_notepad_may_save_what_the_programs_remember(saved):
     assert Settings(file, Keymap(), Quality())["master"] == 0.35
 
 
+def test_an_editor_remembers_a_file_whose_name_is_not_utf_8(tmp_path):
+    Preferences(recent=["S\udcfcd.ron"]).save(tmp_path / "editor.json")
+    assert Preferences.load(tmp_path / "editor.json").recent == ["S\udcfcd.ron"]
+
+
 def test_notepad_may_save_heights(saved):
     saved("a.prj", "Projection UTM\nZone 33\nDatum WGS84\nUnits METERS\nParameters\n")
     (sheet,) = survey_sheets(saved("a.asc", f"Höhen\n\n{GRID}"))

@@ -318,6 +318,8 @@ class Drivers:
             raise ValueError("a driver is not on its train")
         if self._signaller:
             self._signaller.check_trains(self._duties)
+            for duty in self._duties.values():
+                self._signaller.check_edges(duty.edges)
 
 
 def secure(train: Train) -> None:

@@ -362,7 +362,8 @@ class Simulation:
         self.shunter.restore(data["shunter"])
         self.interlocking.restore(data["interlocking"])
         guided = (contact["train"] for contact in data["interlocking"]["lzb"]["contacts"])
-        check_numbers(guided, len(self.trains), "train")
+        detected = (train for _, on in data["interlocking"]["detection"]["trains"] for train in on)
+        check_numbers((*guided, *detected), len(self.trains), "train")
         memories = data["controllers"]
         for controller in self.controllers:
             named = (each for each in memories if each[0] == type(controller).__name__)

@@ -229,6 +229,9 @@ class Logistics:
         ends = {end for belt in self._belts for end in (belt.source, belt.target)}
         if not ends <= self._plants.keys() <= memory.stocks.keys():
             raise ValueError("a belt lacks its building, or a building its stock")
+        kinds = ((self._plants[b.source].kind, self._plants[b.target].kind) for b in self._belts)
+        if any(source not in _OUTPUTS or target not in _INPUTS for source, target in kinds):
+            raise ValueError("a belt joins buildings that no belt can")
         if any(belt.id not in memory.belts for belt in self._belts):
             raise ValueError("a belt lacks its load")
         tallies = (memory.ledger.totals, *memory.ledger.minutes)

@@ -384,10 +384,19 @@ class Signaller:
         """For a stored memory. Raises `IndexError` unless each is the number of a train."""
         check_numbers(numbers, len(self._simulation.trains), "train")
 
+    def check_edges(self, numbers: Iterable[int]) -> None:
+        """The same for the numbers of edges."""
+        check_numbers(numbers, len(self._railway.network.edges), "track")
+
     def restore(self, data: Any) -> None:
         memory = msgspec.convert(data, _Memory)
         self.check_trains(dict(memory.journeys))
         ahead = (block.signal for _, journey in memory.journeys for block in journey.blocks[1:])
         check_numbers(ahead, len(self._railway.signals), "signal")
+        for block in (block for _, journey in memory.journeys for block in journey.blocks):
+            self.check_edges((*dict(block.ways), *block.margin, *block.stands_on))
+            check_numbers(block.routes, len(self._railway.routes), "route")
+            if not dict(block.switches).keys() <= self._interlocking.switches.keys():
+                raise IndexError("it names a switch that there is not")
         self._journeys, self._stopped = dict(memory.journeys), dict(memory.stopped)
         self.held, self._by_hand, self.strays = memory.held, memory.by_hand, memory.strays

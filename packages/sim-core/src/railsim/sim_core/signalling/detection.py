@@ -83,5 +83,7 @@ class Detection:
 
     def restore(self, data: dict[str, Any]) -> None:
         check_types(data, revision=int, stamps=list[int], trains=list[tuple[int, list[int]]])
+        if len(data["stamps"]) != len(self._stamps):
+            raise ValueError("it has another number of tracks than the line")
         self.revision, self._stamps = data["revision"], list(data["stamps"])
         self._trains_on = {edge: list(on) for edge, on in data["trains"]}

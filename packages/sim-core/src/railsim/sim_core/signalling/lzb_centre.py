@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from railsim.sim_core.memories import check_numbers
 from railsim.sim_core.protection.lzb import CABLE_GAP, ORDER_REACH
 from railsim.sim_core.protection.pzb import CATEGORY_SPEED
 from railsim.sim_core.protection.records import LzbPhase, Protection
@@ -235,3 +236,8 @@ class LzbCentre:
     def restore(self, data: Any) -> None:
         self.working = data["working"]
         self.contacts = {c.train: c for c in msgspec.convert(data["contacts"], list[_Contact])}
+        network = self._railway.network
+        for contact in self.contacts.values():
+            check_numbers(contact.edges, len(network.edges), "track")
+            if not isinstance(network.devices[contact.cable].payload, LineConductorPayload):
+                raise IndexError("it names a cable that there is not")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from railsim.sim_core.memories import check_numbers
 from railsim.sim_core.signalling.detection import Detection
 from railsim.sim_core.signalling.railway import Railway
 from railsim.sim_core.signalling.route_plan import RoutePlan, plan_route
@@ -373,5 +374,11 @@ class RouteBoard:
         self._in_section.clear()
         self._ending_at.clear()
         for active in msgspec.convert(data, list[ActiveRoute]):
+            check_numbers([active.index], len(self._routes), "route")
+            sections = (*active.sections, *active.overlap, *active.visited)
+            check_numbers(sections, len(self._railway.sections), "section")
+            check_numbers(active.signals, len(self._railway.signals), "signal")
+            if not self.plan(active.index).switches.keys() >= set(active.switches):
+                raise IndexError("a route holds a switch that is not on it")
             self._enter(active)
         self._timed = True

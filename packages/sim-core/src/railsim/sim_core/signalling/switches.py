@@ -95,6 +95,8 @@ class SwitchBoard:
         check_types(data, moving=list[tuple[int, int, int]], trailed=list[int])
         self.moving = {node: (ticks, SwitchPosition(aim)) for node, ticks, aim in data["moving"]}
         self.trailed = list(data["trailed"])
+        if not {*self.moving, *self.trailed} <= self.positions.keys():
+            raise IndexError("it names a switch that there is not")
         diverging = set(data["diverging"])
         for node in self.positions:
             self.positions[node] = SwitchPosition(node in diverging)
