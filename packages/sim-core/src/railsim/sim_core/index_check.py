@@ -12,6 +12,7 @@ from railsim.sim_core.protection.spec import TrainCategory
 from railsim.sim_core.records import Model, State
 
 MAX_TRAINS: Final = 2000
+_ABSURD_SPEED: Final = 1e5
 
 
 def _require(holds: NDArray[np.bool_] | bool, what: str) -> None:
@@ -40,6 +41,10 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
     trains = as_array(state.trains)[: counts["trains"]]
     vehicles = as_array(state.vehicles)[: counts["vehicles"]]
     _require(world["train_count"] == len(trains) and world["event_count"] == 0, "counts")
+    _require(0 < world["adhesion"] <= 1e6, "rails")
+    for speeds in (vehicles["speed"], trains["speed"]):
+        _require(np.abs(speeds) < _ABSURD_SPEED, "speeds")
+    _require(np.isfinite(trains["energy"]) & np.isfinite(trains["odometer"]), "meters")
     _require(np.sort(vehicles["identity"]) == np.arange(len(vehicles)), "vehicles")
     _within(vehicles["kind"], 1, kind_count, "vehicles")
     kinds = as_array(model.vehicles)[vehicles["kind"]]
