@@ -66,6 +66,7 @@ def first_row_of(value):
         ("save", "state/controllers/4/1/duties/0/1/edges/0", 70_000, "a track"),
         ("save", "state/tables/world/1/adhesion", first_row_of(-(2**52) - 1), "rails"),
         ("save", "state/tables/vehicles/1/speed", first_row_of(2**62 + 2**61), "speeds"),
+        ("save", "state/tables/vehicles/1/cursor.high", first_row_of(0), "positions"),
         ("save", "state/interlocking/signals/situations", [], "number of signals"),
         ("save", "state/controllers/0/1/player/3/2", float("nan"), "damaged"),
         ("save", "state/controllers/3/1/workings/0/0", 70_000, "a train that there is not"),

@@ -67,6 +67,7 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
         _require(np.abs(cursor["direction"]) == 1, "positions")
         span = spans[cursor["span"]]
         _require((span["edge"] == cursor["edge"]) & (span["start"] == cursor["low"]), "positions")
+        _require(span["end"] == cursor["high"], "positions")
         _require((cursor["low"] <= cursor["s"]) & (cursor["s"] <= span["end"]), "positions")
     for end in (trains["front"], trains["rear"]):
         _within(end["facing_end"] + 1, 0, 2 * len(trains), "contacts")
