@@ -67,6 +67,7 @@ def first_row_of(value):
         ("save", "state/tables/world/1/adhesion", first_row_of(-(2**52) - 1), "rails"),
         ("save", "state/tables/vehicles/1/speed", first_row_of(2**62 + 2**61), "speeds"),
         ("save", "state/tables/vehicles/1/cursor.high", first_row_of(0), "positions"),
+        ("save", "state/tables/world/1/step", first_row_of(2**56), "clocks"),
         ("save", "state/interlocking/signals/situations", [], "number of signals"),
         ("save", "state/controllers/0/1/player/3/2", float("nan"), "damaged"),
         ("save", "state/controllers/3/1/workings/0/0", 70_000, "a train that there is not"),

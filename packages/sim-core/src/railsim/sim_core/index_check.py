@@ -10,9 +10,11 @@ from railsim.jit import as_array
 from railsim.schema import InputError
 from railsim.sim_core.protection.spec import TrainCategory
 from railsim.sim_core.records import Model, State
+from railsim.sim_core.units import STEP
 
 MAX_TRAINS: Final = 2000
 _ABSURD_SPEED: Final = 1e5
+_LONGEST_RUN: Final = 1e10
 
 
 def _require(holds: NDArray[np.bool_] | bool, what: str) -> None:
@@ -42,6 +44,7 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
     vehicles = as_array(state.vehicles)[: counts["vehicles"]]
     _require(world["train_count"] == len(trains) and world["event_count"] == 0, "counts")
     _require(0 < world["adhesion"] <= 1e6, "rails")
+    _require(0 <= world["step"] * STEP <= _LONGEST_RUN, "clocks")
     for speeds in (vehicles["speed"], trains["speed"]):
         _require(np.abs(speeds) < _ABSURD_SPEED, "speeds")
     _require(np.isfinite(trains["energy"]) & np.isfinite(trains["odometer"]), "meters")
