@@ -116,6 +116,7 @@ def main():
     (run := mods.start(scenario="sued:süd")).advance(0.1)
     results = {
         "decimal point": locale.localeconv()["decimal_point"],
+        "file names": sys.getfilesystemencoding(),
         "line": run.line.spec.name,
         "mod": mods.loaded[-1].manifest.name,
         "coverage": json.loads(text_of("ü.json"))["elevation_coverage"],

@@ -49,7 +49,7 @@ def furnish(parent, encoding):
 def travel(tmp_path, lacking):
     """Runs the journey in a locale, with the user's data, settings and caches in its folder."""
 
-    def run(name, *arguments):
+    def run(name, *arguments, **variables):
         language, _, encoding = name.partition(".")
         if encoding:
             build = ["localedef", "--no-archive", "-i", language, "-f", encoding, tmp_path / name]
@@ -58,10 +58,11 @@ def travel(tmp_path, lacking):
         folder = furnish(tmp_path, encoding or "utf-8")
         homes = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("DATA", "CONFIG", "CACHE")}
         locale = {"LOCPATH": str(tmp_path), "LANG": name, "LC_ALL": name, "PYTHONUTF8": "0"}
+        others = {key: value for key, value in os.environ.items() if not key.startswith("LC_")}
         ended = subprocess.run(
             [sys.executable, Path(__file__).with_name("journey.py"), *arguments],
             cwd=folder,
-            env=os.environ | homes | locale,
+            env=others | homes | locale | variables,
             capture_output=True,
             check=False,
         )
@@ -82,10 +83,11 @@ def assert_nothing_depended_on_the_locale(results, name):
     assert results["hashes"][0] == results["hashes"][1]
 
 
-# Between them these two have decimal commas, another encoding, and names that cannot be decoded.
-@pytest.mark.parametrize("name", ["de_DE.ISO-8859-1", "C"])
-def test_the_programs_without_a_window_work_in_any_locale_and_folder(travel, name):
-    assert_nothing_depended_on_the_locale(travel(name), name)
+def test_the_programs_without_a_window_work_with_german_numbers_and_undecodable_names(travel):
+    """Both troubles in one journey, since each takes some seconds."""
+    results = travel("de_DE.UTF-8", LC_ALL="", LC_CTYPE="C", PYTHONCOERCECLOCALE="0")
+    assert_nothing_depended_on_the_locale(results, "de_DE.UTF-8")
+    assert results["file names"] == "ascii"
 
 
 @pytest.mark.soak
