@@ -14,6 +14,7 @@ from railsim.sim_core.units import STEP
 
 MAX_TRAINS: Final = 2000
 _ABSURD_SPEED: Final = 1e5
+_ABSURD: Final = 1e50
 _LONGEST_RUN: Final = 1e10
 
 
@@ -24,6 +25,14 @@ def _require(holds: NDArray[np.bool_] | bool, what: str) -> None:
 
 def _within(first: NDArray[Any], count: NDArray[Any] | int, size: int, what: str) -> None:
     _require((first >= 0) & (count >= 0) & (first <= size - count), what)
+
+
+def _check_magnitudes(column: NDArray[Any], what: str) -> None:
+    """Infinity is how a limit says that there is none."""
+    for name in column.dtype.names or ():
+        _check_magnitudes(column[name], what)
+    if column.dtype.kind == "f":
+        _require((np.abs(column) < _ABSURD) | np.isinf(column), what)
 
 
 def check_counts(model: Model, stored: Mapping[str, Any]) -> None:
@@ -48,6 +57,8 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
     for speeds in (vehicles["speed"], trains["speed"]):
         _require(np.abs(speeds) < _ABSURD_SPEED, "speeds")
     _require(np.isfinite(trains["energy"]) & np.isfinite(trains["odometer"]), "meters")
+    for name in ("trains", "vehicles", "axles", "drives"):
+        _check_magnitudes(as_array(getattr(state, name))[: counts[name]], name)
     _require(np.sort(vehicles["identity"]) == np.arange(len(vehicles)), "vehicles")
     _within(vehicles["kind"], 1, kind_count, "vehicles")
     kinds = as_array(model.vehicles)[vehicles["kind"]]
