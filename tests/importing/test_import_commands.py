@@ -139,3 +139,24 @@ def test_heights_that_miss_the_track_get_a_warning(tmp_path, capsys):
     flags = ["--dgm", tmp_path / "far.xyz", "--epsg", 25832, "--out", tmp_path / "a.ron"]
     assert line_main([str(word) for word in (GOOD.write(tmp_path / "map"), *flags)]) == 0
     assert re.search("no heights under the track.*longitude 10.0", capsys.readouterr().err)
+
+
+def test_an_import_never_writes_over_its_heights(tmp_path, capsys):
+    source, heights = Sketch().way(east(0, 500)).write(tmp_path / "a"), tmp_path / "ground.xyz"
+    heights.write_text("my survey")
+    assert line_main([str(source), "--dgm", str(heights), "--out", str(heights)]) == 1
+    assert f"{heights}: the inputs" in capsys.readouterr().err
+    assert heights.read_text() == "my survey"
+
+
+def test_a_line_that_no_import_made_is_kept_beside_the_new_one(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    source, out = Sketch().way(east(0, 500)).write(tmp_path / "a"), tmp_path / "mods/m/lines/l.ron"
+    out.parent.mkdir(parents=True)
+    out.write_text("my work")
+    for _ in range(2):
+        assert line_main([str(source), "--out", str(out)]) == 0
+    assert [file.read_text() for file in out.parent.glob("*.bak")] == ["my work"]
+    told = capsys.readouterr()
+    assert "l.ron.1.bak" in told.err
+    assert "Drive it with: railsim-app --line m:l" in told.out

@@ -6,6 +6,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ from railsim.content.program import exit_status, new_parser
 from railsim.content.scenery import HeightSource
 from railsim.schema import InputError
 from railsim.schema.file_names import on_disk, spelt
+
+_FIRST_WORDS = "// Map data "
 
 
 def line_main(argv: Sequence[str] | None = None) -> int:
@@ -101,9 +104,10 @@ def _main(parser: argparse.ArgumentParser, argv: Sequence[str] | None, *, scener
 def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
     out: Path = arguments.out
     outputs = [path.resolve() for path in (out, arguments.report, arguments.plot) if path]
-    if len({arguments.file.resolve(), *outputs}) <= len(outputs):
+    inputs = [Path(path).resolve() for path in (arguments.file, *(p for p, _ in arguments.dgm))]
+    if twice := [path for path in outputs if (inputs + outputs).count(path) > 1]:
         raise InputError(
-            f"{out}: the input, --out, --report and --plot must all be different files"
+            f"{twice[0]}: the inputs, --out, --report and --plot must all be different files"
         )
     if folders := [path for path in outputs if path.is_dir()]:
         raise InputError(f"{folders[0]}: cannot write the file: it is a folder")
@@ -152,13 +156,28 @@ def _work(arguments: argparse.Namespace, *, scenery: bool) -> None:
                 strict=True,
             ):
                 texts[mod / folder / f"{out.stem}.ron"] = dumps(part)
-    texts[out] = f"// Map data {spec.credit}\n{dumps(spec)}"
+    texts[out] = f"{_FIRST_WORDS}{spec.credit}\n{dumps(spec)}"
     files = {arguments.plot: plot_import(imported, plot_format)} if arguments.plot else {}
     if arguments.report:
         report = json.dumps(imported.report, indent=2, ensure_ascii=False)
         texts = {arguments.report: f"{report}\n"} | texts
-    _write(files | {path: text.encode(errors="replace") for path, text in texts.items()})
+    files |= {path: text.encode(errors="replace") for path, text in texts.items()}
+    _write(_backup_of(out) | files)
     print(*_summary(imported, arguments, mod, line_id, carries_ground=bool(spec.heights)), sep="\n")
+
+
+def _backup_of(out: Path) -> dict[Path, bytes]:
+    """A file that no import made is somebody's work."""
+    try:
+        before = out.read_bytes() if out.is_file() else b""
+    except OSError as error:
+        raise InputError(f"{out}: cannot read the file: {error.strerror}") from None
+    if not before or before.startswith(_FIRST_WORDS.encode()):
+        return {}
+    names = (out.with_name(f"{out.name}.{number}.bak") for number in count(1))
+    backup = next(name for name in names if not name.exists())
+    print(f"warning: {out} was not an imported line; it is kept as {backup}", file=sys.stderr)
+    return {backup: before}
 
 
 def _heights_elsewhere(imported: Imported) -> str:
@@ -233,12 +252,10 @@ def _summary(
         yield "  signals before switches clear only for a train with a timetable: add --scenario"
     command = ["railsim-app", "--line", str(arguments.out)]
     if mod is not None:
-        command[1:] = [
-            "--mods",
-            str(mod.parent),
-            "--scenario" if arguments.scenario else "--line",
-            line_id,
-        ]
+        command[1:] = ["--scenario" if arguments.scenario else "--line", line_id]
+        # The flag also turns off the shipped trees and people, and `./mods` is found without it.
+        if mod.parent != Path("mods").resolve():
+            command[1:1] = ["--mods", str(mod.parent)]
     if not (arguments.scenario or is_wired(imported)):
         command += ["--loco", "builtin:br218"]
     for path, epsg in () if carries_ground else arguments.dgm:
