@@ -78,7 +78,7 @@ def screen(lacking, open_gl, tmp_path):
 
 class Player:
     def __init__(self, game, environment):
-        self._environment, self._lines = environment, queue.Queue()
+        self.game, self._environment, self._lines = game, environment, queue.Queue()
         self._reader = threading.Thread(target=self._listen, args=[game])
         self._reader.start()
 
@@ -202,3 +202,10 @@ window.close()
 def test_a_window_covers_the_screen_in_both_ways_and_gets_its_size_back(screen):
     sizes = subprocess.check_output([sys.executable, "-c", MODES], env=screen, timeout=PATIENCE)
     assert sizes.split() == [b"640x480", b"320x200", b"640x480", b"640x480", b"320x200"]
+
+
+def test_a_game_that_the_system_ends_leaves_an_autosave(screen, tmp_path):
+    with playing(screen, tmp_path, "--start", "0:985") as player:
+        player.until(lambda seen: not seen.page and seen.time > 0.5)
+        player.game.terminate()
+    assert len(list(tmp_path.rglob("*.save"))) == 1

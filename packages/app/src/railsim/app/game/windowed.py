@@ -1,6 +1,7 @@
 """Playing in a window, by the clock on the wall."""
 
 import argparse
+import threading
 import time
 from contextlib import ExitStack, closing
 from functools import partial
@@ -17,6 +18,7 @@ from railsim.app.game.menu.loading import LoadingPage
 from railsim.app.game.settings import UNCAPPED_FPS
 from railsim.app.game.shell import Shell
 from railsim.app.run.results import report_of, summary
+from railsim.app.terminal import stop_signal
 from railsim.content.crashes import keeping_a_replay
 from railsim.i18n import language
 from railsim.mod_runtime import Run
@@ -42,16 +44,17 @@ def in_a_window(run: Run | None, arguments: argparse.Namespace) -> None:
             start_as_told(shell, arguments)
         else:
             ready()
-        _loop(window, shell)
+        # So that logging out, or Ctrl+C, also leaves an autosave.
+        _loop(window, shell, stack.enter_context(stop_signal()))
         shell.autosave()
         if game := shell.game:
             report = report_of(game.run, game.seconds_simulating)
             print(*summary(game.run, report, ending_text(game.run, "left")), sep="\n")
 
 
-def _loop(window: Window, shell: Shell) -> None:
+def _loop(window: Window, shell: Shell, stop: threading.Event) -> None:
     before = time.perf_counter()
-    while not (window.is_closing or shell.wants_to_quit):
+    while not (window.is_closing or shell.wants_to_quit or stop.is_set()):
         for event in window.events():
             shell.handle(event)
         now, game = time.perf_counter(), shell.game
