@@ -16,7 +16,7 @@ from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discov
 from railsim.mod_runtime.installing import files_of
 from railsim.mod_runtime.lua.script import Script
 from railsim.mod_runtime.mods import Mods
-from railsim.mod_runtime.problems import brake_findings, lfs_pointers, stand_findings
+from railsim.mod_runtime.problems import lfs_pointers, plausibility_findings, stand_findings
 from railsim.mod_runtime.run import Run
 from railsim.mod_runtime.shelf import Shelf
 from railsim.schema import InputError
@@ -79,7 +79,7 @@ class _Checker:
             found = bake(vehicle, presets=mods.block_presets).findings
             warnings = (each for each in found if each.severity == "warning")
             mods.report(file, (Finding(each.key, each.path, each.message) for each in warnings))
-            mods.report(file, brake_findings(vehicle))
+            mods.report(file, plausibility_findings(vehicle))
             mods.report(file, [*sound_findings(vehicle, mods), *screen_findings(vehicle, mods)])
             self._notes.extend(list(page_faults(vehicle, mods)))
         for _, file, source in self._own(mods.scripts):

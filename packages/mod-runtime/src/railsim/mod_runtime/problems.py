@@ -16,6 +16,7 @@ from railsim.sim_core.brakes.estimate import stopping_distances
 _LARGEST_LFS_POINTER = 1024
 # The formula is good to a tenth, and a lone vehicle may differ from its train by as much again.
 _BRAKE_TOLERANCE = 1.3
+_LEAST_KG_A_METRE = 20.0
 
 
 def problems_of(mod: Mod, found: Sequence[Mod]) -> list[Diagnostic]:
@@ -24,10 +25,18 @@ def problems_of(mod: Mod, found: Sequence[Mod]) -> list[Diagnostic]:
     library = Library(folders, enable=[mod.folder], preload=[mod.folder])
     for key, file in library.vehicles.files.items():
         if file.is_relative_to(mod.folder) and key in library.vehicles:
-            library.report(file, brake_findings(library.vehicles[key]))
+            library.report(file, plausibility_findings(library.vehicles[key]))
     own = [note for note in library.diagnostics if Path(note.file).is_relative_to(mod.folder)]
     notes = dict.fromkeys([*own, *lfs_pointers(mod, own)])
     return sorted(notes, key=lambda note: (note.severity != "error", note.file, note.line))
+
+
+def plausibility_findings(vehicle: VehicleSpec) -> Iterator[Finding]:
+    # Tonnes, or a German 31.000, make a coach that a child could lift.
+    if vehicle.mass_empty < _LEAST_KG_A_METRE * vehicle.length:
+        message = f"{vehicle.mass_empty:g} kg is too light for its length; write 31 t as 31000.0"
+        yield Finding("MassTooLow", ("mass_empty",), message)
+    yield from brake_findings(vehicle)
 
 
 def brake_findings(vehicle: VehicleSpec) -> Iterator[Finding]:
