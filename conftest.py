@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections import Counter
 from contextlib import ExitStack, closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -10,6 +11,12 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+
+
+def pytest_collection_modifyitems(items):
+    """Long files first, or one worker would be left alone with the few slow tests in a window."""
+    counts = Counter(item.path for item in items)
+    items.sort(key=lambda item: (item.path.name != "test_real_window.py", -counts[item.path]))
 
 
 @pytest.fixture(scope="session", autouse=True)
