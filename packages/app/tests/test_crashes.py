@@ -1,3 +1,4 @@
+import errno
 import re
 import sys
 from pathlib import Path
@@ -52,3 +53,11 @@ def test_the_log_keeps_a_password_to_itself(words, monkeypatch, speak, capsys):
     log = file_named(capsys.readouterr().err, ".log").read_text("utf-8")
     assert "--dedicated 9000" in log
     assert "geheim" not in log
+
+
+def test_a_full_disk_is_no_fault_of_the_program(capsys):
+    def work():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    assert exit_status("railsim-run", work) == 1
+    assert capsys.readouterr().err == "railsim-run: error: output: the disk is full\n"

@@ -130,7 +130,7 @@ def non_negative(text: str) -> float:
     except ValueError:
         value = math.nan
     if not 0 <= value < math.inf:
-        raise argparse.ArgumentTypeError(f"expected a number from 0 up, not {text!r}")
+        raise argparse.ArgumentTypeError(f"expected a number from 0 up, such as 2.5, not {text!r}")
     return value
 
 

@@ -1,6 +1,7 @@
 """What every railsim program does alike: `--version` and the exit status."""
 
 import argparse
+import errno
 import io
 import os
 import re
@@ -63,6 +64,11 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except Exception as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            print(
+                f"{program}: error: {error.filename or 'output'}: the disk is full", file=sys.stderr
+            )
+            return REFUSED
         report_crash(program, error)
         return CRASHED
     return status
