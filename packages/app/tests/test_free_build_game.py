@@ -2,6 +2,8 @@ import math
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -21,6 +23,7 @@ from railsim.mod_runtime.free_build import Cargo, FreeBuild, Kind, Settings, sav
 from railsim.mod_runtime.free_build.ledger import FLOWS, Ledger
 from railsim.mod_runtime.free_build.traffic import Activity
 from railsim.sim_core import KMH
+from railsim.sim_core.operations.weather import PRESETS, WeatherPreset
 from railsim.world_render import Display, FreeBuildScene, Quality
 from railsim.world_render.window.events import (
     ClickEvent,
@@ -213,6 +216,22 @@ def test_up_stays_up_far_from_the_origin(speak):
         turn = math.atan(math.tan(math.radians(51)) * 900 / 6371)
         turn_deg = chart_turn_deg(scene._land, np.array(far))
         assert turn_deg == pytest.approx(-math.degrees(turn), abs=0.1)
+
+
+def test_a_free_build_scene_has_footing_and_people_like_any_world(speak):
+    mods = load_mods()
+    noon, clear = datetime(2026, 6, 1, 12, tzinfo=UTC), PRESETS[WeatherPreset.Clear]
+    world = FreeBuild(mods, Settings(name="", noise="5"))
+    with closing(FreeBuildScene(world, replace(Quality.lowest(), view_distance=300.0))) as scene:
+        for place in ((0.0, 0.0), (100_000.0, 0.0)):
+            scene.keep_level_at(place)
+            camera = View(world.country, place).camera(scene.site)
+            camera.position[1] = (ground := scene.ground_height(camera.position)) + 2
+            frame = scene.frame(camera, 1.0, noon, clear, wait=True)
+            assert scene.footing.floor(camera.position) == pytest.approx(ground, abs=0.05)
+        before = len(frame.models)
+        scene.draw_person(frame, min(mods.characters), np.eye(4), None)
+        assert len(frame.models) == before + 1
 
 
 def test_the_reason_for_a_refusal_shows_at_the_pointer(builder, speak):

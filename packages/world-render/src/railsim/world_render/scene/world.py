@@ -58,10 +58,18 @@ class World:
         seed: int = 0,
     ) -> None:
         self._simulation, self._quality = simulation, quality
+        self._lay_out(mods, line, sheets)
+        self._vehicles = Vehicles(self.site, simulation, self._library, seed)
+
+    def _lay_out(self, mods: Assets, line: LineSpec | None, sheets: Iterable[Sheet]) -> None:
+        """Make the country. Every world needs a library, site, land, signals, crowd and footing.
+
+        The rest serves the methods that show scenery, which a subclass replaces along with this.
+        """
+        simulation, quality = self._simulation, self._quality
         self._library = Library(mods)
         self.site = site = Site.of(simulation.railway.network, line)
         self._signals = Signals(site, simulation.railway, self._library)
-        self._vehicles = Vehicles(site, simulation, self._library, seed)
         fixtures = chain(trackside.fixtures(site), self._signals.fixtures())
         elevation = (
             line_elevation(line, mods.asset, self._library.warn, sheets=sheets) if line else None

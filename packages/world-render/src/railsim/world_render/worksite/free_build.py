@@ -1,10 +1,12 @@
 """A free-build world as something to look at."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 import numpy as np
 
 from railsim.content import LineSpec, editing
+from railsim.content.elevation import Sheet
 from railsim.content.scenery import Building
 from railsim.content.terrain import Land
 from railsim.mod_runtime.free_build import Blueprint, FreeBuild, Point
@@ -14,11 +16,13 @@ from railsim.sim_core.operations.weather import Conditions, Weather
 from railsim.world_coords import Floats
 from railsim.world_render.modelling import Y, rotation
 from railsim.world_render.scene.camera import Camera
+from railsim.world_render.scene.crowd import Crowd
+from railsim.world_render.scene.footing import Footing
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.lamps import shine_headlights
+from railsim.world_render.scene.library import Assets
 from railsim.world_render.scene.quality import Quality
 from railsim.world_render.scene.signals import Signals
-from railsim.world_render.scene.vehicles import Vehicles
 from railsim.world_render.scene.world import World
 from railsim.world_render.worksite.plants import Plants, chart_turn_deg
 from railsim.world_render.worksite.worksite import Worksite
@@ -32,22 +36,26 @@ _ORIGIN_SPACING = 10_000.0
 class FreeBuildScene(World):
     """A `World` whose land and track are those of a `Worksite`, so that they can change.
 
-    Cameras and cabs work in it as in any other, but one cannot walk. Call `follow` after an edit.
+    Cameras and cabs work in it as in any other. Call `follow` after an edit.
     """
 
     def __init__(self, world: FreeBuild, quality: Quality) -> None:
-        self._world, self._blueprint, self._quality = world, world.blueprint, quality
+        self._world, self._blueprint = world, world.blueprint
+        super().__init__(world.simulation, world.mods, quality)
+        self._plants = Plants(world, self._land)
+
+    def _lay_out(self, mods: Assets, line: LineSpec | None, sheets: Iterable[Sheet]) -> None:
+        world = self._world
         self._worksite = Worksite(
             world.layout.line.spec,
             world.mods,
-            quality,
+            self._quality,
             noise=world.country.noise,
             settler=self._settle,
         )
         self._library = self._worksite.library
-        self._vehicles = Vehicles(self._worksite.site, world.simulation, self._library)
-        self._take_up_the_railway()
-        self._plants = Plants(world, self._land)
+        self._crowd = Crowd((), self._library)
+        self._take_up_the_country()
 
     def close(self) -> None:
         self._worksite.close()
@@ -77,10 +85,14 @@ class FreeBuildScene(World):
             self._plants = Plants(self._world, self._land)
 
     def _take_up_the_railway(self) -> None:
+        self._simulation = self._world.simulation
+        self._take_up_the_country()
+        self._vehicles.move_to(self.site, self._simulation)
+
+    def _take_up_the_country(self) -> None:
         self.site, self._land = self._worksite.site, self._worksite.land
-        self._simulation = simulation = self._world.simulation
-        self._signals = Signals(self.site, simulation.railway, self._library)
-        self._vehicles.move_to(self.site, simulation)
+        self._signals = Signals(self.site, self._simulation.railway, self._library)
+        self.footing = Footing(self._worksite.scenery, self._library)
 
     def _changed_yards(self, before: Blueprint) -> Floats:
         now, boxes = self._blueprint, []
