@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shlex
 
 import pytest
 from sketches import (
@@ -13,6 +14,7 @@ from sketches import (
     equipped,
 )
 
+from railsim.app.options import add_run_options, new_parser, start_run
 from railsim.content.importer import import_line
 from railsim.content.importer.command import line_main
 from railsim.mod_runtime import check_mods, load_mods
@@ -160,3 +162,16 @@ def test_a_line_that_no_import_made_is_kept_beside_the_new_one(tmp_path, monkeyp
     told = capsys.readouterr()
     assert "l.ron.1.bak" in told.err
     assert "Drive it with: railsim-app --line m:l" in told.out
+
+
+def test_the_suggested_command_finds_a_mod_anywhere_and_keeps_the_shipped_ones(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    source = Sketch().way(east(0, 900)).write(tmp_path / "a")
+    assert line_main([str(source), "--out", "Anna's Züge/tal/lines/tal.ron"]) == 0
+    program, *flags = shlex.split(capsys.readouterr().out.partition("Drive it with: ")[2])
+    add_run_options(parser := new_parser(program, ""))
+    run = start_run(parser.parse_args(flags), autopilot=True)
+    assert run.line.id == "tal:tal"
+    assert {"people", "example"} <= {mod.id for mod in run.mods.loaded}

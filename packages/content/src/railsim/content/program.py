@@ -5,8 +5,9 @@ import errno
 import io
 import os
 import re
+import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -72,6 +73,26 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
         report_crash(program, error)
         return CRASHED
     return status
+
+
+def command_line(words: Sequence[str]) -> str:
+    """As the user would type it into this system's shell.
+
+    On Windows one form suits both cmd and PowerShell, unless a word has a sign that PowerShell
+    reads inside double quotes. Then a second line has the form for it.
+    """
+    if sys.platform != "win32":
+        return shlex.join(words)
+    # A backslash before the closing quote would escape it, unless it is doubled.
+    line = _quoted(words, lambda word: '"' + re.sub(r"(\\+)$", r"\1\1", word) + '"')
+    if not re.search("[$`\u201c-\u201e]", line):
+        return line
+    literal = _quoted(words, lambda word: "'" + re.sub("(['\u2018-\u201b])", r"\1\1", word) + "'")
+    return f"{line}\n  PowerShell: {literal}"
+
+
+def _quoted(words: Sequence[str], quote: Callable[[str], str]) -> str:
+    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else quote(word) for word in words)
 
 
 def picture_size(text: str) -> tuple[int, int]:

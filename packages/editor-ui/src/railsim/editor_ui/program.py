@@ -13,6 +13,7 @@ from railsim.editor_ui.preferences import Preferences, preferences_file
 from railsim.editor_ui.shell import Shell
 from railsim.editor_ui.window import EditorWindow
 from railsim.i18n import translate
+from railsim.mod_runtime.program import add_mods_option
 from railsim.schema import InputError
 from railsim.world_render import Display, DisplayError, has_display
 
@@ -25,16 +26,10 @@ _LONGEST_WAIT = 120.0
 
 
 def editor_parser(program: str, description: str) -> argparse.ArgumentParser:
-    """With the file to open, `--mods`, `--size`, `--frames` and `--screenshot`."""
+    """With the file to open, `--mods`, `--add-mods`, `--size`, `--frames` and `--screenshot`."""
     parser = new_parser(program, description)
     parser.add_argument("file", nargs="?", type=Path, help="the file to open")
-    parser.add_argument(
-        "--mods",
-        action="append",
-        type=Path,
-        metavar="DIR",
-        help="a folder of mods, instead of the usual ones; may be repeated",
-    )
+    add_mods_option(parser, folder_type=Path)
     parser.add_argument("--size", type=picture_size, metavar="WxH", help="in pixels")
     batch = parser.add_argument_group("without a window")
     batch.add_argument("--frames", type=frame_count, metavar="N", help="end after so many frames")

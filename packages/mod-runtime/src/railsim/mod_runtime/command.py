@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from railsim.content import Diagnostic, FileError
-from railsim.content.program import REFUSED, exit_status, new_parser
+from railsim.content.program import REFUSED, command_line, exit_status, new_parser
 from railsim.mod_runtime.checking import check_mods
 from railsim.mod_runtime.discovery import MANIFEST, default_folders, discover
 from railsim.mod_runtime.installing import AlreadyInstalledError, install_mod, pack_mod
@@ -75,8 +75,9 @@ def _check(arguments: argparse.Namespace) -> int:
 
 def _new(arguments: argparse.Namespace) -> None:
     folder = new_mod(arguments.id, (arguments.mods or ["mods"])[0], name=arguments.name)
-    where = "".join(f' --mods "{each}"' for each in arguments.mods or ())
-    print(f"Made {folder}. Drive it with: railsim-app{where} --scenario {arguments.id}:first")
+    where = ["--add-mods", arguments.mods[0]] if arguments.mods else []
+    command = command_line(["railsim-app", *where, "--scenario", f"{arguments.id}:first"])
+    print(f"Made {folder}. Drive it with: {command}")
     for place in filter(Path.is_dir, map(Path, arguments.mods or default_folders())):
         for other in discover([place], []):
             if other.id == arguments.id and not other.folder.samefile(folder):

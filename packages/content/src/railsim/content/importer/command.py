@@ -3,7 +3,6 @@
 import argparse
 import json
 import re
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -23,7 +22,7 @@ from railsim.content.importer.line_import import DEFAULT_SPEED_KMH, Imported, im
 from railsim.content.importer.plot import plot_import
 from railsim.content.importer.stopping_train import is_wired, stopping_train
 from railsim.content.importer.surroundings import DEFAULT_CORRIDOR
-from railsim.content.program import exit_status, new_parser
+from railsim.content.program import command_line, exit_status, new_parser
 from railsim.content.scenery import HeightSource
 from railsim.schema import InputError
 from railsim.schema.file_names import on_disk, spelt
@@ -253,11 +252,10 @@ def _summary(
     command = ["railsim-app", "--line", str(arguments.out)]
     if mod is not None:
         command[1:] = ["--scenario" if arguments.scenario else "--line", line_id]
-        # The flag also turns off the shipped trees and people, and `./mods` is found without it.
         if mod.parent != Path("mods").resolve():
-            command[1:1] = ["--mods", str(mod.parent)]
+            command[1:1] = ["--add-mods", str(mod.parent)]
     if not (arguments.scenario or is_wired(imported)):
         command += ["--loco", "builtin:br218"]
     for path, epsg in () if carries_ground else arguments.dgm:
         command += ["--dgm", path, *(["--epsg", str(epsg)] if epsg else [])]
-    yield f"Drive it with: {shlex.join(command)}"
+    yield f"Drive it with: {command_line(command)}"
