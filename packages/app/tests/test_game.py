@@ -13,6 +13,7 @@ from PIL import Image
 from railsim.app.game import compiling, main
 from railsim.app.game.bindings import Action
 from railsim.app.game.game import Game
+from railsim.app.game.windowless import prepare_on_the_terminal
 from railsim.mod_runtime import load_mods
 from railsim.world_render import Display
 
@@ -225,3 +226,30 @@ def test_in_a_window_the_weather_of_the_command_line_moves_in_as_a_front(monkeyp
     assert run.weather.conditions.visibility == 40_000
     run.advance(301)
     assert run.weather.conditions.visibility == pytest.approx(300)
+
+
+@pytest.mark.parametrize(("has_core", "told"), [(False, "about a minute"), (True, "some seconds")])
+def test_the_notice_of_a_compile_tells_the_core_from_the_rest(
+    has_core, told, monkeypatch, capsys, speak
+):
+    monkeypatch.setattr("railsim.app.notices.core_is_compiled", lambda: has_core)
+    monkeypatch.setattr(compiling, "mixer_is_compiled", lambda: False)
+    monkeypatch.setattr("railsim.jit.background._CHILD", "import time; time.sleep(0.5)")
+    with closing(compiling.Compiler()) as compiler:
+        prepare_on_the_terminal(compiler, load_mods([]).start(), 0.0)
+    assert told in capsys.readouterr().err
+
+
+@pytest.mark.usefixtures("open_gl")
+def test_a_screenshot_shows_the_players_autosave_setting_and_saves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    settings, shot, pictures = tmp_path / "settings.toml", tmp_path / "shot.png", set()
+    flags = ["--mods", str(tmp_path), "--settings", str(settings), "--size", "320x180"]
+    for minutes in (0, 1):
+        settings.write_text(f"[gameplay]\nautosave_minutes = {minutes}\n")
+        assert main([*flags, "--menu", "settings", "--screenshot", str(shot)]) == 0
+        pictures.add(shot.read_bytes())
+    assert len(pictures) == 2
+    monkeypatch.setattr("railsim.app.game.windowless.FRAME", 31.0)
+    assert main([*flags, "--scenario", "builtin:regionalbahn", "--frames", "2"]) == 0
+    assert not list(tmp_path.rglob("*.save"))

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from railsim.app.run import main
 from railsim.app.run.levers import Lever, read_levers
 from railsim.content import BUILTIN_FOLDER, FileError
 from railsim.mod_runtime import load_mods
+from railsim.mod_runtime.command import main as railsim_mod
 from railsim.sim_core import Input
 
 MUSTERBAHN = (BUILTIN_FOLDER / "lines" / "musterbahn.ron").read_text(encoding="utf-8")
@@ -233,3 +235,44 @@ def test_a_doubtful_row_is_refused_with_its_place(text, message, tmp_path):
     with pytest.raises(FileError) as refusal:
         read_levers(tmp_path / "levers.csv")
     assert message in str(refusal.value)
+
+
+@pytest.fixture
+def faulty_mods(write_mod):
+    wagon = (BUILTIN_FOLDER / "vehicles/eaos.ron").read_text(encoding="utf-8")
+    wagon = wagon.replace('name: "', 'name: "My ', 1)
+    broken = {"objects/a.ron": "(", "objects/b.ron": "("}
+    write_mod(broken | {"lines/l.ron": MUSTERBAHN}, id="route", manifest='depends: ["base"]')
+    write_mod(broken | {"vehicles/v.ron": wagon}, id="stock")
+    write_mod({"mod.ron": "("}, id="no manifest")
+    return write_mod(broken, id="base")
+
+
+@pytest.mark.parametrize(
+    ("flags", "used"),
+    [
+        ("", ""),
+        ("--line route:l", "base route"),
+        ("--line mods/route/lines/l.ron", "base route"),
+        ("--consist builtin:br101,stock:v", "stock"),
+    ],
+)
+def test_the_faults_of_mods_that_a_run_does_not_use_take_one_line(
+    flags, used, faulty_mods, report_of, monkeypatch, capsys, speak
+):
+    monkeypatch.chdir(faulty_mods.parent)
+    report = report_of("--mods", "mods", "--seconds", 0, *flags.split())
+    *spelt_out, last = (line for line in capsys.readouterr().err.splitlines() if "warning" in line)
+    assert len(report["warnings"]) == 7
+    assert len(spelt_out) == 2 * len(used.split())
+    assert {line.split("/")[1] for line in spelt_out} == set(used.split())
+    assert last.startswith(f"warning: {7 - len(spelt_out)} faults are in mods that this run does")
+    assert railsim_mod(shlex.split(last.partition("railsim-mod")[2])) == 1
+    assert capsys.readouterr().out.count(": error: ") == 7 - len(spelt_out)
+
+
+def test_added_mods_go_before_those_that_replace_the_usual_ones(write_mod, report_of):
+    first = write_mod({"lines/l.ron": MUSTERBAHN}, root="first")
+    hidden = write_mod({"lines/l.ron": "("}, root="second")
+    assert report_of("--mods", hidden, "--add-mods", first, "--line", "m:l", "--seconds", 0)
+    assert main(["--mods", str(first), "--add-mods", str(hidden), "--line", "m:l"]) == 1

@@ -112,7 +112,12 @@ class _Checker:
             yield f"{key}: {ending} ({run.simulation.time:.0f} s, {run.score} points)"
 
     def findings(self) -> list[Diagnostic]:
-        own = {note for note in self._notes if self._is_own(Path(note.file))}
+        # A broken manifest is met again among the neighbours, under another spelling of its path.
+        own = {
+            (Path(note.file).absolute(), note.line, note.column, note.message): note
+            for note in reversed(self._notes)
+            if self._is_own(Path(note.file))
+        }.values()
         return sorted(own, key=lambda note: (note.file, note.line, note.column, note.message))
 
     def _is_own(self, path: Path) -> bool:

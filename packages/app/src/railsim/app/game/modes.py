@@ -12,6 +12,7 @@ from railsim.app.game.windowless import (
     for_frames,
     to_the_end,
 )
+from railsim.app.notices import tell_first_warnings, tell_new_warnings
 from railsim.app.options import start_options, start_run
 from railsim.content.elevation.options import survey_sheets_of
 from railsim.i18n import language, translate
@@ -51,7 +52,7 @@ def play(arguments: argparse.Namespace, began: float) -> None:
         run = _start_as_told(arguments, is_watched=not (is_batch or is_blind))
     if run:
         run.language = language()
-    told = _tell(run, set())
+    told = tell_first_warnings(run) if run else set()
     try:
         if is_batch:
             for_frames(run, arguments, began)
@@ -63,7 +64,8 @@ def play(arguments: argparse.Namespace, began: float) -> None:
             in_a_window(run, arguments)
     except DisplayError as error:
         raise InputError(str(error)) from None
-    _tell(run, told)
+    if run:
+        tell_new_warnings(run, told)
 
 
 def _start_as_told(arguments: argparse.Namespace, *, is_watched: bool) -> Run:
@@ -83,11 +85,3 @@ def _names_a_run(arguments: argparse.Namespace) -> bool:
     view = (arguments.camera, arguments.overlays, arguments.console, arguments.wipers is not None)
     course = (arguments.load, arguments.replay, arguments.autopilot, arguments.skip)
     return any((start_options(arguments), *view, *course))
-
-
-def _tell(run: Run | None, told: set[str]) -> set[str]:
-    warnings = run.warnings if run else []
-    for warning in warnings:
-        if warning not in told:
-            print(f"warning: {warning}", file=sys.stderr)
-    return set(warnings)

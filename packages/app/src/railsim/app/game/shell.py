@@ -79,6 +79,8 @@ class Shell:
         """`None` if nobody would hear it."""
         self.zusi: ZusiServer | None = None
         self.character: str | None = None
+        self.may_autosave = True
+        """False forbids it whatever the settings say, and leaves them as they are."""
         self.mod_folders = mod_folders
         self._mods: Mods | None = None
         self.game: Game | None = None
@@ -218,9 +220,13 @@ class Shell:
         run = self.game.run if self.game and not self.remote else None
         return bool(run and self._unsaved_seconds > 0 and not run.finished and not run.replay)
 
+    @property
+    def autosaves(self) -> bool:
+        return self.may_autosave and self.settings["autosave_minutes"] > 0
+
     def autosave(self) -> None:
         """If anything would be lost without it, and the player wants autosaves."""
-        if self.settings["autosave_minutes"] and self.has_unsaved_progress:
+        if self.autosaves and self.has_unsaved_progress:
             self._unsaved_seconds = 0.0
             self.save(SaveKind.Auto)
 

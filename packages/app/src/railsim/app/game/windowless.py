@@ -55,7 +55,7 @@ def for_frames(run: Run | None, arguments: argparse.Namespace, began: float) -> 
         quality = Quality.lowest() if display.is_software and not picture else Quality()
         sound = open_sound(stack, arguments.audio_out, play=False)
         shell = stack.enter_context(closing(new_shell(display, quality, arguments, sound)))
-        shell.settings.set_for_now("autosave_minutes", 0)
+        shell.may_autosave = False
         stack.enter_context(keeping_a_replay(partial(save_replay, shell)))
         if run:
             prepare_on_the_terminal(shell.compiler, run, arguments.skip)
@@ -132,7 +132,7 @@ def to_the_end(run: Run, arguments: argparse.Namespace) -> None:
 
 def prepare_on_the_terminal(compiler: Compiler, run: Run, skip: float) -> None:
     if not compiler.is_done():
-        print(translate("loading-compiling"), file=sys.stderr)
+        print(translate(compiler.notice), file=sys.stderr)
         with tqdm(total=100, disable=None, leave=False, bar_format="{l_bar}{bar}") as bar:
             while not compiler.is_done(0.1):
                 bar.update(int(100 * compiler.share) - bar.n)

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from tqdm import tqdm
 
 from railsim.ai_driver import compile_drivers, drivers_are_compiled
+from railsim.app.notices import compiling_notice, tell_first_warnings, tell_new_warnings
 from railsim.app.options import add_run_options, exit_status, new_parser, non_negative, start_run
 from railsim.app.run.levers import read_levers
 from railsim.app.run.results import LOG_HEADER, log_row, report_of, summary
@@ -19,6 +20,7 @@ from railsim.app.run.seeds import add_seed_options, check_seed_options, run_seed
 from railsim.content import atomic_writer
 from railsim.content.crashes import keeping_a_replay
 from railsim.content.figures import format_of
+from railsim.i18n import translate
 from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
@@ -74,7 +76,7 @@ def _work(arguments: argparse.Namespace) -> None:
             simulation.schedule_control(lever.time, run.player, lever.control, lever.position)
     last_lever = None if levers is None else max((lever.time for lever in levers), default=0.0)
 
-    told = _tell(run.warnings)
+    told = tell_first_warnings(run)
     _compile()
     with ExitStack() as files, keeping_a_replay(run.save_replay):
         log = files.enter_context(atomic_writer(arguments.log)) if arguments.log else None
@@ -82,7 +84,7 @@ def _work(arguments: argparse.Namespace) -> None:
         if arguments.plot:
             plotted = PathLog(run) if run.is_whole_day else TrainLog(run)
         ending, wall_seconds = _drive(run, arguments.seconds, Ending(run, last_lever), log)
-    _tell([warning for warning in run.warnings if warning not in told])
+    tell_new_warnings(run, told)
 
     report = report_of(run, wall_seconds)
     _write_report(arguments.report, report)
@@ -125,15 +127,9 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
         format_of(arguments.plot)
 
 
-def _tell(warnings: list[str]) -> set[str]:
-    for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    return set(warnings)
-
-
 def _compile() -> None:
     if not (core_is_compiled() and drivers_are_compiled()):
-        print("Compiling the simulation, once. This takes about a minute.", file=sys.stderr)
+        print(translate(compiling_notice()), file=sys.stderr)
     compile_core()
     compile_drivers()
 

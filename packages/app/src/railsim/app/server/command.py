@@ -10,6 +10,7 @@ from typing import Final
 
 from railsim.ai_driver import compile_drivers
 from railsim.app.net.trust import Identity, data_folder, fingerprint, make_folder_for
+from railsim.app.notices import tell_first_warnings
 from railsim.app.options import start_options, start_run
 from railsim.app.server.server import Server
 from railsim.app.terminal import log, stop_signal
@@ -29,8 +30,7 @@ def serve(arguments: argparse.Namespace) -> None:
     file = arguments.state or _default_file(arguments)
     run = _resumed(file, arguments) or start_run(arguments, autopilot=False)
     run.simulation.threads = arguments.threads
-    for warning in run.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+    tell_first_warnings(run)
     if not core_is_compiled():
         log(translate("loading-compiling"))
     compile_core()

@@ -110,7 +110,7 @@ class BuildPage(Page):
     def autosave(self) -> None:
         """Always to the same file, which is never one that the player saved."""
         self._unsaved_seconds = 0.0
-        if self.shell.settings["autosave_minutes"] and self.has_unsaved_progress:
+        if self.shell.autosaves and self.has_unsaved_progress:
             name = self.world.settings.name
             self._autosave = self._autosave or new_file(self.shell.saves, name, is_automatic=True)
             self._write(self._autosave)

@@ -74,7 +74,7 @@ class LoadingScreen(Page, Generic[Loaded]):
         canvas.rectangle(x, y, WIDTH, 6, faded(INK, 0.16), 3)
         canvas.rectangle(x, y, WIDTH * self.share, 6, YELLOW, 3)
         is_compiling = self._is_compiling and self._stage == 1
-        text = translate("loading-compiling" if is_compiling else _STAGES[self._stage])
+        text = translate(self.shell.compiler.notice if is_compiling else _STAGES[self._stage])
         canvas.text(x, y + 30, text, 17, MUTED)
         share = translate("percent", value=int(100 * self.share))
         canvas.text(x + WIDTH, y + 30, share, 17, INK, font=Font.Strong, anchor=1)

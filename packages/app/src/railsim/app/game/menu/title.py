@@ -94,7 +94,7 @@ class PausePage(VerbPage):
     def _leaving(self, label: str, leave: Callable[[], None]) -> Verb:
         def ask_if_need_be() -> None:
             shell = self.shell
-            if shell.has_unsaved_progress and not shell.settings["autosave_minutes"]:
+            if shell.has_unsaved_progress and not shell.autosaves:
                 text, verb = translate("unsaved-text"), translate("unsaved-leave")
                 shell.open(QuestionPage(shell, label, text, verb, leave))
             else:

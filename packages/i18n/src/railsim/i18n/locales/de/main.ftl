@@ -72,7 +72,12 @@ notice-stall = Zug { $train } kommt bei { $place } nicht weiter: { $cause ->
 
 ## Starting and pausing
 
-loading-compiling = Die Simulation wird übersetzt. Das geschieht einmalig und dauert etwa eine Minute.
+unused-mods-have-faults = { $count ->
+        [one] Ein Fehler steckt
+       *[other] { $count } Fehler stecken
+    } in Mods, die diese Fahrt nicht nutzt. Einzelheiten: { $command }
+loading-compiling = Die Simulation wird übersetzt. Das dauert etwa eine Minute und bleibt für spätere Starts erhalten.
+loading-compiling-rest = Teile, die bisher kein Start brauchte, werden übersetzt. Das dauert einige Sekunden.
 loading-world = Die Strecke wird aufgebaut …
 hint-keys = { $key } zeigt die Tastenbelegung.
 pause-title = Pause

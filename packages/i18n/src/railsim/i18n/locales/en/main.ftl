@@ -72,7 +72,12 @@ notice-stall = Train { $train } gets no further than { $place }: { $cause ->
 
 ## Starting and pausing
 
-loading-compiling = Compiling the simulation. This happens once and takes about a minute.
+unused-mods-have-faults = { $count ->
+        [one] One fault is
+       *[other] { $count } faults are
+    } in mods that this run does not use. For details: { $command }
+loading-compiling = Compiling the simulation. This takes about a minute, and later starts reuse it.
+loading-compiling-rest = Compiling the parts that no earlier start needed. This takes some seconds.
 loading-world = Building the line…
 hint-keys = { $key } shows the keys.
 pause-title = Paused
