@@ -112,3 +112,11 @@ def test_the_calendar_and_the_day_rail_move_the_sun_and_leave_the_line_alone(use
     daytime = user.session.daytime
     assert (daytime.date, daytime.hours) == (dt.date(2026, 7, 4), 0)
     assert user.line is line
+
+
+@pytest.mark.usefixtures("open_gl", "speak")
+@pytest.mark.parametrize(("size", "is_below"), [((640, 360), True), ((1280, 720), False)])
+def test_the_compass_goes_below_the_other_bar_only_where_there_is_no_room(size, is_below, tmp_path):
+    with Builder("--mods", tmp_path, size=size) as user:
+        trial, compass = user.rectangle("bar.trial"), user.rectangle("bar.north")
+        assert (compass[1] >= trial[3], compass[0] >= trial[2]) == (is_below, not is_below)

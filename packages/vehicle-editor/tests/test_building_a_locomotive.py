@@ -431,3 +431,14 @@ def test_the_program_takes_a_screenshot_of_the_diagram(tmp_path):
     flags = ["--graph", "--size", "800x500", "--screenshot", str(tmp_path / "graph.png")]
     assert main([str(BUILTIN_FOLDER / "vehicles/br52.ron"), *flags]) == 0
     assert (tmp_path / "graph.png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize("code", ["en", "de"])
+def test_in_a_small_window_the_bars_keep_apart_and_inside_the_view(code, speak):
+    speak(code)
+    with Driver(VehicleEditor, parser().parse_args([]), size=(640, 360)) as user:
+        modes, tools = user.rectangle("overlay.modes"), user.rectangle("overlay.tools")
+        assert modes[3] <= tools[1]
+        assert modes[2] <= tools[2]
+        user.click("chip.diagram")
+        assert user.editor.shows_diagram

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import moderngl
@@ -11,7 +11,7 @@ from imgui_bundle import imgui
 from numpy.typing import ArrayLike
 
 from railsim.editor_ui import theme, widgets
-from railsim.editor_ui.gui import Point
+from railsim.editor_ui.gui import Point, Rectangle
 from railsim.editor_ui.window import Button
 from railsim.world_coords import Floats
 from railsim.world_render import Camera, Frame, Renderer
@@ -47,6 +47,8 @@ class View:
     ctrl: bool
     shift: bool
     alt: bool
+    bars: list[Rectangle] = field(default_factory=list, compare=False)
+    """Where `overlay` has put its bars so far."""
 
     @property
     def aspect(self) -> float:
@@ -148,13 +150,21 @@ class Viewport(Surface):
 
 @contextmanager
 def overlay(name: str, view: View, across: float = 0.0, down: float = 0.0) -> Iterator[None]:
-    """A bar of widgets over a view, in the corner or at the edge that the shares name."""
+    """A bar of widgets over a view, in the corner or at the edge that the shares name.
+
+    Where an earlier bar is in the way, it moves towards the middle of the view's height.
+    """
     storage = imgui.get_state_storage()
     keys = imgui.get_id(f"{name}:width"), imgui.get_id(f"{name}:height")
     margin, padding = 10, 5
     width, height = (storage.get_float(key, 0) + 2 * padding for key in keys)
     left = round(view.corner[0] + margin + across * (view.size[0] - 2 * margin - width))
     top = round(view.corner[1] + margin + down * (view.size[1] - 2 * margin - height))
+    for bar in sorted(view.bars, key=lambda bar: bar[1], reverse=down > 0.5):
+        if left < bar[2] and bar[0] < left + width and top < bar[3] and bar[1] < top + height:
+            top = round(bar[1] - height - padding if down > 0.5 else bar[3] + padding)
+    view.bars.append((left, top, left + width, top + height))
+    widgets.mark(f"overlay.{name}", view.bars[-1])
     drawing = imgui.get_window_draw_list()
     drawing.add_rect_filled((left, top), (left + width, top + height), theme.OVERLAY, 8)
     imgui.set_cursor_screen_pos((left, top))

@@ -253,6 +253,7 @@ class SignalEditor(Editor[Signal]):
                 stage.show_all()
         if stage.sighting is not None:
             with overlay("sighting", view, 0.5, 1.0):
+                width = min(view.size[0] - 30, 320)
                 stage.sighting = fields.slider(
-                    "sighting.distance", stage.sighting, 10, 500, unit="m", decimals=0, width=320
+                    "sighting.distance", stage.sighting, 10, 500, unit="m", decimals=0, width=width
                 )

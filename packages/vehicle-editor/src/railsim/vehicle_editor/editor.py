@@ -36,6 +36,8 @@ from railsim.vehicle_editor.panels.templates import TemplateDialog
 from railsim.vehicle_editor.screens import ScreenPreview
 from railsim.vehicle_editor.stage import Stage
 
+_NARROW = 480
+
 
 class VehicleEditor(Editor[VehicleSpec]):
     program, title, spec_type = "railsim-vehicle-editor", "vehicle-editor", VehicleSpec
@@ -279,17 +281,21 @@ class VehicleEditor(Editor[VehicleSpec]):
     def _draw_centre(self) -> None:
         view = self.canvas.draw() if self.shows_diagram else self.stage.draw()
         with overlay("modes", view):
-            if widgets.chip("chip.model", translate("view-model"), not self.shows_diagram, "cube"):
-                self.shell.later(lambda: self._show(diagram=False))
+            self._draw_mode("model", translate("view-model"), "cube", view)
             imgui.same_line(0, 4)
-            label = translate("view-diagram")
-            if widgets.chip("chip.diagram", label, self.shows_diagram, "diagram-project"):
-                self.shell.later(lambda: self._show(diagram=True))
+            self._draw_mode("diagram", translate("view-diagram"), "diagram-project", view)
         self._draw_tools(view)
+
+    def _draw_mode(self, name: str, words: str, icon: str, view: View) -> None:
+        label, tip = ("", words) if view.size[0] < _NARROW else (words, "")
+        is_diagram = name == "diagram"
+        if widgets.chip(f"chip.{name}", label, self.shows_diagram == is_diagram, icon, tip=tip):
+            self.shell.later(lambda: self._show(diagram=is_diagram))
 
     def _draw_tools(self, view: View) -> None:
         stage = self.stage
-        with overlay("tools", view, 1.0):
+        # Below the other bar, it would cover the vehicle.
+        with overlay("tools", view, 1.0, down=float(view.size[0] < _NARROW)):
             if self.shows_diagram:
                 if widgets.icon_button("tool.wire", "plug", translate("command-wire")):
                     self.canvas.wire_as_usual()

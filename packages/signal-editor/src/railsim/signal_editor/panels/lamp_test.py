@@ -66,8 +66,10 @@ def draw(editor: "SignalEditor") -> None:
 
 def _draw_situation(editor: "SignalEditor") -> None:
     before, half = (editor.situation, editor.speed_kmh), widgets.room() / 2
+    widest = max(imgui.calc_text_size(translate(f"situation-{flag}")).x for flag in rules.FLAGS)
+    has_two_columns = imgui.get_frame_height() + theme.GAP + widest <= half
     for index, flag in enumerate(rules.FLAGS):
-        if index % 2:
+        if index % 2 and has_two_columns:
             imgui.same_line(half + theme.PADDING)
         old, help = getattr(editor.situation, flag), attribute(f"situation-{flag}", "help") or ""
         if (
