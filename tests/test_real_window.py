@@ -1,4 +1,4 @@
-"""The game as a new user meets it: a real window, and real key presses from outside."""
+"""The programs as a new user meets them: a real window, and real key presses from outside."""
 
 import json
 import os
@@ -209,3 +209,29 @@ def test_a_game_that_the_system_ends_leaves_an_autosave(screen, tmp_path):
         player.until(lambda seen: not seen.page and seen.time > 0.5)
         player.game.terminate()
     assert len(list(tmp_path.rglob("*.save"))) == 1
+
+
+# It prints what its dialog says, and quits.
+EDITOR = """
+import sys
+from railsim.editor_ui import Shell
+from railsim.signal_editor import main
+
+def frame(shell, seconds, frame=Shell.frame):
+    frame(shell, seconds)
+    print(shell.dialog.text)
+    shell.quit()
+
+Shell.frame = frame
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def test_an_editor_started_on_a_faulty_file_says_why_in_its_window(screen, tmp_path):
+    (tmp_path / "mast.ron").write_text("(parts: [")
+    command = [sys.executable, "-c", EDITOR, "mast.ron", "--mods", ".", "--size", "320x200"]
+    done = subprocess.run(
+        command, env=screen, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.stdout.startswith("mast.ron:1:9: this `[` is never closed")
+    assert (done.returncode, done.stderr) == (1, f"railsim-signal-editor: error: {done.stdout}")

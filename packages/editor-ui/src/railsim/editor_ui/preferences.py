@@ -1,7 +1,9 @@
 """What an editor remembers between starts."""
 
 import json
+import os
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,12 @@ _RECENT_FILES = 10
 
 def preferences_file(program: str) -> Path:
     return user_config_path("railsim", appauthor=False) / f"{program}.json"
+
+
+def set_aside(file: Path) -> Path:
+    """Give a file a name that no other has. Raises `OSError`."""
+    names = (file.with_name(f"{file.name}.{number}.bak") for number in count(1))
+    return file.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 class Preferences(msgspec.Struct):
@@ -32,9 +40,20 @@ class Preferences(msgspec.Struct):
     def load(cls, file: Path) -> "Preferences":
         """Nothing in them is worth refusing to start for."""
         try:
-            return msgspec.convert(json.loads(read_text(file)), cls)
-        except (FileError, ValueError, RecursionError, msgspec.ValidationError):
+            return cls.read(file)
+        except FileError:
             return cls()
+
+    @classmethod
+    def read(cls, file: Path) -> "Preferences":
+        """The defaults if there is no file yet. Raises `FileError` for one that cannot be used."""
+        if not os.path.lexists(file):
+            return cls()
+        text = read_text(file)
+        try:
+            return msgspec.convert(json.loads(text), cls)
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise FileError(str(file), str(error)) from None
 
     def save(self, file: Path) -> None:
         with suppress(OSError, FileError):

@@ -57,6 +57,8 @@ def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) ->
             shell.close()
         finally:
             display.close()
+        if shell.refusal:
+            raise shell.refusal
 
     return exit_status(editor_type.program, work)
 

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic
 
 from imgui_bundle import imgui
@@ -19,7 +20,7 @@ from railsim.editor_ui.file_dialogs import has_system_dialogs
 from railsim.editor_ui.files import Files
 from railsim.editor_ui.gui import Gui
 from railsim.editor_ui.jobs import Jobs
-from railsim.editor_ui.preferences import Preferences, preferences_file
+from railsim.editor_ui.preferences import Preferences, preferences_file, set_aside
 from railsim.editor_ui.window import CloseEvent, EditorEvent, EditorWindow
 from railsim.i18n import LANGUAGES, set_language, translate
 from railsim.schema import InputError
@@ -52,23 +53,23 @@ class Shell(Generic[SpecType]):
         self.display, self.arguments = display, arguments
         self.quality = Quality.lowest() if display.is_software else Quality()
         self._preferences_file = preferences_file(editor_type.program) if remembers else None
-        file = self._preferences_file
-        self.preferences = Preferences.load(file) if file else Preferences()
+        self._dialogs: list[Dialog] = []
+        self.preferences = self._read_preferences()
         if self.preferences.language in LANGUAGES:
             set_language(self.preferences.language)
-        path = getattr(arguments, "file", None)
-        opened = Document.open(path, editor_type.type_of(path)) if path else None
+        self.is_interactive = isinstance(display, EditorWindow)
+        self.refusal: InputError | None = None
+        """Why the file on the command line was not opened. Without a window it is raised."""
+        opened = self._open_first(editor_type, getattr(arguments, "file", None))
         self.gui = Gui(display)
         self.jobs = Jobs()
         self.files = Files(self, editor_type.program)
-        self.is_interactive = isinstance(display, EditorWindow)
         self.uses_system_dialogs = self.is_interactive and has_system_dialogs()
         self.notice: Notice | None = None
         self.is_painting = True
         """False in a frame that nobody will see, as in most frames of a test."""
         self.has_ended = False
         self.time = 0.0
-        self._dialogs: list[Dialog] = []
         self._pending: deque[Callable[[], object]] = deque()
         self._after_typing: list[Callable[[], object]] = []
         self._active_item = 0
@@ -81,6 +82,34 @@ class Shell(Generic[SpecType]):
         self.set_document(self.document)
         if remembers:
             self.files.offer_recovery()
+        if self.refusal:
+            self.fail(str(self.refusal))
+
+    def _read_preferences(self) -> Preferences:
+        if (file := self._preferences_file) is None:
+            return Preferences()
+        try:
+            return Preferences.read(file)
+        except InputError as error:
+            try:
+                text = translate("preferences-kept", cause=str(error), name=set_aside(file).name)
+            except OSError:
+                self._preferences_file = None
+                text = translate("preferences-left", cause=str(error))
+        self.ask(translate("preferences-faulty"), text, Answer("dialog-close"))
+        return Preferences()
+
+    def _open_first(
+        self, editor_type: type[Editor[SpecType]], path: Path | None
+    ) -> Document[SpecType] | None:
+        try:
+            return Document.open(path, editor_type.type_of(path)) if path else None
+        except InputError as error:
+            if not self.is_interactive:
+                raise
+            # Whoever opened it by a double click has no terminal.
+            self.refusal = error
+            return None
 
     @property
     def dialog(self) -> Dialog | None:

@@ -58,6 +58,11 @@ files-conflict-text = { $name } ist nicht mehr so, wie dieser Editor die Datei z
 files-recover = Ungespeicherte Arbeit wiederherstellen?
 files-recover-text = Der Editor endete mit ungespeicherten Änderungen an { $name }. Es gibt eine Kopie von { $time }.
 files-autosave-failed = Keine Sicherungskopie: { $cause }
+preferences-faulty = Einstellungen nicht gelesen
+preferences-kept = { $cause }
+    Der Editor startet mit seinen Vorgaben. Die Datei bleibt neben der neuen als { $name } erhalten.
+preferences-left = { $cause }
+    Der Editor startet mit seinen Vorgaben und lässt die Datei, wie sie ist.
 files-unknown-keys = Unbekannte Schlüssel bleiben in der Datei ({ $count }): { $first }
 
 ## Forms

@@ -59,6 +59,11 @@ files-recover = Recover unsaved work?
 files-recover-text = The editor ended with unsaved changes to { $name }. There is a copy from { $time }.
 files-autosave-failed = No recovery copy: { $cause }
 files-unknown-keys = Unknown keys stay in the file ({ $count }): { $first }
+preferences-faulty = Preferences not read
+preferences-kept = { $cause }
+    The editor starts with its defaults. The file is kept beside the new one as { $name }.
+preferences-left = { $cause }
+    The editor starts with its defaults, and leaves the file as it is.
 
 ## Forms
 
