@@ -91,6 +91,18 @@ def speak(monkeypatch):
 
 
 @pytest.fixture
+def own_catalogues(monkeypatch):
+    """What a test adds with `add_catalogue` goes with it."""
+    from railsim.i18n import messages
+
+    monkeypatch.setattr(messages, "_added", {})
+    monkeypatch.setattr(messages, "_added_ids", {code: set() for code in messages.LANGUAGES})
+    yield
+    messages.message_ids.cache_clear()
+    messages._format.cache_clear()
+
+
+@pytest.fixture
 def serve():
     """Starts an HTTP server on loopback, which has an `address` and a list of its `requests`.
 

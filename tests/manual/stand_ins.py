@@ -32,6 +32,13 @@ def printed_junction():
     mod("branch", dict(re.findall(printed, text_of("docs/modding/signals.md"), re.M | re.S)))
 
 
+def printed_catalogue():
+    printed = r"^`([\w/-]+\.ftl)`\n\n```ftl\n(.*?)```"
+    ((name, text),) = re.findall(printed, text_of("packages/editor-ui/README.md"), re.M | re.S)
+    Path(name).parent.mkdir(parents=True)
+    Path(name).write_text(text, "utf-8")
+
+
 def first_line():
     """The route editor's own tests follow the walk-through, and drive what it saves."""
     scenarios = new_mod("kreuzdorf") / "scenarios"
@@ -92,4 +99,5 @@ STAND_INS = {
     "docs/importing.md": lambda: mapped_line("region.osm.pbf", "heights"),
     "docs/modding/signals.md": printed_junction,
     "mods/bayreuth/README.md": lambda: mapped_line("north-bayreuth.osm.gz"),
+    "packages/editor-ui/README.md": printed_catalogue,
 }

@@ -47,7 +47,7 @@ def changed(words, flag, value):
 
 
 @pytest.fixture
-def reader(tmp_path, monkeypatch, capfd, caplog, kept, open_gl, speak):
+def reader(tmp_path, monkeypatch, capfd, caplog, kept, open_gl, speak, own_catalogues):
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
     (tmp_path / "work").mkdir()

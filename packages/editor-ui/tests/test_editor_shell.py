@@ -21,8 +21,10 @@ from railsim.editor_ui import (
     run_editor,
     widgets,
 )
+from railsim.editor_ui.preferences import preferences_file
 from railsim.editor_ui.testing import Driver
 from railsim.editor_ui.window import Button, CloseEvent, MouseButtonEvent
+from railsim.i18n import add_catalogue, translate
 from railsim.schema import InputError
 from railsim.world_render.window.events import KeyEvent, PointerEvent
 
@@ -303,6 +305,34 @@ def test_language_layout_and_recent_files_are_remembered(file, speak):
         assert user.document.path == file
 
 
+def test_faulty_preferences_are_named_and_each_is_kept():
+    stored = preferences_file("object-editor")
+    stored.parent.mkdir(parents=True)
+    faults = {'{"recent": ["a.ron"],}': "line 1 column", '{"recent": 3}': "$.recent"}
+    for number, (text, cause) in enumerate(faults.items(), 1):
+        stored.write_text(text)
+        with Driver(ObjectEditor, remembers=True) as user:
+            assert user.shows(f"{stored}: ")
+            assert user.shows(cause)
+            assert user.shows(f"object-editor.json.{number}.bak")
+    assert [file.read_text() for file in sorted(stored.parent.glob("*.bak"))] == [*faults]
+    with Driver(ObjectEditor, remembers=True) as user:
+        assert user.shell.dialog is None
+
+
+def test_faulty_preferences_that_cannot_be_set_aside_are_not_overwritten(monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    stored = preferences_file("object-editor")
+    stored.parent.mkdir(parents=True)
+    stored.write_text("{")
+    monkeypatch.setattr(Path, "rename", refuse)
+    with Driver(ObjectEditor, remembers=True) as user:
+        assert user.shows("leaves the file as it is")
+    assert stored.read_text() == "{"
+
+
 def test_a_job_shows_its_progress_and_can_be_stopped(user):
     has_reported, may_go_on, results = threading.Event(), threading.Event(), []
 
@@ -353,3 +383,29 @@ def test_the_flags_give_a_picture_and_a_bad_file_one_line(file, tmp_path, capsys
     assert capsys.readouterr().err.endswith(
         "none.ron: cannot read the file: No such file or directory\n"
     )
+
+
+@pytest.mark.usefixtures("own_catalogues")
+def test_another_makers_editor_brings_its_own_texts(tmp_path):
+    class MastEditor(ObjectEditor):
+        title = "mast-editor"
+
+    catalogues = {
+        "en": "mast-editor = Mast editor\nfield-SceneryObject-height = Up\nfiles-untitled = Draft",
+        "de": "mast-editor = Masteneditor\nfiles-untitled = Namenlos",
+    }
+    for code, text in catalogues.items():
+        (tmp_path / code).mkdir()
+        (tmp_path / code / "masts.ftl").write_text(text, "utf-8-sig")
+    with Driver(ObjectEditor) as user:
+        assert user.shows("Untitled")
+    add_catalogue(tmp_path)
+    with Driver(MastEditor) as user:
+        assert user.shell.window_title.endswith("Mast editor")
+        assert user.shows("Up")
+        assert user.shows("Draft")
+        user.menu("menu-view", "menu-language", "language.de")
+        assert user.shell.window_title.endswith("Masteneditor")
+        assert user.shows("Up")
+        assert user.shows("Namenlos")
+    assert translate("menu-file") == "Datei"

@@ -7,7 +7,7 @@ import pytest
 from fluent.syntax import FluentParser
 from fluent.syntax import ast as ftl
 
-from railsim.i18n import LANGUAGES, language, message_ids, set_language, translate
+from railsim.i18n import LANGUAGES, add_catalogue, language, message_ids, set_language, translate
 
 PACKAGES = Path(__file__).resolve().parents[2]
 
@@ -107,3 +107,19 @@ def test_mistakes_in_a_program_are_not_papered_over(speak):
         translate("ahead-signal")
     with pytest.raises(ValueError, match="there are en, de"):
         set_language("tlh")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("en/a.ftl", b"good = Good\nbad = { \n", r"a\.ftl:2: Expected"),
+        ("en/a.ftl", b"south = S\xfcd", r"a\.ftl: it is not UTF-8"),
+        ("de/a.ftl", b"good = Gut", "en: there is no .ftl file"),
+    ],
+)
+def test_a_faulty_catalogue_is_refused_whole_with_its_place(name, content, cause, tmp_path):
+    (tmp_path / name).parent.mkdir()
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ValueError, match=cause):
+        add_catalogue(tmp_path)
+    assert "good" not in message_ids("en") | message_ids("de")

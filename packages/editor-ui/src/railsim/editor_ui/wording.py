@@ -25,7 +25,7 @@ def field_label(owner: str, name: str) -> str:
 
 def field_about(owner: str, name: str, about: About) -> About:
     """With the help in the language in use."""
-    return _about(language(), owner, name, about)
+    return _about(language(), message_ids("en"), owner, name, about)
 
 
 def choice_label(variant: Enum | type[Variant]) -> str:
@@ -34,14 +34,14 @@ def choice_label(variant: Enum | type[Variant]) -> str:
     return translate(f"choice-{key}") if key else _in_words(name)
 
 
-@cache
 def _known(family: str, owner: str, name: str) -> str | None:
     keys = (f"{owner}-{name}", name)
     return next((key for key in keys if f"{family}-{key}" in message_ids("en")), None)
 
 
 @cache
-def _about(code: str, owner: str, name: str, about: About) -> About:
+def _about(code: str, known: frozenset[str], owner: str, name: str, about: About) -> About:
+    """`code` and `known` are for the cache, which another language or catalogue outdates."""
     help = attribute(f"field-{owner}-{name}", "help") or attribute(f"field-{name}", "help")
     return replace(about, help=help or about.help)
 

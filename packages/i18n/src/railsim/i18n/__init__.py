@@ -3,6 +3,7 @@
 from railsim.i18n.c_locale import in_the_c_locale
 from railsim.i18n.messages import (
     LANGUAGES,
+    add_catalogue,
     attribute,
     language,
     message_ids,
@@ -13,6 +14,7 @@ from railsim.i18n.messages import (
 
 __all__ = [
     "LANGUAGES",
+    "add_catalogue",
     "attribute",
     "in_the_c_locale",
     "language",

@@ -7,8 +7,11 @@ import ctypes
 import locale
 import os
 import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import chain
+from pathlib import Path
 
 from fluent.runtime import FluentBundle, FluentResource
 from fluent.syntax import ast
@@ -18,6 +21,25 @@ LANGUAGES = {"en": "English", "de": "Deutsch"}
 
 _SOURCE_LANGUAGE = "en"
 _chosen: str | None = None
+_added: dict[Path, dict[str, FluentBundle]] = {}
+_added_ids: dict[str, set[str]] = {code: set() for code in LANGUAGES}
+
+
+def add_catalogue(folder: str | os.PathLike[str]) -> None:
+    """Take up a program's own messages, from `<folder>/<language>/*.ftl` in UTF-8.
+
+    English is needed, and stands in for what another language lacks. An id that is known already
+    gets the new text. Raises `ValueError` with the file and line of a mistake.
+    """
+    folder = Path(folder).resolve()
+    resources = {code: [*map(_checked, sorted(folder.glob(f"{code}/*.ftl")))] for code in LANGUAGES}
+    if not resources[_SOURCE_LANGUAGE]:
+        raise ValueError(f"{folder / _SOURCE_LANGUAGE}: there is no .ftl file in it")
+    _added[folder] = {code: _bundle_of(code, parts) for code, parts in resources.items()}
+    for code, parts in resources.items():
+        _added_ids[code] |= _ids_in(parts)
+    message_ids.cache_clear()
+    _format.cache_clear()
 
 
 def set_language(code: str | None) -> None:
@@ -53,8 +75,8 @@ def translate_into(code: str, message: str, /, **arguments: str | float) -> str:
 @cache
 def message_ids(code: str) -> frozenset[str]:
     """The messages that a language defines."""
-    entries = (*_resource(code, is_main=True).body, *_resource(code, is_main=False).body)
-    return frozenset(entry.id.name for entry in entries if isinstance(entry, ast.Message))
+    own = _ids_in(_resource(code, is_main=is_main) for is_main in (True, False))
+    return frozenset(own | _added_ids[code])
 
 
 def attribute(message: str, name: str) -> str | None:
@@ -84,16 +106,40 @@ def _resource(code: str, *, is_main: bool) -> ast.Resource:
     return FluentResource("\n".join(texts))
 
 
+def _checked(file: Path) -> ast.Resource:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{file}: it is not UTF-8") from None
+    resource = FluentResource(text)
+    for entry in resource.body:
+        if isinstance(entry, ast.Junk) and entry.span:
+            line = text.count("\n", 0, entry.span.start) + 1
+            raise ValueError(f"{file}:{line}: {entry.annotations[0].message}")
+    return resource
+
+
+def _ids_in(resources: Iterable[ast.Resource]) -> set[str]:
+    entries = (entry for resource in resources for entry in resource.body)
+    return {entry.id.name for entry in entries if isinstance(entry, ast.Message)}
+
+
 @cache
 def _bundle(code: str, *, is_main: bool) -> FluentBundle:
+    return _bundle_of(code, [_resource(code, is_main=is_main)])
+
+
+def _bundle_of(code: str, resources: Iterable[ast.Resource]) -> FluentBundle:
     # Isolation marks would be drawn as boxes by fonts that lack them.
     bundle = FluentBundle([code], use_isolating=False)
-    bundle.add_resource(_resource(code, is_main=is_main))
+    for resource in resources:
+        bundle.add_resource(resource)
     return bundle
 
 
 def _bundle_with(code: str, message: str) -> FluentBundle | None:
-    bundles = (_bundle(code, is_main=is_main) for is_main in (True, False))
+    added = (bundles[code] for bundles in reversed(_added.values()))
+    bundles = chain(added, (_bundle(code, is_main=is_main) for is_main in (True, False)))
     return next((bundle for bundle in bundles if bundle.has_message(message)), None)
 
 
