@@ -404,6 +404,13 @@ def test_an_exported_world_is_a_line_that_can_be_driven(industry, tmp_path):
     assert export_line(industry, tmp_path) != key
 
 
+def test_an_exported_scenario_is_won_by_stopping_at_its_goal(industry, tmp_path):
+    key = export_line(industry, tmp_path)
+    run = load_mods([tmp_path]).start(key)
+    run.finish()
+    assert run.success
+
+
 @pytest.mark.parametrize("side", [-1, 1])
 def test_track_is_not_taken_away_where_a_train_could_not_stop_short_of_it(world, side):
     world.lay_track([(x, 0) for x in (0, 700, 1400, 2100)])

@@ -5,7 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from railsim.content.editing import EditError
-from railsim.i18n import translate, translate_into
+from railsim.i18n import translate
+from railsim.mod_runtime.arrival import ending_at
 from railsim.route_editor.plans import Home
 from railsim.route_editor.timetable import shifted
 from railsim.schema import Spec
@@ -50,16 +51,8 @@ def scenario_files(day: Day, player: int, home: Home, taken: Sequence[Path]) -> 
             )
         )
     last, date = own.stops[-1], day.date
-    english, german = (
-        translate_into(code, "route-arrived", name=last.name) for code in ("en", "de")
-    )
-    arrived = spec.ScenarioEvent(
-        name="arrived",
-        trigger=spec.TrainStopped(train=0, edge=last.edge, s=last.s, radius=50.0),
-        actions=(spec.Finish(success=True, reason=english),),
-    )
     hour, minute = divmod(int(begin // 60), 60)
-    files[home.folder / "scenarios" / f"{stem}.ron"] = Scenario(
+    scenario = Scenario(
         name=f"{own.number}: {own.stops[0].name} – {last.name}",
         start=spec.Start(
             year=date.year,
@@ -72,7 +65,6 @@ def scenario_files(day: Day, player: int, home: Home, taken: Sequence[Path]) -> 
         line=home.line_id,
         timetable=consists[0].timetable,
         consists=tuple(consists),
-        events=(arrived,),
-        translations={"de": {english: german}},
     )
+    files[home.folder / "scenarios" / f"{stem}.ron"] = ending_at(scenario, last)
     return files

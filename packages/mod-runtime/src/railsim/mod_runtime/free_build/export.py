@@ -13,6 +13,7 @@ from railsim.content import FileError, LineSpec, Manifest, editing, save_spec, w
 from railsim.content.editing import EditError, SignalStyle
 from railsim.content.scenery import Building
 from railsim.i18n import translate
+from railsim.mod_runtime.arrival import ending_at
 from railsim.mod_runtime.free_build.dressing import House, dressing_of
 from railsim.mod_runtime.free_build.layout import ramps
 from railsim.mod_runtime.free_build.plan import Plan
@@ -97,6 +98,7 @@ def _first_run(world: FreeBuild, line: LineSpec, key: str) -> list[tuple[str, Sp
             )
             name = f"{origin.name} – {goal.name}"
             scenario = Scenario(name=name, line=key, timetable=key, consists=(consist,))
+            scenario = ending_at(scenario, stop)
             return [("timetable", Timetable(number="G 1", stops=(stop,))), ("scenarios", scenario)]
     return []
 

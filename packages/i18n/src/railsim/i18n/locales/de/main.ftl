@@ -871,3 +871,5 @@ unsaved-text = Automatisches Speichern ist aus. Was Sie seit dem letzten Speiche
 unsaved-leave = Verlassen
 console-unchanged = Das ist schon so.
 warning-sit-down = Setzen Sie sich zuerst: { $key }
+
+scenario-arrived = { $name } erreicht.

@@ -272,7 +272,6 @@ route-day-name = Name des Fahrplans
 route-make-scenario = Szenario aus diesem Zug
 route-make-scenario-help = Der Spieler fährt den gewählten Zug und begegnet denen, die währenddessen abfahren.
 route-needs-two-stops = Der Zug braucht mindestens zwei Halte.
-route-arrived = { $name } erreicht.
 route-trial-help = Startet das Spiel auf dem jetzigen Stand der Strecke, in Blickrichtung. F9 startet am Mauszeiger.
 route-trial-starting = Das Spiel startet…
 route-trial-end = Streckenende

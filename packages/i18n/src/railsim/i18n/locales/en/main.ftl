@@ -871,3 +871,5 @@ unsaved-text = Autosave is off. What you have driven since the last save will be
 unsaved-leave = Leave
 console-unchanged = That is how it is already.
 warning-sit-down = Sit down first: { $key }
+
+scenario-arrived = Arrived at { $name }.

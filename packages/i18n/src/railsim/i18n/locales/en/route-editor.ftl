@@ -272,7 +272,6 @@ route-day-name = Timetable’s name
 route-make-scenario = Scenario from this train
 route-make-scenario-help = The player drives the chosen train, and meets those that set off while it runs.
 route-needs-two-stops = The train needs at least two stops.
-route-arrived = Arrived at { $name }.
 route-trial-help = Starts the game on the line as it is now, the way that the camera looks. F9 starts at the pointer.
 route-trial-starting = The game is starting…
 route-trial-end = End of the line
