@@ -1,6 +1,7 @@
 """Fixtures for the tests of every package."""
 
 import os
+import shutil
 import threading
 import time
 from collections import Counter
@@ -26,6 +27,19 @@ def _no_users_files(tmp_path_factory):
         for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
             patch.setenv(variable, str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture
+def installed_example(tmp_path, monkeypatch):
+    """The example mod as pip installs it, inside the package, and a data folder with no mods."""
+    from railsim.mod_runtime import discovery
+
+    shipped = tmp_path.resolve() / "shipped"
+    shutil.copytree(discovery.shipped_folder() / "example", shipped / "example")
+    monkeypatch.setattr(discovery, "_PACKAGED_MODS", shipped)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+    return shipped / "example"
 
 
 @pytest.fixture(scope="session")

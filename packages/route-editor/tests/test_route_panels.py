@@ -200,3 +200,31 @@ def test_the_program_takes_a_screenshot_and_refuses_a_file_that_is_no_line(
         == 0
     )
     assert picture.stat().st_size > 50_000
+
+
+def test_a_line_that_came_with_railsim_is_saved_as_a_mod_that_hides_none(
+    installed_example, open_gl, speak
+):
+    file = installed_example / "lines" / "beispielstrecke.ron"
+    shipped = file.read_bytes()
+    with Builder(file) as user:
+        user.document.set("Rename", ("name",), "Example")
+        user.press("Ctrl+S")
+        user.click("dialog-save-copy")
+        assert user.shows("example exists already")
+        user.fill("mod.id", "mine")
+        user.frames(2)
+        assert not user.document.is_modified
+    assert file.read_bytes() == shipped
+    assert load_mods().lines["mine:mine"].name == "Example"
+
+
+def test_a_new_line_that_is_saved_on_quitting_gets_a_mod(tmp_path, open_gl, speak):
+    with Builder("--mods", tmp_path) as user:
+        user.new_module()
+        user.document.set("Rename", ("name",), "Neudorf")
+        user.press("Ctrl+Q")
+        user.click("dialog-save")
+        user.click("dialog-save")
+        assert user.shell.has_ended
+    assert "neudorf:neudorf" in load_mods([tmp_path]).lines

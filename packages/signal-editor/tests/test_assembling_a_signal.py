@@ -257,3 +257,29 @@ def test_the_program_draws_a_type_that_has_no_model(tmp_path):
         == 0
     )
     assert (tmp_path / "s.png").stat().st_size > 10_000
+
+
+def test_a_file_that_came_with_railsim_is_saved_as_a_copy_in_a_mod(installed_example):
+    file = installed_example / "signals" / "ks_main.ron"
+    shipped = file.read_bytes()
+    with editing(file) as user:
+        user.fill("tags.new", "mine")
+        user.press("Ctrl+S")
+        user.click("dialog-save-copy")
+        assert user.editor.workshop.own_mods() == []
+        user.fill("home.id", "example")
+        assert user.shows("There is a mod example already")
+        user.click("dialog-close")
+        user.fill("home.id", "works")
+        user.click("dialog-save")
+        assert not user.document.is_modified
+    assert file.read_bytes() == shipped
+    assert "mine" in load_mods().signal_types["works:ks_main"].tags
+
+
+def test_a_file_that_came_with_railsim_is_replaced_if_the_user_insists(installed_example):
+    with editing(installed_example / "signals" / "ks_main.ron") as user:
+        user.fill("tags.new", "mine")
+        user.press("Ctrl+S")
+        user.click("dialog-replace")
+    assert "mine" in load_mods().signal_types["example:ks_main"].tags

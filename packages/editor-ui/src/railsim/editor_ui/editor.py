@@ -75,6 +75,10 @@ class Editor(Generic[SpecType]):
         """For an editor of several kinds of file. It may raise `FileError`."""
         return cls.spec_type
 
+    def save_in_a_mod(self, then: Callable[[], object] | None) -> None:
+        """Save a new document, or a copy of a file that came with railsim."""
+        self.shell.files.save_as(then)
+
     def before_first_save(self, then: Callable[[], object]) -> None:
         """A new document is to be saved. It may ask first, in a dialog, and goes on with `then`."""
         then()

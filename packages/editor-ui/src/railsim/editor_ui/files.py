@@ -11,6 +11,7 @@ from railsim.editor_ui.document import ChangedOnDiskError, Document
 from railsim.editor_ui.file_dialogs import FileBrowser, FileRequest, SystemFileDialog
 from railsim.editor_ui.recovery import Autosave, Rescue, recovery_folder
 from railsim.i18n import translate
+from railsim.mod_runtime.discovery import is_part_of_railsim
 from railsim.schema.file_names import readable
 
 if TYPE_CHECKING:
@@ -75,26 +76,38 @@ class Files:
         shell.remember()
 
     def save(self, then: Then = None) -> None:
-        if path := self._shell.document.path:
-            self._write(path, then, overwrite=False)
+        path, editor = self._shell.document.path, self._shell.editor
+        if path is None:
+            editor.save_in_a_mod(then)
+        elif is_part_of_railsim(path):
+            self._shell.ask(
+                translate("files-shipped"),
+                translate("files-shipped-text", name=self.name),
+                Answer("dialog-save-copy", lambda: editor.save_in_a_mod(then)),
+                Answer("dialog-replace", lambda: self._write(path, then, overwrite=False)),
+                Answer("dialog-cancel"),
+            )
         else:
-            self.save_as(then)
+            self._write(path, then, overwrite=False)
 
     def save_to(self, path: Path, then: Then = None) -> None:
         """Without asking whether a file there may be replaced."""
         self._write(path, then, overwrite=True)
 
     def save_as(self, then: Then = None) -> None:
+        path = self._shell.document.path
+        own = None if path and is_part_of_railsim(path) else path
+
         def choose() -> None:
             self.choose(
                 translate("files-save"),
                 lambda path: self._write(path, then, overwrite=True),
                 (".ron",),
                 purpose="save",
-                start=self._shell.document.path or self._shell.editor.suggested_path(),
+                start=own or self._shell.editor.suggested_path(),
             )
 
-        if self._shell.document.path:
+        if own:
             choose()
         else:
             self._shell.editor.before_first_save(choose)

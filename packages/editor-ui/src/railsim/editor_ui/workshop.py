@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from imgui_bundle import imgui
 
-from railsim.content import BUILTIN_FOLDER, FileError, atomic_writer
+from railsim.content import FileError, atomic_writer
 from railsim.content.files import MEGABYTE, read_bytes
 from railsim.content.gltf import Model
 from railsim.editor_ui import fields, theme, widgets
@@ -18,7 +18,13 @@ from railsim.editor_ui.dialogs import Dialog
 from railsim.editor_ui.shell import Shell
 from railsim.i18n import translate
 from railsim.mod_runtime import Mods
-from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, user_folder
+from railsim.mod_runtime.discovery import (
+    MANIFEST,
+    Mod,
+    default_folders,
+    is_part_of_railsim,
+    user_folder,
+)
 from railsim.mod_runtime.scaffold import new_mod
 from railsim.schema import InputError
 from railsim.schema.file_names import spelt
@@ -50,8 +56,11 @@ class Workshop:
     def reload(self) -> None:
         """Read the mods again, as after a file has been opened or saved."""
         path = self._shell.document.path
-        if path and (folder := mod_folder_of(path)) and folder != BUILTIN_FOLDER:
-            self.home = folder
+        if path and (folder := mod_folder_of(path)):
+            if not is_part_of_railsim(folder):
+                self.home = folder
+            elif folder not in self._added:
+                self._added.append(folder)
         self.mods, self._models, self._assets = self._load(), {}, {}
 
     def model(self, asset: str) -> Model | str:
@@ -115,7 +124,7 @@ class Workshop:
         then(_asset_path(mod, mod.folder / file.absolute().relative_to(folder)))
 
     def own_mods(self) -> list[Mod]:
-        return [mod for mod in self.mods.loaded if mod.folder != BUILTIN_FOLDER]
+        return [mod for mod in self.mods.loaded if not is_part_of_railsim(mod.folder)]
 
     def copy_in(self, file: Path, folder: Path) -> str:
         """Into the `assets` of a mod, with the files that it refers to. Gives its asset path."""
@@ -135,6 +144,9 @@ class Workshop:
         return _asset_path(mod, mod.folder / "assets" / file.name)
 
     def make_mod(self, mod_id: str) -> Path:
+        if any(mod.id == mod_id for mod in self.mods.found):
+            # The one would hide the other.
+            raise InputError(translate("workshop-mod-exists", name=mod_id))
         folders = getattr(self._shell.arguments, "mods", None)
         folder = new_mod(mod_id, folders[0] if folders else user_folder()).absolute()
         self._include(folder)

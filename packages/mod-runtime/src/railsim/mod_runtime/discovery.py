@@ -11,6 +11,8 @@ from platformdirs import user_data_path
 from railsim.content import BUILTIN_FOLDER, Diagnostic, FileError, Manifest, load_spec
 
 MANIFEST = "mod.ron"
+_PACKAGE = Path(__file__).resolve().parent
+_PACKAGED_MODS = _PACKAGE / "shipped"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +29,13 @@ class Mod:
 
 def shipped_folder() -> Path:
     """The mods that come with railsim: inside the package, or at the top of a checkout."""
-    package = Path(__file__).resolve().parent
-    return package / "shipped" if (package / "shipped").is_dir() else package.parents[4] / "mods"
+    return _PACKAGED_MODS if _PACKAGED_MODS.is_dir() else _PACKAGE.parents[4] / "mods"
+
+
+def is_part_of_railsim(path: Path) -> bool:
+    """Whether it lies inside the packages, where an update replaces it."""
+    folders = (BUILTIN_FOLDER.resolve(), _PACKAGED_MODS)
+    return any(path.resolve().is_relative_to(folder) for folder in folders)
 
 
 def user_folder() -> Path:

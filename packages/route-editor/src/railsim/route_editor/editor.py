@@ -17,7 +17,7 @@ from railsim.route_editor import menus, placement
 from railsim.route_editor.checking import Checker
 from railsim.route_editor.extension import Extension
 from railsim.route_editor.panels import properties, status, toolbox
-from railsim.route_editor.panels.dialogs import NewModuleDialog
+from railsim.route_editor.panels.dialogs import NewModuleDialog, SaveAsModDialog
 from railsim.route_editor.panels.drawer import Drawer
 from railsim.route_editor.panels.map_view import MapView
 from railsim.route_editor.panels.timetable import TimetablePanel
@@ -124,6 +124,9 @@ class RouteEditor(Editor[LineSpec]):
             self.checker.close()
         self.session, self.bench = session, Workbench(session, CATEGORIES)
         self.checker = Checker(self.mods)
+
+    def save_in_a_mod(self, then: Callable[[], object] | None) -> None:
+        self.shell.open_dialog(SaveAsModDialog(self, then))
 
     def saved(self) -> None:
         self.session.keeper.save()

@@ -28,12 +28,6 @@ def commands(editor: "RouteEditor") -> list[Command]:
     ) -> Command:
         return Command(message, partial(editor.attempt, action), menu, keys, **more)
 
-    def save() -> None:
-        if editor.document.path:
-            shell.files.save()
-        else:
-            shell.open_dialog(SaveAsModDialog(editor))
-
     def rotate(is_rotating: bool) -> None:
         editor.session.is_rotating = is_rotating
 
@@ -48,7 +42,6 @@ def commands(editor: "RouteEditor") -> list[Command]:
 
     file, edit, view, line = "menu-file", "menu-edit", "menu-view", "route-menu-line"
     return [
-        Command("command-save", save, file, ["Ctrl+S"], icon="floppy-disk", group="save"),
         command(
             "route-save-as-mod",
             lambda: shell.open_dialog(SaveAsModDialog(editor)),

@@ -133,9 +133,8 @@ class SignalEditor(Editor[Signal]):
         self.workshop.find_home(then)
 
     def suggested_path(self) -> Path | None:
-        return self.workshop.suggested_path(
-            "signal_models" if self._is_model() else "signals", "signal"
-        )
+        folder, path = "signal_models" if self._is_model() else "signals", self.document.path
+        return self.workshop.suggested_path(folder, path.stem if path else "signal")
 
     def opened(self) -> None:
         self.workshop.reload()

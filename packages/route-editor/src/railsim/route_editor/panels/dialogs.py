@@ -11,7 +11,7 @@ from railsim.content import LineSpec, Manifest, editing, save_spec
 from railsim.content.scenery import Latitude, Longitude
 from railsim.editor_ui import Dialog, Document, Form, Job, fields, theme, widgets
 from railsim.i18n import translate
-from railsim.mod_runtime.discovery import user_folder
+from railsim.mod_runtime.discovery import is_part_of_railsim, user_folder
 from railsim.route_editor.plans import make_folder, mod_id_from
 from railsim.route_editor.real_place.extension import RealPlace
 from railsim.route_editor.real_place.place_map import PlaceMap
@@ -74,6 +74,8 @@ class SaveAsModDialog(Dialog):
         self._editor, self._then = editor, then
         self._id = mod_id_from(editor.session.line.name)
         self._folder = str((editor.shell.arguments.mods or [user_folder()])[0])
+        # A new mod with the id of one of these would hide it.
+        self._shipped = {mod.id for mod in editor.mods.found if is_part_of_railsim(mod.folder)}
 
     def draw(self) -> None:
         widgets.hint(translate("route-save-as-mod-help"))
@@ -81,18 +83,16 @@ class SaveAsModDialog(Dialog):
         self._folder = fields.text_field("mod.folder", self._folder, translate("route-mod-folder"))
         key = mod_id_from(self._id)
         file = Path(self._folder).expanduser() / key / "lines" / f"{key}.ron"
-        is_taken = _exists(file)
+        taken = key if key in self._shipped else str(file) if _exists(file) else ""
         widgets.hint(
-            translate("route-mod-exists", name=str(file)) if is_taken else str(file),
-            theme.WARNING if is_taken else theme.FAINT,
+            translate("route-mod-exists", name=taken) if taken else str(file),
+            theme.WARNING if taken else theme.FAINT,
         )
-        chosen = self.buttons(
-            "dialog-save", "route-elsewhere", "dialog-cancel", enabled=not is_taken
-        )
+        chosen = self.buttons("dialog-save", "route-elsewhere", "dialog-cancel", enabled=not taken)
         shell = self._editor.shell
         if chosen == "route-elsewhere":
             self.close()
-            shell.files.save_as()
+            shell.files.save_as(self._then)
         elif chosen == "dialog-save":
             make_folder(file.parent)
             if not (manifest := file.parent.parent / "mod.ron").exists():
@@ -110,10 +110,10 @@ def _exists(file: Path) -> bool:
 
 def with_a_home(editor: "RouteEditor", then: Callable[[], object]) -> None:
     """Do something that needs the line to lie in a mod, after saving it in one if need be."""
-    if editor.session.keeper.home:
+    if (home := editor.session.keeper.home) and not is_part_of_railsim(home.folder):
         then()
     else:
-        editor.shell.open_dialog(SaveAsModDialog(editor, then))
+        editor.shell.open_dialog(SaveAsModDialog(editor, lambda: with_a_home(editor, then)))
 
 
 class OsmImport(Spec, frozen=True):
