@@ -2,7 +2,11 @@
 
 import argparse
 import logging
+import signal
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +52,13 @@ def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) ->
             shell = Shell(editor_type, display, arguments, remembers=not is_batch)
             try:
                 if isinstance(display, EditorWindow):
-                    _interact(shell, display)
+                    with _unwinding_at_signals():
+                        _interact(shell, display)
                 else:
                     _batch(shell, arguments.frames or 1, arguments.screenshot)
-            except BaseException:
-                shell.close(has_crashed=not is_batch)
+            except BaseException as error:
+                if shell.close(has_crashed=not is_batch):
+                    error.add_note(translate("crash-work-kept"))
                 raise
             shell.close()
         finally:
@@ -97,6 +103,21 @@ def _batch(shell: Shell[Any], frames: int, screenshot: Path | None) -> None:
     if screenshot:
         with atomic_writer(screenshot) as stream:
             shell.display.picture().save(stream, "PNG")
+
+
+@contextmanager
+def _unwinding_at_signals() -> Iterator[None]:
+    """Logging out or closing the terminal ends the editor as Ctrl+C does, with its work kept."""
+    numbers = [signal.SIGTERM]
+    # Under `nohup` it stays ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    before = {each: signal.signal(each, lambda got, _: sys.exit(128 + got)) for each in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _interact(shell: Shell[Any], window: EditorWindow) -> None:

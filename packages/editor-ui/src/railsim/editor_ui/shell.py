@@ -212,12 +212,13 @@ class Shell(Generic[SpecType]):
             self.preferences.layout = imgui.save_ini_settings_to_memory()
             self.preferences.save(self._preferences_file)
 
-    def close(self, *, has_crashed: bool = False) -> None:
-        """After a crash, unsaved work is left for the next start to offer."""
-        is_kept = has_crashed and self.document.is_modified
+    def close(self, *, has_crashed: bool = False) -> bool:
+        """After a crash, unsaved work is left for the next start to offer. Gives whether it was."""
+        is_kept, is_copied = has_crashed and self.document.is_modified, False
         if is_kept:
             with suppress(InputError):
                 self.files.autosave.write_now(self.document)
+                is_copied = True
         self.files.autosave.close(keep=is_kept)
         self.jobs.stop()
         self.gui.activate()
@@ -225,6 +226,7 @@ class Shell(Generic[SpecType]):
             self.remember()
         self.editor.close()
         self.gui.close()
+        return is_copied
 
     def _attempt(self, action: Callable[[], object]) -> bool:
         try:
