@@ -283,3 +283,11 @@ def test_a_file_that_came_with_railsim_is_replaced_if_the_user_insists(installed
         user.press("Ctrl+S")
         user.click("dialog-replace")
     assert "mine" in load_mods().signal_types["example:ks_main"].tags
+
+
+def test_enter_adds_the_first_part_that_the_search_finds(mods):
+    with editing("--mods", mods) as user:
+        user.click("parts.add")
+        user.type("mast_main")
+        user.press("Enter")
+        assert [part.file for part in user.document.value.parts] == ["example/assets/mast_main.glb"]

@@ -140,10 +140,14 @@ class PartDialog(Dialog):
     def draw(self) -> None:
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
-        self._query, is_taken = fields.search_field("part.search", self._query), False
+        query, is_taken = fields.search_field("part.search", self._query), False
+        found = [asset for asset in self._assets if fields.matches(query, asset)]
+        if query != self._query:
+            # So that Enter takes the first match.
+            self._query, self._chosen = query, found[0] if found else ""
         with widgets.coloured(child_bg=theme.FIELD):
             imgui.begin_child("list", (0, 300), imgui.ChildFlags_.always_use_window_padding)
-        for asset in (asset for asset in self._assets if fields.matches(self._query, asset)):
+        for asset in found:
             if widgets.item(
                 f"asset.{asset}",
                 part_name(asset),
