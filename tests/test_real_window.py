@@ -235,3 +235,36 @@ def test_an_editor_started_on_a_faulty_file_says_why_in_its_window(screen, tmp_p
     )
     assert done.stdout.startswith("mast.ron:1:9: this `[` is never closed")
     assert (done.returncode, done.stderr) == (1, f"railsim-signal-editor: error: {done.stdout}")
+
+
+# Its first frame makes an edit, and then meets the end that the test names.
+INTERRUPTED_EDITOR = """
+import os, signal, sys
+from railsim.editor_ui import Shell
+from railsim.signal_editor import main
+
+def frame(shell, seconds):
+    shell.document.set("Tag", ("tags",), ("unsaved",))
+    {end}
+
+Shell.frame = frame
+sys.exit(main(["--mods", ".", "--size", "320x200"]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("end", "status", "words"),
+    [("os.kill(os.getpid(), signal.SIGTERM)", 143, ""), ("1 / 0", 70, "unsaved work is kept")],
+)
+def test_an_editor_that_is_ended_or_crashes_keeps_the_last_edit(
+    screen, tmp_path, end, status, words
+):
+    command = [sys.executable, "-c", INTERRUPTED_EDITOR.format(end=end)]
+    english = screen | {"TRAINSIM_LANG": "en"}
+    done = subprocess.run(
+        command, env=english, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.returncode == status
+    assert words in done.stderr
+    (copy,) = tmp_path.glob("railsim/recovery/*/*.ron")
+    assert '"unsaved"' in copy.read_text()

@@ -1,6 +1,5 @@
 """Running by the clock on a terminal, with no window, until the program is stopped."""
 
-import signal
 import threading
 import time
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import Final
 
 from railsim.app.client import RemoteRun
 from railsim.app.zusi import ZusiServer
+from railsim.content.program import at_stop_signals
 from railsim.mod_runtime import Run
 
 _INTERVAL: Final = 0.02
@@ -25,16 +25,8 @@ def log(text: str) -> None:
 def stop_signal() -> Iterator[threading.Event]:
     """It is set by Ctrl+C, SIGTERM or SIGHUP, which so never interrupt a tick or a save."""
     stop = threading.Event()
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    # Under `nohup` it stays ignored.
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        numbers.append(signal.SIGHUP)
-    before = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}
-    try:
+    with at_stop_signals(lambda _: stop.set()):
         yield stop
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def run_by_the_clock(run: Run, desks: ZusiServer | None) -> None:

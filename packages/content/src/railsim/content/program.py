@@ -6,8 +6,10 @@ import io
 import os
 import re
 import shlex
+import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -93,6 +95,21 @@ def command_line(words: Sequence[str]) -> str:
 
 def _quoted(words: Sequence[str], quote: Callable[[str], str]) -> str:
     return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else quote(word) for word in words)
+
+
+@contextmanager
+def at_stop_signals(handle: Callable[[int], object]) -> Iterator[None]:
+    """Meanwhile Ctrl+C, SIGTERM and SIGHUP call `handle` with the signal's number."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Under `nohup` it stays ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, lambda got, _: handle(got)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def picture_size(text: str) -> tuple[int, int]:

@@ -2,16 +2,19 @@
 
 import argparse
 import logging
-import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from railsim.content import atomic_writer
-from railsim.content.program import exit_status, frame_count, new_parser, picture_size
+from railsim.content.program import (
+    at_stop_signals,
+    exit_status,
+    frame_count,
+    new_parser,
+    picture_size,
+)
 from railsim.editor_ui.editor import Editor
 from railsim.editor_ui.preferences import Preferences, preferences_file
 from railsim.editor_ui.shell import Shell
@@ -52,7 +55,8 @@ def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) ->
             shell = Shell(editor_type, display, arguments, remembers=not is_batch)
             try:
                 if isinstance(display, EditorWindow):
-                    with _unwinding_at_signals():
+                    # So that logging out, or closing the terminal, also keeps unsaved work.
+                    with at_stop_signals(lambda number: sys.exit(128 + number)):
                         _interact(shell, display)
                 else:
                     _batch(shell, arguments.frames or 1, arguments.screenshot)
@@ -103,21 +107,6 @@ def _batch(shell: Shell[Any], frames: int, screenshot: Path | None) -> None:
     if screenshot:
         with atomic_writer(screenshot) as stream:
             shell.display.picture().save(stream, "PNG")
-
-
-@contextmanager
-def _unwinding_at_signals() -> Iterator[None]:
-    """Logging out or closing the terminal ends the editor as Ctrl+C does, with its work kept."""
-    numbers = [signal.SIGTERM]
-    # Under `nohup` it stays ignored.
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        numbers.append(signal.SIGHUP)
-    before = {each: signal.signal(each, lambda got, _: sys.exit(128 + got)) for each in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _interact(shell: Shell[Any], window: EditorWindow) -> None:
