@@ -13,6 +13,7 @@ from railsim.jit.records import (
     new_table,
     python_view,
 )
+from railsim.jit.starting import start_without_blas
 
 __all__ = [
     "BackgroundCompiler",
@@ -31,4 +32,5 @@ __all__ = [
     "new_table",
     "python_view",
     "specialised",
+    "start_without_blas",
 ]

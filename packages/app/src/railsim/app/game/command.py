@@ -13,6 +13,7 @@ from railsim.app.options import add_run_options, exit_status, new_parser, non_ne
 from railsim.content.elevation.options import add_elevation_options
 from railsim.content.program import frame_count, picture_size
 from railsim.i18n import translate
+from railsim.jit import start_without_blas
 
 IN_A_RUN = ("pause", "map", "debrief")
 ANY_SEED = object()
@@ -98,6 +99,7 @@ def _check_free_build(parser: argparse.ArgumentParser, arguments: argparse.Names
 
 def _work(arguments: argparse.Namespace, began: float) -> None:
     """Its imports come late, so that `--help` is quick, and a server needs no OpenGL."""
+    start_without_blas()
     if arguments.dedicated:
         from railsim.app.server import serve
 

@@ -21,6 +21,7 @@ from railsim.content import atomic_writer
 from railsim.content.crashes import keeping_a_replay
 from railsim.content.figures import format_of
 from railsim.i18n import translate
+from railsim.jit import start_without_blas
 from railsim.mod_runtime import PathLog, Run, TrainLog, plot_paths, plot_speed
 from railsim.mod_runtime.ending import Ending
 from railsim.schema import InputError
@@ -64,6 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _work(arguments: argparse.Namespace) -> None:
     _check_outputs(arguments)
+    start_without_blas()
     if arguments.seeds:
         _compile()
         _write_report(arguments.report, run_seeds(arguments))
