@@ -91,10 +91,10 @@ def seconds_without_a_core():
 def jitter(frame):
     """How far the 32-bit sum that the vertex shader makes is off, for track within 50 m."""
     worst = 0.0
-    for piece, offset, _, distance, _ in frame.pieces:
+    for piece, tile, _, distance, _ in frame.pieces:
         if distance < 50 and piece.layer == Layer.Bed:
-            stored = piece.geometry.vertices[:, :3]
-            exact = stored + np.array(offset)
+            stored, offset = piece.geometry.vertices[:, :3], tile.origin - frame.camera.position
+            exact = stored + offset
             errors = np.abs(stored + np.float32(offset) - exact)
             worst = max(worst, errors[np.linalg.norm(exact, axis=1) < 50].max(initial=0.0))
     return worst

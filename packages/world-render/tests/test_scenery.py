@@ -146,7 +146,8 @@ def test_tiles_come_and_go_with_the_camera_and_are_placed_relative_to_it():
         for s in (100.0, 99_900.0):
             frame = stage.frame(stage.camera(s, (0, 3, 0), (0, 3, -1)), wait=True)
             assert any(draw.piece.layer == Layer.Bed for draw in frame.pieces)
-            assert max(math.hypot(*draw.offset) for draw in frame.tiles) < 1500
+            eye = frame.camera.position
+            assert max(math.dist(draw.tile.origin, eye) for draw in frame.tiles) < 1500
             sleepers = frame.models[-1].poses[:, 0, :3, 3]
             gaps = np.linalg.norm(np.diff(sleepers[sleepers[:, 2].argsort()], axis=0), axis=1)
             assert gaps == pytest.approx(0.6, abs=0.001)

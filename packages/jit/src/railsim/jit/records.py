@@ -62,9 +62,13 @@ def enum_of(dtype: np.dtype[Any], field: str) -> EnumType | None:
 
 def new_table(record: type[Row], length: int) -> Table[Row]:
     """Zeroed rows that can be passed to an entry point."""
-    # An ndarray of `np.record` rows, since numba dispatches slowly on the `recarray` subclass.
-    dtype = np.dtype((np.record, dtype_of(cast(Any, record))))
-    return cast(Table[Row], np.zeros(length, dtype))
+    return cast(Table[Row], np.zeros(length, _row_dtype(cast(Any, record))))
+
+
+@cache
+def _row_dtype(record: Any) -> np.dtype[Any]:
+    """numba dispatches slowly on a `recarray`, and on a dtype that is equal but not the same."""
+    return np.dtype((np.record, dtype_of(record)))
 
 
 def python_view(table: Table[Row]) -> Table[Row]:

@@ -21,8 +21,9 @@ from railsim.world_coords import Floats
 from railsim.world_render import Camera, Frame
 from railsim.world_render.scene.desk import control_source
 from railsim.world_render.scene.frame import ModelDraw
-from railsim.world_render.scene.looks import CARGO, SCREEN, Looks, Section
+from railsim.world_render.scene.looks import Looks, Section
 from railsim.world_render.scene.rig import NIGHT, levels_of
+from railsim.world_render.scene.vehicle_parts import CARGO, SCREEN
 from railsim.world_render.stock.stand_in import stand_in
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from railsim.app.notices import compiling_notice
 from railsim.jit import BackgroundCompiler
 from railsim.sim_core import compile_core, core_is_compiled
 from railsim.sound import compile_mixer, mixer_is_compiled
-from railsim.world_render.scene.posing import compile_posing, posing_is_compiled
+from railsim.world_render.scene.compiling import compile_scene, scene_is_compiled
 
 
 def load_kernels() -> None:
@@ -13,7 +13,7 @@ def load_kernels() -> None:
     compile_core()
     compile_drivers()
     compile_mixer()
-    compile_posing()
+    compile_scene()
 
 
 class Compiler(BackgroundCompiler):
@@ -22,5 +22,5 @@ class Compiler(BackgroundCompiler):
     def __init__(self) -> None:
         self.notice = compiling_notice()
         """The id of the message to show meanwhile."""
-        checks = core_is_compiled, drivers_are_compiled, mixer_is_compiled, posing_is_compiled
+        checks = core_is_compiled, drivers_are_compiled, mixer_is_compiled, scene_is_compiled
         super().__init__(load_kernels, is_needed=not all(is_compiled() for is_compiled in checks))

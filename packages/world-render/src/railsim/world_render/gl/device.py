@@ -4,9 +4,10 @@ import io
 import re
 import struct
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
 import moderngl
@@ -20,7 +21,7 @@ SRGB8_ALPHA8 = 0x8C43
 _Texture = TypeVar("_Texture", moderngl.Texture, moderngl.TextureArray)
 
 # Writing bytes to a uniform takes a third of the time of setting its `value`.
-pack_vector, pack_integer = struct.Struct("3f").pack, struct.Struct("i").pack
+pack_vector = struct.Struct("3f").pack
 
 UNITS = {
     name: unit
@@ -54,6 +55,31 @@ class Work:
 
     def __exit__(self, *_: object) -> None:
         self.seconds_in_gl += time.perf_counter() - self._entered
+
+
+Setting = tuple[Callable[[Any], object], Any]
+
+
+def bound(texture: Any, sampler: str) -> Setting:
+    return texture.use, UNITS[sampler]
+
+
+class Call(NamedTuple):
+    """A draw call, with all looked up that stays the same from frame to frame.
+
+    A frame has hundreds, and their look-ups would cost more than the calls themselves.
+    `place` writes the one uniform that changes. Each setting is a function and its argument.
+    """
+
+    array: moderngl.VertexArray
+    triangles: int
+    place: Callable[[Any], object]
+    settings: tuple[Setting, ...] = ()
+    first: int = 0
+
+
+Order = tuple[Call, bytes | memoryview, int]
+"""With what to give its `place`, and the number of copies."""
 
 
 class Device:
@@ -113,22 +139,37 @@ class Device:
             for texture in list(self._ground_textures):
                 self.as_ground(texture)
 
-    def triangles(
-        self, array: moderngl.VertexArray, count: int, *, first: int = 0, copies: int = 1
-    ) -> None:
-        # Not `with self.work`, which would cost more than the call itself.
-        work, began = self.work, time.perf_counter()
-        array.render(moderngl.TRIANGLES, 3 * count, 3 * first, copies)
-        work.seconds_in_gl += time.perf_counter() - began
-        work.draw_calls += 1
-        work.triangles += count * copies
+    def draw(self, orders: Iterable[Order]) -> None:
+        clock, mode, seconds, calls, total = time.perf_counter, moderngl.TRIANGLES, 0.0, 0, 0
+        for (array, count, place, settings, first), value, copies in orders:
+            for apply, setting in settings:
+                apply(setting)
+            place(value)
+            # Not `with self.work`, which would cost more than the call itself.
+            began = clock()
+            array.render(mode, 3 * count, 3 * first, copies)
+            seconds += clock() - began
+            calls += 1
+            total += count * copies
+        self.work.seconds_in_gl += seconds
+        self.work.draw_calls += calls
+        self.work.triangles += total
+
+    def triangles(self, array: moderngl.VertexArray, count: int, *, first: int = 0) -> None:
+        self._render(array, moderngl.TRIANGLES, 3 * count, 3 * first, 1, count)
 
     def cards(self, array: moderngl.VertexArray, count: int) -> None:
         """A quadrilateral for each instance, whose corners the vertex shader works out."""
-        with self.work:
-            array.render(moderngl.TRIANGLE_STRIP, 4, 0, count)
-        self.work.draw_calls += 1
-        self.work.triangles += 2 * count
+        self._render(array, moderngl.TRIANGLE_STRIP, 4, 0, count, 2 * count)
+
+    def _render(
+        self, array: Any, mode: int, vertices: int, first: int, copies: int, triangles: int
+    ) -> None:
+        work, began = self.work, time.perf_counter()
+        array.render(mode, vertices, first, copies)
+        work.seconds_in_gl += time.perf_counter() - began
+        work.draw_calls += 1
+        work.triangles += triangles
 
 
 def _source(name: str, included: set[str]) -> str:

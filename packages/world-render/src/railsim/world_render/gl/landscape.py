@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,14 +12,16 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from railsim.content.gltf import Texture
 from railsim.content.terrain.grid import TILE_SIZE, square_grid
 from railsim.content.terrain.tiles import tile_triangles
-from railsim.world_render.gl.device import UNITS, Device, pack_vector
+from railsim.world_render.gl.device import UNITS, Call, Device, Setting, bound, pack_vector
 from railsim.world_render.gl.pictures import Pictures
+from railsim.world_render.gl.plans import Entry, Plans
 from railsim.world_render.scene.crops import crop_table
 from railsim.world_render.scene.frame import Drape, Frame
 from railsim.world_render.scene.quality import Level
-from railsim.world_render.scene.tile import Layer, Offset, Piece, PieceDraw, Tile, sleeper_reach
+from railsim.world_render.scene.tile import OUT_OF_DATE, Layer, Piece, Tile
 
 _LAYOUTS = {
     Layer.Masonry: ("position 3", "normal 3", "uv 2", "colour 3", "finish 4", "windows 4"),
@@ -49,35 +52,68 @@ def vertex_array(
     return device.context.vertex_array(program, content, device.uploads.whole(triangles))
 
 
-def use_maps(device: Device, program: Any, tile: Tile) -> None:
+def offset_of(frame: Frame, tile: Tile) -> list[float]:
+    return list((tile.origin - frame.camera.position).tolist())
+
+
+def maps_of(device: Device, program: Any, tile: Tile) -> tuple[Setting, ...]:
     """For a shader that includes land_use.glsl."""
-    device.uploads.whole(tile.parcels).use(UNITS["parcels"])
-    device.uploads.whole(tile.cover).use(UNITS["cover"])
-    program["tile_centre"].value = tile.origin[0], tile.origin[2]
+    return (
+        bound(device.uploads.whole(tile.parcels), "parcels"),
+        bound(device.uploads.whole(tile.cover), "cover"),
+        (program["tile_centre"].write, tile.origin[::2].astype("f").tobytes()),
+    )
 
 
 class GroundPass:
     def __init__(self, device: Device) -> None:
-        self._device = device
+        self._device, self._plans = device, Plans(device)
         self._programs = [device.program("ground", "ground", *more) for more in ((), ("FAR",))]
-        self._draws: WeakKeyDictionary[Tile, dict[int, _GroundDraw]] = WeakKeyDictionary()
+        self._calls: dict[int, WeakKeyDictionary[Tile, Call]] = defaultdict(WeakKeyDictionary)
 
     def prepare(self, frame: Frame) -> None:
         self._device.uploads.whole(crop_table(round(frame.season.day))).use(UNITS["crops"])
 
     def draw(self, frame: Frame) -> None:
         quality = frame.quality.texture_quality
-        for tile, offset, in_view, distance in frame.tiles:
-            if in_view:
-                level = bisect(_COARSER_FROM[quality], distance)
-                if level not in (draws := self._draws.setdefault(tile, {})):
-                    draws[level] = _GroundDraw(self._device, self._programs[level > 0], tile, level)
-                # A software renderer pays dearly for triangles behind the camera.
-                is_cut = quality == Level.Low and not level
-                draws[level].draw(offset, _squares_in_view(frame, offset) if is_cut else None)
+        if quality == Level.Low:
+            self._draw_what_is_ahead(frame)
+        self._plans.draw(frame, self._entries, quality)
+
+    def _entries(self, frame: Frame, quality: Level) -> Iterator[Entry]:
+        limits, finest = _COARSER_FROM[quality], quality == Level.Low
+        for tile, in_view, distance in frame.tiles:
+            if in_view and (level := bisect(limits, distance)) >= finest:
+                yield self._calls[level].get(tile) or self._call(tile, level), tile, None
+
+    def _draw_what_is_ahead(self, frame: Frame) -> None:
+        """Of the finest tiles: a software renderer pays dearly for triangles behind the camera."""
+        limit = _COARSER_FROM[Level.Low][0]
+        for tile, in_view, distance in frame.tiles:
+            if distance < limit and in_view:
+                call = self._calls[0].get(tile) or self._call(tile, 0)
+                offset = offset_of(frame, tile)
+                squares = _squares(call, tile, _squares_in_view(frame, offset))
+                self._device.draw([(square, pack_vector(*offset), 1) for square in squares])
+
+    def _call(self, tile: Tile, level: int) -> Call:
+        program, triangles = self._programs[level > 0], _triangles_at(tile, level)[0]
+        array = vertex_array(self._device, program, _GROUND_LAYOUT, tile.ground, triangles)
+        maps = maps_of(self._device, program, tile)
+        call = self._calls[level][tile] = Call(array, len(triangles), program["offset"].write, maps)
+        return call
 
 
-def _squares_in_view(frame: Frame, offset: Offset) -> list[bool]:
+def _squares(whole: Call, tile: Tile, shown: list[bool]) -> list[Call]:
+    ends = _triangles_at(tile, 0)[1]
+    return [
+        Call(whole.array, end - first, whole.place, whole.settings, first)
+        for is_shown, first, end in zip(shown, [0, *ends], ends, strict=False)
+        if is_shown
+    ]
+
+
+def _squares_in_view(frame: Frame, offset: list[float]) -> list[bool]:
     """Of a tile's `_SQUARES` each way: those that are not wholly behind the camera."""
     side = TILE_SIZE / _SQUARES
     middles = square_grid(np.array(offset[::2]), (np.arange(_SQUARES) + 0.5) * side - TILE_SIZE / 2)
@@ -100,30 +136,6 @@ def _triangles_at(tile: Tile, level: int) -> tuple[NDArray[np.uint32], list[int]
     return _by_square(side, min(2**level, max((side - 3) // _FEWEST_CELLS, 1)))
 
 
-class _GroundDraw:
-    """One tile at one level of detail, with all looked up that a frame would otherwise have to."""
-
-    def __init__(self, device: Device, program: Any, tile: Tile, level: int) -> None:
-        triangles, self._ends = _triangles_at(tile, level)
-        self._array = vertex_array(device, program, _GROUND_LAYOUT, tile.ground, triangles)
-        self._device, self._count = device, len(triangles)
-        self._parcels, self._cover = map(device.uploads.whole, (tile.parcels, tile.cover))
-        self._centre = tile.origin[::2].astype("f").tobytes()
-        self._set_centre, self._offset = program["tile_centre"].write, program["offset"]
-
-    def draw(self, offset: Offset, squares: list[bool] | None) -> None:
-        self._parcels.use(UNITS["parcels"])
-        self._cover.use(UNITS["cover"])
-        self._set_centre(self._centre)
-        self._offset.write(pack_vector(*offset))
-        if squares is None:
-            self._device.triangles(self._array, self._count)
-            return
-        for is_shown, first, end in zip(squares, [0, *self._ends], self._ends, strict=False):
-            if is_shown:
-                self._device.triangles(self._array, end - first, first=first)
-
-
 class DrapePass:
     """Draws the ground once more, with an aerial picture on it."""
 
@@ -133,7 +145,7 @@ class DrapePass:
         self._arrays: WeakKeyDictionary[Tile, dict[int, Any]] = WeakKeyDictionary()
 
     def draw(self, frame: Frame, drape: Drape) -> None:
-        for tile, offset, in_view, distance in frame.tiles:
+        for tile, in_view, distance in frame.tiles:
             key = math.floor(tile.middle[0] / TILE_SIZE), math.floor(tile.middle[1] / TILE_SIZE)
             if in_view and (picture := drape.pictures.get(key)) is not None:
                 level = bisect(_COARSER_FROM[frame.quality.texture_quality], distance)
@@ -147,7 +159,7 @@ class DrapePass:
                     texture.build_mipmaps()
                     texture.anisotropy = frame.quality.texture_quality.pick(1.0, 4.0, 8.0)
                 texture.use(UNITS["colour_map"])
-                self._program["offset"].value = offset
+                self._program["offset"].value = offset_of(frame, tile)
                 self._device.triangles(arrays[level], len(triangles))
 
 
@@ -157,47 +169,57 @@ class PiecePass:
     def __init__(self, device: Device) -> None:
         self._device, self._pictures = device, Pictures(device)
         self._programs: dict[tuple[Layer, str], Any] = {}
-        self._arrays: WeakKeyDictionary[Piece, dict[int, Any]] = WeakKeyDictionary()
+        self._calls: WeakKeyDictionary[Piece, Call] = WeakKeyDictionary()
+        self._shadow_calls: WeakKeyDictionary[Piece, Call] = WeakKeyDictionary()
+        self._plans = Plans(device)
 
-    def _program(self, layer: Layer, variant: str = "PLAIN") -> Any:
+    def _program(self, layer: Layer, variant: str) -> Any:
         if (layer, variant) not in self._programs:
             name = layer.name.lower()
             self._programs[layer, variant] = self._device.program(name, name, variant)
         return self._programs[layer, variant]
 
-    def prepare(self, frame: Frame) -> None:
-        self._draws, self._sleeper_reach = frame.pieces, sleeper_reach(frame.quality)
+    def draw_shadows(self, frame: Frame, light_projection: bytes, reach: float) -> None:
+        self._program(Layer.Masonry, "SHADOW")["light_projection"].write(light_projection)
+        self._plans.draw(frame, self._casters, reach + OUT_OF_DATE)
 
-    def draw_shadows(self, light_projection: bytes, reach: float) -> None:
-        program = self._program(Layer.Masonry, "SHADOW")
-        program["light_projection"].write(light_projection)
-        for draw in self._draws:
-            if draw.piece.layer == Layer.Masonry and draw.distance < reach:
-                self._draw(program, draw)
+    def _casters(self, frame: Frame, reach: float) -> Iterator[Entry]:
+        for piece, tile, _, distance, _ in frame.pieces:
+            if distance < reach and piece.layer == Layer.Masonry:
+                if (call := self._shadow_calls.get(piece)) is None:
+                    program = self._program(Layer.Masonry, "SHADOW")
+                    call = self._shadow_calls[piece] = self._call(program, piece)
+                yield call, tile, None
 
-    def draw(self, only: Container[Layer] | None = None) -> None:
-        for draw in self._draws:
-            if draw.in_view and (only is None or draw.piece.layer in only):
-                kind = draw.piece.track_type
-                program = self._program(draw.piece.layer, "TEXTURED" if any(draw.maps) else "PLAIN")
-                if kind:
-                    program["sleeper_reach"].value = self._sleeper_reach
-                if kind and any(draw.maps):
-                    program["has_maps"].value = tuple(float(bool(each)) for each in draw.maps)
-                    program["repeat_size"].value = kind.texture_scale
-                    for name, source in zip(_BALLAST_MAPS, draw.maps, strict=True):
-                        self._pictures.of(source, is_colour=name == "colour_map").use(UNITS[name])
-                self._draw(program, draw)
+    def draw(self, frame: Frame, *layers: Layer) -> None:
+        self._plans.draw(frame, self._entries, *layers)
 
-    def _draw(self, program: Any, draw: PieceDraw) -> None:
-        piece, geometry = draw.piece, draw.piece.geometry
-        arrays = self._arrays.setdefault(piece, {})
-        if program.glo not in arrays:
-            arrays[program.glo] = vertex_array(
-                self._device, program, _LAYOUTS[piece.layer], geometry.vertices, geometry.triangles
-            )
-        program["offset"].write(pack_vector(*draw.offset))
-        self._device.triangles(arrays[program.glo], len(geometry.triangles))
+    def _entries(self, frame: Frame, *layers: Layer) -> Iterator[Entry]:
+        for piece, tile, in_view, _, maps in frame.pieces:
+            if in_view and piece.layer in layers:
+                yield self._calls.get(piece) or self._visible_call(piece, maps), tile, None
+
+    def _visible_call(self, piece: Piece, maps: tuple[Texture | None, ...]) -> Call:
+        program = self._program(piece.layer, "TEXTURED" if any(maps) else "PLAIN")
+        settings: list[Setting] = []
+        if piece.track_type and any(maps):
+            uniforms = {
+                "has_maps": [bool(each) for each in maps],
+                "repeat_size": piece.track_type.texture_scale,
+            }
+            settings += [
+                (program[k].write, np.array(v, "f").tobytes()) for k, v in uniforms.items()
+            ]
+            for name, source in zip(_BALLAST_MAPS, maps, strict=True):
+                texture = self._pictures.of(source, is_colour=name == "colour_map")
+                settings.append(bound(texture, name))
+        call = self._calls[piece] = self._call(program, piece)._replace(settings=tuple(settings))
+        return call
+
+    def _call(self, program: Any, piece: Piece) -> Call:
+        vertices, triangles = piece.geometry.vertices, piece.geometry.triangles
+        array = vertex_array(self._device, program, _LAYOUTS[piece.layer], vertices, triangles)
+        return Call(array, len(triangles), program["offset"].write)
 
 
 class WirePass:
@@ -209,11 +231,12 @@ class WirePass:
         self._arrays: WeakKeyDictionary[Tile, moderngl.VertexArray] = WeakKeyDictionary()
 
     def draw(self, frame: Frame) -> None:
-        for tile, offset, in_view, distance in frame.tiles:
-            if in_view and tile.wires is not None and distance < self._REACH:
-                if tile not in self._arrays:
+        for tile, in_view, distance in frame.tiles:
+            if distance < self._REACH and in_view and tile.wires is not None:
+                if (array := self._arrays.get(tile)) is None:
                     wires = self._device.uploads.whole(tile.wires)
                     content = [(wires, "3f 3f 1f/i", "in_start", "in_end", "in_radius")]
-                    self._arrays[tile] = self._device.context.vertex_array(self._program, content)
-                self._program["offset"].value = offset
-                self._device.cards(self._arrays[tile], len(tile.wires))
+                    array = self._device.context.vertex_array(self._program, content)
+                    self._arrays[tile] = array
+                self._program["offset"].write(pack_vector(*offset_of(frame, tile)))
+                self._device.cards(array, len(tile.wires))

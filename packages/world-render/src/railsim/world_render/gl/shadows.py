@@ -1,11 +1,12 @@
 """The sun's shadows in cascades, and the map of roofs that keeps rain and the sky's light off."""
 
 import math
+from array import array
+from itertools import chain
 
 import moderngl
 import numpy as np
 
-from railsim.world_coords import Floats
 from railsim.world_render.gl.device import UNITS, Device
 from railsim.world_render.gl.surfaces import Surfaces
 from railsim.world_render.scene.frame import Frame
@@ -42,7 +43,7 @@ class ShadowMaps(_DepthMap):
 
     def aim(self, frame: Frame) -> None:
         self.texel = 0.0
-        if not self._size or frame.daylight.key_light.max() < _FAINTEST_LIGHT:
+        if not self._size or max(frame.daylight.key_light.tolist()) < _FAINTEST_LIGHT:
             return
         self.texel, camera = 1 / self._size, frame.camera
         x, y, z = frame.daylight.key_direction.tolist()
@@ -66,11 +67,12 @@ class ShadowMaps(_DepthMap):
     def draw(self, frame: Frame, surfaces: Surfaces) -> None:
         if self.texel:
             self._begin()
+            axes = self.sun_space[:3, :3].T.tolist()
             for index, (across, up, scale, _) in enumerate(self.cascades):
-                matrix = self.sun_space * np.array([[scale], [scale], [2.0], [1.0]])
-                matrix[:3, 3] = -across * scale, -up * scale, 0.0
+                columns = [(x * scale, y * scale, 2 * z, 0.0) for x, y, z in axes]
+                matrix = array("f", chain(*columns, (-across * scale, -up * scale, 0.0, 1.0)))
                 self._target.viewport = (index * self._size, 0, self._size, self._size)
-                surfaces.draw_shadows(frame, _for_shader(matrix), 2.2 / scale)
+                surfaces.draw_shadows(frame, matrix.tobytes(), 2.2 / scale)
         self._texture.use(UNITS["shadow_maps"])
 
 
@@ -98,9 +100,5 @@ class RoofMap(_DepthMap):
             matrix[2, 1], matrix[3, 3] = -1 / _ROOFS_DEPTH, 1.0
             matrix[:3, 3] = -matrix[:3, :3] @ self.centre
             self._begin()
-            surfaces.draw_roofs(frame, _for_shader(matrix))
+            surfaces.draw_roofs(frame, matrix.T.astype(np.float32).tobytes())
         self._texture.use(UNITS["roofs"])
-
-
-def _for_shader(matrix: Floats) -> bytes:
-    return matrix.T.astype(np.float32).tobytes()

@@ -73,9 +73,11 @@ class SkyPass:
             program["depth"].value = farthest
             program["from_equator"].value = turn.T.ravel().tolist()
             self._device.cards(self._stars, len(stars()))
-        if light.sunlight.any():
+        if any(light.sunlight.tolist()):
             disc = (*light.sun_direction.tolist(), _SUN_RADIUS)
-            self._disc(self._sun, depth=farthest, disc=disc, disc_light=40 * light.sunlight)
+            self._disc(
+                self._sun, depth=farthest, disc=disc, disc_light=(40 * light.sunlight).tolist()
+            )
         if light.moon_direction[1] > 0:
             self._disc(
                 self._moon,

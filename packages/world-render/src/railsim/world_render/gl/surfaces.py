@@ -33,7 +33,6 @@ class Surfaces:
             self._device.uploads.send(array, up_to)
         self._plants.prepare(frame)
         self._ground.prepare(frame)
-        self._pieces.prepare(frame)
         self._models.prepare(frame)
         for name, texture in self._textures.items():
             texture.use(UNITS[name])
@@ -41,14 +40,14 @@ class Surfaces:
     def draw_shadows(self, frame: Frame, light_projection: bytes, reach: float) -> None:
         """Into a shadow map that shows nothing farther than `reach` from the camera."""
         self._models.draw_shadows(light_projection)
-        self._pieces.draw_shadows(light_projection, reach)
+        self._pieces.draw_shadows(frame, light_projection, reach)
         self._plants.draw_shadows(frame, light_projection, reach)
 
     def draw_roofs(self, frame: Frame, projection: bytes) -> None:
         """What keeps rain, snow and the sky's light off, seen from above: no vehicles or trees."""
         near = (each.tile for each in frame.tiles if each.distance < _ROOF_REACH)
         self._models.draw_shadows(projection, {one.mesh for tile in near for one in tile.pieces})
-        self._pieces.draw_shadows(projection, _ROOF_REACH)
+        self._pieces.draw_shadows(frame, projection, _ROOF_REACH)
 
     def draw_solids(self, frame: Frame, *, multisampled: bool) -> None:
         """The ground comes last, when the rest hides most of it, unless it is draped."""
@@ -57,7 +56,8 @@ class Surfaces:
         if frame.drape:
             self._draw_draped_ground(frame, frame.drape)
         self._models.draw(blended=False)
-        self._pieces.draw((Layer.Masonry, Layer.Bed) if frame.drape else None)
+        roads = () if frame.drape else (Layer.Road,)
+        self._pieces.draw(frame, Layer.Masonry, Layer.Bed, *roads)
         context.disable(moderngl.CULL_FACE)
         if multisampled:
             context.enable_direct(_ALPHA_TO_COVERAGE)
@@ -76,7 +76,7 @@ class Surfaces:
     def _draw_draped_ground(self, frame: Frame, drape: Drape) -> None:
         """The drape leaves no depth, so that however high it is lifted, no car sinks into it."""
         context = self._device.context
-        self._pieces.draw((Layer.Road,))
+        self._pieces.draw(frame, Layer.Road)
         self._ground.draw(frame)
         context.enable(moderngl.BLEND)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA

@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from railsim.world_render.scene.almanac import direction
 from railsim.world_render.scene.camera import FAR, NEAR
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.quality import Quality
+from railsim.world_render.scene.tile import sleeper_reach
 
 _MOST_LAMPS = 24
 _ROWS = 34 + 2 * _MOST_LAMPS
@@ -40,7 +42,8 @@ class Uniforms:
         camera, light, beam, sky = frame.camera, frame.daylight, frame.headlight, frame.weather
         shadows, roofs = maps
         projection = camera.view_projection(target.aspect, reversed_depth=target.reversed_depth)
-        projection[:2] += np.outer(jitter, projection[3])
+        if any(jitter):
+            projection[:2] += np.outer(jitter, projection[3])
         depth_terms = (1 / NEAR, 0.0) if target.reversed_depth else (1 / FAR - 1 / NEAR, 1 / NEAR)
         lens, (right, up, back) = 1 / camera.focal_length, camera.axes.T.tolist()
         eye, sun = camera.position.tolist(), light.sun_direction.tolist()
@@ -82,12 +85,11 @@ class Uniforms:
             (frame.season.day, frame.season.autumn, frame.season.winter, frame.wetness),
             (frame.snow_cover, min(sky.precipitation_mm_h * sky.wets / 4, 1), frame.mist),
             (len(lamps) // 8,),
-            (frame.drape.opacity, frame.drape.lift, 1, 0) if frame.drape else (0, 0, 0, 0),
+            (frame.drape.opacity, frame.drape.lift, 1) if frame.drape else _NOWHERE,
+            (sleeper_reach(frame.quality),),
             lamps,
         )
-        numbers = array("f")
-        for row in rows:
-            numbers.extend(row)
+        numbers = array("f", list(chain.from_iterable(rows)))
         with self._device.work:
             self._buffer.write(numbers)
         self._buffer.bind_to_uniform_block(0)
@@ -98,11 +100,13 @@ def _nearest_lamps(frame: Frame) -> list[float]:
     if not frame.lamps:
         return []
     lamps = np.concatenate(frame.lamps)
-    distances = np.linalg.norm(lamps[:, :3], axis=1)
-    order = distances.argsort()
     kept = np.zeros((min(len(lamps), _MOST_LAMPS), 8))
-    kept[:, :7] = lamps[order[:_MOST_LAMPS]]
-    if len(lamps) > _MOST_LAMPS:
+    if len(lamps) <= _MOST_LAMPS:
+        kept[:, :7] = lamps
+    else:
+        distances = np.linalg.norm(lamps[:, :3], axis=1)
+        order = distances.argsort()
+        kept[:, :7] = lamps[order[:_MOST_LAMPS]]
         nearness = 1 - distances[order[:_MOST_LAMPS]] / distances[order[_MOST_LAMPS]]
         kept[:, 4:] *= np.minimum(4 * nearness, 1)[:, None]
     return list(kept.ravel().tolist())

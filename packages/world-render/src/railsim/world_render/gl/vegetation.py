@@ -1,6 +1,8 @@
 """The passes that draw plants: models close by, impostors beyond them, and grass and crops."""
 
 import math
+import struct
+from collections.abc import Iterator
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -8,17 +10,26 @@ import moderngl
 import numpy as np
 
 from railsim.content.terrain import TILE_SIZE
-from railsim.world_render.gl.device import UNITS, Device, pack_integer, pack_vector
-from railsim.world_render.gl.landscape import use_maps, vertex_array
+from railsim.world_render.gl.device import UNITS, Call, Device, Order, Setting, bound, pack_vector
+from railsim.world_render.gl.landscape import maps_of, offset_of, vertex_array
 from railsim.world_render.gl.pictures import Pictures
+from railsim.world_render.gl.plans import Entry, Plans
 from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.mesh import Geometry
 from railsim.world_render.scene.quality import Level
-from railsim.world_render.scene.tile import Offset, PlantModel, PlantPart, Tile, Vegetation
+from railsim.world_render.scene.tile import (
+    OUT_OF_DATE,
+    PlantModel,
+    PlantPart,
+    Tile,
+    Vegetation,
+)
 
 _LAYOUT = ("position 3", "normal 3", "uv 2", "colour 3", "cutoff 1")
 _CELL, _LARGEST_ATLAS = 256, 4096
 _CARDS_A_DRAW = 2**15
+_pack_integer, _pack_box = struct.Struct("i").pack, struct.Struct("2f").pack
+_pack_place, _pack_window = struct.Struct("4f").pack, struct.Struct("4i").pack
 # For each quality, the spacing and reach of each layer of herbs, in metres.
 _HERBS = {
     Level.Low: (),
@@ -38,30 +49,64 @@ class _Cards:
         corners = 4 * np.arange(_CARDS_A_DRAW)[:, None] + [0, 1, 2, 2, 1, 3]
         indices = device.context.buffer(corners.astype(np.uint32))
         self._array = device.context.vertex_array(program, [], indices)
-        self._first, self._offset = 0, program["offset"]
+        self._place = program["cards"].write
 
-    def draw(self, count: int, offset: Offset) -> None:
-        self._offset.write(pack_vector(*offset))
-        if 0 < count <= _CARDS_A_DRAW and not self._first:
-            self._device.triangles(self._array, 2 * count)
-            return
-        for first in range(0, count, _CARDS_A_DRAW):
-            self.program["first_card"].value = self._first = first
-            self._device.triangles(self._array, 2 * min(count - first, _CARDS_A_DRAW))
+    def calls(self, count: int, *settings: Setting) -> list[tuple[Call, int]]:
+        """Each with the number of its first card."""
+        return [
+            (Call(self._array, 2 * min(count - first, _CARDS_A_DRAW), self._place, settings), first)
+            for first in range(0, count, _CARDS_A_DRAW)
+        ]
+
+
+class _Impostors(_Cards):
+    def __init__(self, device: Device, variant: str) -> None:
+        super().__init__(device, device.program("plant_card", "plant_card", variant))
+        self._calls: WeakKeyDictionary[Tile, list[tuple[Call, int]]] = WeakKeyDictionary()
+
+    def entries(self, tile: Tile, *, backwards: bool = False) -> list[Entry]:
+        if (calls := self._calls.get(tile)) is None:
+            plants = bound(self._device.uploads.whole(tile.plants), "plants")
+            calls = self._calls[tile] = self.calls(tile.plant_count, plants)
+        last = tile.plant_count - 1 if backwards else 0
+        return [(call, tile, first - last) for call, first in calls]
+
+
+class _Models:
+    """`place` names the uniform that tells one draw from the next."""
+
+    def __init__(self, device: Device, pictures: Pictures, variant: str, place: str) -> None:
+        self._device, self._pictures = device, pictures
+        self.program: Any = device.program("plant", "plant", variant)
+        self._place = self.program[place].write
+        self._calls: WeakKeyDictionary[Geometry, Call] = WeakKeyDictionary()
+
+    def call(self, part: PlantPart) -> Call:
+        geometry, texture = part
+        if (call := self._calls.get(geometry)) is None:
+            vertices, triangles = geometry.vertices, geometry.triangles
+            array = vertex_array(self._device, self.program, _LAYOUT, vertices, triangles)
+            colours = bound(self._pictures.of(texture), "colour_map")
+            call = self._calls[geometry] = Call(array, len(triangles), self._place, (colours,))
+        return call
 
 
 class PlantPass:
     def __init__(self, device: Device) -> None:
         self._device, self._pictures = device, Pictures(device)
-        self._portrait: Any = device.program("plant", "plant", "PORTRAIT")
-        self._shadows = _Cards(device, device.program("plant_card", "plant_card", "SHADOW"))
-        self._programs: dict[str, tuple[Any, _Cards]] = {}
-        self._arrays: WeakKeyDictionary[Geometry, dict[Any, Any]] = WeakKeyDictionary()
+        self._portraits = _Models(device, self._pictures, "PORTRAIT", "box")
+        self._shadows = _Impostors(device, "SHADOW")
+        self._variants: dict[str, tuple[_Models, _Impostors]] = {}
+        self._near: dict[str, list[Order]] = {}
+        self._plans = Plans(device)
+        self._gathered: Vegetation | None = None
         self._portrayed: tuple[PlantModel, ...] = ()
         self._atlases: list[moderngl.Texture] = []
 
     def prepare(self, frame: Frame) -> None:
         if vegetation := frame.vegetation:
+            if vegetation is not self._gathered:
+                self._gathered, self._near = vegetation, {}
             if vegetation.models != self._portrayed:
                 self._portray(vegetation.models)
             for name, atlas in zip(("plant_colours", "plant_normals"), self._atlases, strict=True):
@@ -82,33 +127,25 @@ class PlantPass:
         context.depth_func = "<="
         for number, model in enumerate(models):
             target.viewport = (number % columns * cell, number // columns * cell, cell, cell)
-            self._portrait["box"].value = model.radius, model.height
-            self._draw_parts(self._portrait, model.levels[0], 1)
+            box = _pack_box(model.radius, model.height)
+            self._device.draw([(self._portraits.call(part), box, 1) for part in model.levels[0]])
         with self._device.work:
             for atlas in self._atlases:
                 atlas.build_mipmaps(max_level=5)
         self._columns = columns
         self._has_twigs = any(model.cutoff < 0 for model in models)
 
-    def _draw_parts(self, program: Any, parts: tuple[PlantPart, ...], copies: int) -> None:
-        for geometry, texture in parts:
-            if (arrays := self._arrays.get(geometry)) is None:
-                arrays = self._arrays[geometry] = {}
-            if program not in arrays:
-                arrays[program] = vertex_array(
-                    self._device, program, _LAYOUT, geometry.vertices, geometry.triangles
-                )
-            self._pictures.of(texture).use(UNITS["colour_map"])
-            self._device.triangles(arrays[program], len(geometry.triangles), copies=copies)
-
     def draw_shadows(self, frame: Frame, light_projection: bytes, reach: float) -> None:
         """Every plant casts the shadow of its impostor."""
         if frame.vegetation:
             self._shadows.program["light_projection"].write(light_projection)
-            self._shadows.program["columns"].value = self._columns
-            for draw in frame.tiles:
-                if draw.distance < reach:
-                    self._draw_cards(self._shadows, draw.tile, draw.offset)
+            self._shadows.program["columns"].write(_pack_integer(self._columns))
+            self._plans.draw(frame, self._casters, reach + OUT_OF_DATE)
+
+    def _casters(self, frame: Frame, reach: float) -> Iterator[Entry]:
+        for tile, _, distance in frame.tiles:
+            if distance < reach:
+                yield from self._shadows.entries(tile)
 
     def draw(self, frame: Frame) -> None:
         if frame.vegetation:
@@ -121,43 +158,44 @@ class PlantPass:
             self._draw_impostors(frame, frame.vegetation, "TWIGS")
             self._draw_models(frame, frame.vegetation, "TWIGS")
 
-    def _programs_for(self, variant: str) -> tuple[Any, _Cards]:
-        if variant not in self._programs:
-            device = self._device
-            cards = _Cards(device, device.program("plant_card", "plant_card", variant))
-            self._programs[variant] = device.program("plant", "plant", variant), cards
-        return self._programs[variant]
+    def _variant(self, name: str) -> tuple[_Models, _Impostors]:
+        if name not in self._variants:
+            models = _Models(self._device, self._pictures, name, "first_plant")
+            self._variants[name] = models, _Impostors(self._device, name)
+        return self._variants[name]
 
     def _draw_models(self, frame: Frame, vegetation: Vegetation, variant: str) -> None:
-        program = self._programs_for(variant)[0]
+        models = self._variant(variant)[0]
+        if variant not in self._near:
+            self._near[variant] = [
+                (models.call(part), _pack_integer(first), count)
+                for parts, first, count in vegetation.batches
+                for part in parts
+                if variant != "TWIGS" or part.is_blended
+            ]
         self._device.uploads.whole(vegetation.near).use(UNITS["plants"])
-        program["offset"].value = tuple(vegetation.eye - frame.camera.position)
-        first_plant = program["first_plant"]
-        for parts, first, count in vegetation.batches:
-            if variant == "TWIGS":
-                parts = tuple(part for part in parts if part.is_blended)
-            first_plant.write(pack_integer(first))
-            self._draw_parts(program, parts, count)
+        models.program["offset"].write(_from_the_camera(frame, vegetation))
+        self._device.draw(self._near[variant])
 
     def _draw_impostors(self, frame: Frame, vegetation: Vegetation, variant: str) -> None:
-        cards = self._programs_for(variant)[1]
-        cards.program["gathered_at"].value = tuple(vegetation.eye - frame.camera.position)
-        cards.program["columns"].value = self._columns
-        last_first, (east, _, south) = (
-            cards.program["last_first"],
-            (-frame.camera.axes[:, 2]).tolist(),
-        )
-        for draw in frame.tiles[:: -1 if variant == "TWIGS" else 1]:
-            if draw.in_view and draw.tile.plant_count and draw.distance < vegetation.reach:
-                # From near to far, a wood's front hides the rest before that is shaded.
-                tile, (along_x, along_z) = draw.tile, draw.tile.plant_order
-                is_backwards = (along_x * east + along_z * south < 0) != (variant == "TWIGS")
-                last_first.write(pack_integer((tile.plant_count - 1) * is_backwards))
-                self._draw_cards(cards, draw.tile, draw.offset)
+        program = self._variant(variant)[1].program
+        program["gathered_at"].write(_from_the_camera(frame, vegetation))
+        program["columns"].write(_pack_integer(self._columns))
+        self._plans.draw(frame, self._impostors, variant, vegetation.reach + OUT_OF_DATE)
 
-    def _draw_cards(self, cards: _Cards, tile: Tile, offset: Offset) -> None:
-        self._device.uploads.whole(tile.plants).use(UNITS["plants"])
-        cards.draw(tile.plant_count, offset)
+    def _impostors(self, frame: Frame, variant: str, reach: float) -> Iterator[Entry]:
+        impostors, is_blended = self._variant(variant)[1], variant == "TWIGS"
+        west, _, north = frame.camera.axes[:, 2].tolist()
+        for tile, in_view, distance in frame.tiles[:: -1 if is_blended else 1]:
+            if in_view and distance < reach:
+                # From near to far, a wood's front hides the rest before that is shaded.
+                along_x, along_z = tile.plant_order
+                backwards = (along_x * west + along_z * north > 0) != is_blended
+                yield from impostors.entries(tile, backwards=backwards)
+
+
+def _from_the_camera(frame: Frame, vegetation: Vegetation) -> bytes:
+    return pack_vector(*(vegetation.eye - frame.camera.position).tolist())
 
 
 class HerbPass:
@@ -167,23 +205,32 @@ class HerbPass:
         self._device = device
         self._cards = _Cards(device, device.program("herb", "herb"))
         self._atlas = device.shipped_texture("herbs.png")
+        self._maps: WeakKeyDictionary[Tile, tuple[Setting, ...]] = WeakKeyDictionary()
 
     def draw(self, frame: Frame) -> None:
-        program, inner = self._cards.program, 0.0
-        east, _, south = (-frame.camera.axes[:, 2]).tolist()
+        program, inner, orders = self._cards.program, 0.0, []
+        west, _, north = frame.camera.axes[:, 2].tolist()
         self._atlas.use(UNITS["colour_map"])
         for spacing, reach in _HERBS[frame.quality.texture_quality]:
-            program["layer"].value, inner = (spacing, inner, reach), reach
-            for tile, offset, in_view, distance in frame.tiles:
-                if not in_view or distance > reach:
-                    continue
-                first_x, columns = _cells(0.4 * reach * east - offset[0], reach, spacing, east)
-                first_z, rows = _cells(0.4 * reach * south - offset[2], reach, spacing, south)
-                if columns > 0 and rows > 0:
-                    use_maps(self._device, program, tile)
-                    self._device.uploads.whole(tile.heights).use(UNITS["heights"])
-                    program["window"].value = first_x, first_z, columns, rows
-                    self._cards.draw(columns * rows, offset)
+            layer, inner = (program["layer"].write, pack_vector(spacing, inner, reach)), reach
+            farthest = reach + OUT_OF_DATE
+            for tile, in_view, distance in frame.tiles:
+                if distance <= farthest and in_view:
+                    x, y, z = offset_of(frame, tile)
+                    first_x, columns = _cells(-0.4 * reach * west - x, reach, spacing, west)
+                    first_z, rows = _cells(-0.4 * reach * north - z, reach, spacing, north)
+                    if columns > 0 and rows > 0:
+                        window = _pack_window(first_x, first_z, columns, rows)
+                        settings = layer, (program["window"].write, window), *self._maps_of(tile)
+                        for call, first in self._cards.calls(columns * rows, *settings):
+                            orders.append((call, _pack_place(x, y, z, first), 1))
+        self._device.draw(orders)
+
+    def _maps_of(self, tile: Tile) -> tuple[Setting, ...]:
+        if (maps := self._maps.get(tile)) is None:
+            heights = bound(self._device.uploads.whole(tile.heights), "heights")
+            maps = self._maps[tile] = (*maps_of(self._device, self._cards.program, tile), heights)
+        return maps
 
 
 def _cells(middle: float, reach: float, spacing: float, heading: float) -> tuple[int, int]:

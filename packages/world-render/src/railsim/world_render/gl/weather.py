@@ -58,8 +58,8 @@ class WeatherPass:
             count = min(fall.particles * frame.weather.precipitation_mm_h**0.5, _MOST_PARTICLES)
             down = np.array([0.0, -fall.speed, 0.0])
             fallen = frame.drift + down * frame.time - frame.camera.position
-            self._program["fallen"].value = fallen % _PERIOD
-            self._program["velocity"].value = frame.wind + down - frame.camera_velocity
+            self._program["fallen"].value = (fallen % _PERIOD).tolist()
+            self._program["velocity"].value = (frame.wind + down - frame.camera_velocity).tolist()
             self._program["look"].value = fall.look
             shelter = _NO_SHELTER if frame.shelter is None else frame.shelter
             self._program["shelter"].write(shelter.astype(np.float32).tobytes())

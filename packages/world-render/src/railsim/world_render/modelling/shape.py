@@ -26,8 +26,18 @@ def cross_matrix(axis: ArrayLike) -> Floats:
 
 def rotation(axis: ArrayLike, degrees: float) -> Floats:
     """The 4×4 matrix of a right-handed turn."""
-    cross, angle = cross_matrix(axis), math.radians(degrees)
-    return np.eye(4) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    # In plain numbers, since cameras ask for it in every frame.
+    x, y, z = np.asarray(axis).tolist()
+    length, angle = max(math.hypot(x, y, z), 1e-20), math.radians(degrees)
+    x, y, z, sine, rest = x / length, y / length, z / length, math.sin(angle), 1 - math.cos(angle)
+    return np.array(
+        [
+            [1 - rest * (y * y + z * z), rest * x * y - sine * z, rest * x * z + sine * y, 0.0],
+            [rest * x * y + sine * z, 1 - rest * (x * x + z * z), rest * y * z - sine * x, 0.0],
+            [rest * x * z - sine * y, rest * y * z + sine * x, 1 - rest * (x * x + y * y), 0.0],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
 
 
 def translation(x: float = 0.0, y: float = 0.0, z: float = 0.0) -> Floats:

@@ -11,6 +11,7 @@ from railsim.world_render.modelling.shape import Y, unit
 
 NEAR = 0.12
 FAR = 12_000.0
+_PLAIN_DEPTH = (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,23 +36,27 @@ class Camera:
         """In half heights of the picture."""
         return 1 / math.tan(math.radians(self.field_of_view) / 2)
 
-    def sees(self, centres: Floats, radii: Floats | float, aspect: float) -> NDArray[np.bool_]:
-        """Which spheres may reach into the picture."""
-        right, up, back = ((centres - self.position) @ self.axes).T
+    def sides(self, aspect: float) -> Floats:
+        """The outward normals of the four planes that bound the picture."""
         height = 1 / self.focal_length
         width = height * aspect
-        beside = (np.abs(right) + back * width) / math.hypot(1, width)
-        above = (np.abs(up) + back * height) / math.hypot(1, height)
-        return np.asarray(np.maximum(beside, above) < radii)
+        across, up = 1 / math.hypot(1, width), 1 / math.hypot(1, height)
+        normals = (
+            (across, 0.0, across * width),
+            (-across, 0.0, across * width),
+            (0.0, up, up * height),
+            (0.0, -up, up * height),
+        )
+        return np.asarray(np.array(normals).dot(self.axes.T))
+
+    def sees(self, centres: Floats, radii: Floats | float, aspect: float) -> NDArray[np.bool_]:
+        """Which spheres may reach into the picture."""
+        return np.asarray((self.sides(aspect) @ (centres - self.position).T).max(axis=0) < radii)
 
     def view_projection(self, aspect: float, *, reversed_depth: bool) -> Floats:
         """From positions relative to the camera to clip space."""
-        projection = np.diag([self.focal_length / aspect, self.focal_length, 0.0, 0.0])
-        projection[3, 2] = -1
-        if reversed_depth:
-            projection[2, 3] = NEAR
-        else:
-            projection[2, 2:] = (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)
-        view = np.eye(4)
-        view[:3, :3] = self.axes.T
-        return projection @ view
+        lens = self.focal_length
+        depth = (0.0, NEAR) if reversed_depth else _PLAIN_DEPTH
+        right, up, back = self.axes.T.tolist()
+        rows = (right, lens / aspect, 0.0), (up, lens, 0.0), (back, *depth), (back, -1.0, 0.0)
+        return np.array([(x * scale, y * scale, z * scale, w) for (x, y, z), scale, w in rows])

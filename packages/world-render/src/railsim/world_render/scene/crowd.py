@@ -60,9 +60,9 @@ class Crowd:
 
     def draw(self, frame: Frame, aspect: float, seconds: float, seats: Sequence[Seats]) -> None:
         """`seconds` is the clock, counted from any fixed moment."""
-        moved = np.linalg.norm(frame.camera.position - self._gathered_at)
+        moved = math.dist(frame.camera.position, self._gathered_at)
         if moved > _REGATHER_AFTER:
-            self._gather(frame.camera.position, at_once=bool(moved > 2 * _REGATHER_AFTER))
+            self._gather(frame.camera.position, at_once=moved > 2 * _REGATHER_AFTER)
         groups = [self._on_foot(frame, aspect, seconds)] if len(self._people) else []
         groups += [self._seated(frame, one, aspect, seconds) for one in seats if self._sitters.size]
         if not groups:

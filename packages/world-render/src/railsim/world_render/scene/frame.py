@@ -21,7 +21,7 @@ from railsim.world_render.scene.season import Season
 from railsim.world_render.scene.tile import PieceDraw, TileDraw, Vegetation
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class ModelDraw:
     """Copies of a mesh.
 
@@ -95,6 +95,7 @@ class Drape:
 class Frame:
     """A row of `glows` is a lamp's position and radius, then its colour as the camera sees it.
 
+    `tiles` and `pieces` stay the same lists from frame to frame, for as long as they hold.
     `uploads` are arrays that will soon be drawn, each with how many of its bytes to have sent.
     `wetness` and `snow_cover` are the state of the ground, from 0 to 1. So run `mist`, and
     `underground` for a camera in a tunnel. `drift` is how far the wind has carried the air.
@@ -134,5 +135,5 @@ class Frame:
     @property
     def wind(self) -> Floats:
         """In m/s, the way it blows."""
-        source = math.radians(self.weather.wind_from_deg)
-        return np.multiply([-math.sin(source), 0.0, math.cos(source)], self.weather.wind_speed)
+        source, speed = math.radians(self.weather.wind_from_deg), self.weather.wind_speed
+        return np.array([-math.sin(source) * speed, 0.0, math.cos(source) * speed])

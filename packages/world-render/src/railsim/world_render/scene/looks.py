@@ -1,7 +1,6 @@
 """Turns a vehicle's file into rigs: one for its outside, and one for what is seen only aboard."""
 
 import math
-import re
 from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +19,7 @@ from railsim.world_render.scene.desk import Desk, control_source
 from railsim.world_render.scene.library import Library
 from railsim.world_render.scene.numbers import NumberPlates, numbers_of
 from railsim.world_render.scene.rig import Binding, Rig
+from railsim.world_render.scene.vehicle_parts import CARGO, SCREEN, Parts
 from railsim.world_render.scene.windscreen import panes_of
 from railsim.world_render.stock.cab import add_cab
 from railsim.world_render.stock.console import Outfit
@@ -27,15 +27,12 @@ from railsim.world_render.stock.stand_in import stand_in
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
 _DEFAULT_EYE = (-0.6, 2.8, -8.0)
-_CRANK = re.compile(r"crank:(\d{1,2}(?:\.\d+)?):(-?\d{1,3})")
 _SEATED_EYE_HEIGHT, _USUAL_FLOOR = 1.5, 1.25
 _LAMP_FUNCTIONS = ("headlight:", "taillight:")
 _INSIDE = "_INSIDE"
 # These functions mark a node, and do not move it.
 _ROOM_LIGHT, _CORRIDOR, _NUMBER = _MARKS = "room_light", "corridor", "number"
 _SHOULDER, _FUNNEL = 0.2, 0.5  # m
-SCREEN, CARGO = "screen", "cargo:"
-"""The sources that dim the screens, and that show the node of that name for a load."""
 
 
 class Interior(NamedTuple):
@@ -82,6 +79,7 @@ class Section:
         self.rig = Rig(replace(model, nodes=tuple(bare)), _bindings(spec, model, entry), entry.lods)
         self.plates = NumberPlates(model, plates, self.rig.slots)
         self.desk = Desk(self.rig.sources)
+        self.parts = Parts(spec, self.desk.column)
         self.handles = tuple(handles_of(model, entry.cab.controls if entry.cab else ()))
         self.panes = tuple(panes_of(model, entry.cab, self.rig.slots)) if entry.cab else ()
         lights = _marked(model, entry, _ROOM_LIGHT)
@@ -109,12 +107,6 @@ class Looks:
         self.has_one_cab = abs(self.eye[2]) < spec.length / 4 and not turns
         """Near the middle, as on a steam engine: to go backwards the driver turns round."""
         self.seats = np.array([translation(*s.pos) @ rotation(Y, -s.yaw_deg) for s in entry.seats])
-        self.cranks = {
-            match[0]: (float(match[1]), math.radians(int(match[2])))
-            for part in entry.parts
-            if (match := _CRANK.fullmatch(part.function)) and float(match[1]) > 0
-        }
-        """The wheel's radius and the phase in radians, by the name of the function."""
 
     @cached_property
     def inside(self) -> Section:

@@ -1,5 +1,6 @@
 """Gives each frame its light, season and weather, and keeps what they carry from frame to frame."""
 
+import math
 from datetime import datetime
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from railsim.world_render.scene.lightning import Strike
 from railsim.world_render.scene.season import Season
 
 _RELIGHT_AFTER = 2.0
+_RELEVEL_AFTER = 3.0  # m, in which even a steep line climbs only a hand's breadth
 _FASTEST_CAMERA = 120.0
 _LEVEL_SPACING, _TUNNEL_SPACING = 400.0, 8.0
 _TUNNEL_RADIUS, _TUNNEL_DUSK = 7.5, 45.0
@@ -44,6 +46,7 @@ class Outdoors:
         self._bores = _along(site, self._tunnels, _TUNNEL_SPACING) + np.array([0.0, 2.5, 0.0])
         self._portals = _portals(_along(site, self._tunnels, np.inf))
         self._lit: tuple[datetime, Conditions, Daylight] | None = None
+        self._level = [math.inf] * 3, 0.0
         self._last: _Moment | None = None
 
     def frame(
@@ -100,9 +103,11 @@ class Outdoors:
 
     def _ground_level(self, eye: Floats) -> float:
         """The height of the track round about, which unlike the ground's has no steps."""
-        offsets = self._rails - eye
-        weights = (offsets[:, 0] ** 2 + offsets[:, 2] ** 2 + _LEVEL_SPACING**2) ** -3
-        return float(weights @ self._rails[:, 1] / weights.sum())
+        if math.dist(place := eye.tolist(), self._level[0]) > _RELEVEL_AFTER:
+            offsets = self._rails - eye
+            weights = (offsets[:, 0] ** 2 + offsets[:, 2] ** 2 + _LEVEL_SPACING**2) ** -3
+            self._level = place, float(weights @ self._rails[:, 1] / weights.sum())
+        return self._level[1]
 
     def is_in_a_tunnel(self, position: Floats) -> bool:
         return bool(self._tunnels) and _nearest(self._bores, position) <= _TUNNEL_RADIUS

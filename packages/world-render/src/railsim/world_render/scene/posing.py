@@ -8,13 +8,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from railsim.jit import entry, is_cached
+from railsim.jit import entry
 from railsim.world_coords import Floats
 
 
 @entry
 def pose_slots(
     bodies: Floats,
+    origin: Floats,
     given: Floats,
     parents: NDArray[np.intp],
     terms: Floats,
@@ -22,17 +23,23 @@ def pose_slots(
     hides: NDArray[np.bool_],
     glows: NDArray[np.bool_],
     poses: NDArray[np.float32],
+    distances: Floats,
     scratch: Floats,
 ) -> None:
     """Fills `poses` as `Rig.poses` describes. Slot `n + 1` follows column `n` of `given`.
 
-    A slot comes after its parent. `scratch` has room for a matrix for each slot, and one more.
+    Poses and `distances` count from `origin`. A slot comes after its parent.
+    `scratch` has room for a matrix for each slot, and one more.
     """
     move = len(parents)
     for copy in range(len(bodies)):
         for row in range(4):
             for column in range(4):
-                scratch[0, row, column] = poses[copy, 0, row, column] = bodies[copy, row, column]
+                shift = origin[row] if column == 3 and row < 3 else 0.0
+                scratch[0, row, column] = bodies[copy, row, column] - shift
+                poses[copy, 0, row, column] = scratch[0, row, column]
+        x, y, z = scratch[0, 0, 3], scratch[0, 1, 3], scratch[0, 2, 3]
+        distances[copy] = math.sqrt(x * x + y * y + z * z)
         poses[copy, 0, 3, 0] = bodies[copy, 3, 3]
         for slot in range(1, len(parents)):
             bound, parent = slot - 1, parents[slot]
@@ -114,16 +121,3 @@ def find_glows(lenses: Floats, poses: NDArray[np.float32], glows: NDArray[np.flo
                     glows[count, 4 + channel] = lenses[lens, 8 + channel] * strength
                 count += 1
     return count
-
-
-def compile_posing() -> None:
-    """Compile these functions, or load them from the cache, so that no frame has to."""
-    one, poses = np.zeros((0, 4, 4)), np.zeros((0, 1, 4, 4), np.float32)
-    table, flags, pair = np.zeros((0, 0)), np.zeros(0, bool), np.zeros((2, 0, 4, 4))
-    pose_slots(one, table, np.zeros(1, np.intp), pair, np.zeros(0), flags, flags, poses, one)
-    stand_on_bogies(pair, one, table)
-    find_glows(table, poses, np.zeros((0, 7), np.float32))
-
-
-def posing_is_compiled() -> bool:
-    return is_cached(pose_slots) and is_cached(stand_on_bogies) and is_cached(find_glows)

@@ -10,7 +10,7 @@ class Level(StrEnum):
     High = "High"
 
     def pick(self, low: float, medium: float, high: float) -> float:
-        return (low, medium, high)[tuple(Level).index(self)]
+        return low if self == "Low" else medium if self == "Medium" else high
 
 
 class AntiAliasing(StrEnum):

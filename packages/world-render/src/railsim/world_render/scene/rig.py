@@ -25,7 +25,7 @@ from railsim.world_render.modelling.shape import cross_matrix
 from railsim.world_render.scene.frame import Frame, ModelDraw
 from railsim.world_render.scene.glows import Lenses
 from railsim.world_render.scene.mesh import Mesh, Placed
-from railsim.world_render.scene.posing import compile_posing, pose_slots
+from railsim.world_render.scene.posing import pose_slots
 
 NIGHT = "night"
 """The source that shows the nodes named `…_NIGHT`."""
@@ -33,6 +33,7 @@ NIGHT = "night"
 _LEVEL_SUFFIX = re.compile(r"_LOD(\d{1,6})(_NIGHT)?$")
 _NO_LEVEL = -1
 _SHADOW_REACH = 500.0
+_ORIGIN = np.zeros(3)
 
 
 class Binding(NamedTuple):
@@ -76,17 +77,24 @@ class Rig:
             self._radians[index], terms = _motion_terms(binding.motion)
             self._terms[index] = rest @ terms @ np.linalg.pinv(rest)
         self._parents = np.array(parents, np.intp)
-        compile_posing()
 
     def poses(self, bodies: Floats, values: Floats) -> NDArray[np.float32]:
         """`ModelDraw.poses` for `(copies, 4, 4)` bodies and `(copies, sources)` values.
 
         A value of NaN leaves its nodes as the model has them.
         """
+        return self._posed(bodies, _ORIGIN, values)[0]
+
+    def _posed(
+        self, bodies: Floats, origin: Floats, values: Floats
+    ) -> tuple[NDArray[np.float32], Floats]:
+        """Relative to `origin`, and with each body's distance from it."""
         poses = np.empty((len(bodies), len(self._parents), 4, 4), np.float32)
+        distances = np.empty(len(bodies))
         # Whatever the caller has, the kernel gets one layout, so that it is compiled once.
         pose_slots(
             np.array(bodies, np.float64, order="C"),
+            np.array(origin, np.float64),
             np.asarray(values, np.float64).take(self._source_of, axis=1),
             self._parents,
             self._terms,
@@ -94,23 +102,21 @@ class Rig:
             self._hides,
             self._glows,
             poses,
+            distances,
             np.empty((len(self._parents) + 1, 4, 4)),
         )
-        return poses
+        return poses, distances
 
     def draw(self, frame: Frame, bodies: Floats, values: Floats) -> NDArray[np.float32]:
         """Add copies to a frame, each at its level of detail, and return their `poses`.
 
         `bodies` are in the site's frame.
         """
-        bodies = bodies.copy()
-        bodies[:, :3, 3] -= frame.camera.position
-        distances = np.linalg.norm(bodies[:, :3, 3], axis=1)
-        poses = self.poses(bodies, values)
-        levels = self._levels[np.searchsorted(self._reaches, distances)]
-        for level in set(levels.tolist()):
-            chosen = levels == level
-            is_near = bool(distances[chosen].min() < _SHADOW_REACH)
+        poses, distances = self._posed(bodies, frame.camera.position, values)
+        levels = self._levels[self._reaches.searchsorted(distances)]
+        for level in (present := set(levels.tolist())):
+            chosen = levels == level if len(present) > 1 else slice(None)
+            is_near = min(distances[chosen].tolist()) < _SHADOW_REACH
             shown = level if self._has_levels else None
             frame.models.append(ModelDraw(self.mesh, poses[chosen], shown, casts_shadow=is_near))
         self._lenses.shine(frame, poses)
@@ -118,9 +124,7 @@ class Rig:
 
     def draw_room(self, frame: Frame, body: Floats, values: Floats) -> NDArray[np.float32]:
         """One copy around the camera. No weather reaches it, and the hull casts its shadow."""
-        body = body.copy()
-        body[:3, 3] -= frame.camera.position
-        poses = self.poses(body[None], values[None])
+        poses, _ = self._posed(body[None], frame.camera.position, values[None])
         poses[:, :, 3, 1] = 1.0
         level = int(self._levels[0]) if self._has_levels else None
         frame.models.append(ModelDraw(self.mesh, poses, level, casts_shadow=False))

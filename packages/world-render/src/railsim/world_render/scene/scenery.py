@@ -7,22 +7,19 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from railsim.content.gltf import Texture
 from railsim.content.terrain import TILE_SIZE
 from railsim.content.terrain.grid import Key
 from railsim.world_coords import Floats
-from railsim.world_render.scene.frame import Frame, ModelDraw
+from railsim.world_render.scene.frame import Frame
 from railsim.world_render.scene.library import Library
-from railsim.world_render.scene.tile import Offset, Piece, PieceDraw, Tile, TileDraw
+from railsim.world_render.scene.sight import Sight
+from railsim.world_render.scene.tile import Tile
 from railsim.world_render.scene.tile_builder import key_of
 from railsim.world_render.scene.tile_worker import TileSource, TileWorker
 
 UPLOAD_BUDGET = 512 * 1024
 """Bytes that a frame sends to the graphics card for tiles that are not shown yet."""
 
-_SHADOW_REACH = 450.0
-# Rails and masts are thin, and cast shadows for only this share of their reach.
-_SHADOW_SHARE = 0.12
 _REPLAN_AFTER = 64.0
 # Few tiles are ordered at a time, so that the nearest is always next however the camera moves.
 _MOST_ORDERED = 6
@@ -102,45 +99,11 @@ class Scenery:
 
     def distances(self, eye: Floats) -> Floats:
         """To the square of each of `tiles`."""
-        gaps = np.abs(self._spheres[: len(self.tiles), :3:2] - eye[::2]) - TILE_SIZE / 2
+        gaps = np.abs(self._sight.spheres[: len(self.tiles), :3:2] - eye[::2]) - TILE_SIZE / 2
         return np.asarray(np.hypot(*np.maximum(gaps, 0).T))
 
     def draw(self, frame: Frame, aspect: float) -> None:
-        eye, count = frame.camera.position, len(self.tiles)
-        centres, (radii, reaches) = self._spheres[:, :3], self._spheres[:, 3:].T
-        gaps = centres - eye
-        distances = np.sqrt(np.einsum("ij,ij->i", gaps, gaps)) - radii
-        distances[:count] = self.distances(eye)
-        in_view = frame.camera.sees(centres, radii, aspect)
-        detail = frame.quality.texture_quality.pick(0.4, 0.8, 1.0)
-        is_drawn = in_view | (
-            distances < np.minimum(_SHADOW_REACH, _SHADOW_SHARE * reaches) * frame.quality.shadows
-        )
-        rows = np.flatnonzero(
-            is_drawn & (distances < np.minimum(detail * reaches, self._view_distance))
-        )
-        offsets = map(tuple, gaps[self._owners[rows]].tolist())
-        draws = zip(offsets, in_view[rows].tolist(), distances[rows].tolist(), strict=True)
-        for row, draw in zip(rows.tolist(), draws, strict=True):
-            if row < count:
-                frame.tiles.append(TileDraw(self.tiles[row], *draw))
-            else:
-                self._draw_piece(frame, self._pieces[row - count], *draw)
-
-    def _draw_piece(
-        self, frame: Frame, piece: Piece, offset: Offset, in_view: bool, distance: float
-    ) -> None:
-        if mesh := piece.mesh:
-            (x, y, z), glow = offset, frame.daylight.darkness
-            pose = np.array([1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z, glow, 0, 0, 1], np.float32)
-            is_near = distance < _SHADOW_SHARE * piece.reach
-            frame.models.append(ModelDraw(mesh, pose.reshape(1, 1, 4, 4), None, in_view, is_near))
-            return
-        maps: tuple[Texture | None, ...] = ()
-        if kind := piece.track_type:
-            assets = kind.texture, kind.normal_map, kind.depth_map, kind.occlusion_map
-            maps = tuple(map(self._library.texture, assets)) if any(assets) else ()
-        frame.pieces.append(PieceDraw(piece, offset, in_view, distance, maps))
+        self._sight.draw(frame, aspect, self._view_distance)
 
     def _has_moved_on(self, eye: Floats) -> bool:
         return math.dist(eye, self._planned_at) > _REPLAN_AFTER
@@ -183,17 +146,9 @@ class Scenery:
             self._is_sorted = False
 
     def _sort(self, eye: Floats) -> None:
-        """`_spheres` has a row of centre, radius and reach for each tile, then for each piece."""
         x, _, z = eye.tolist()
         self.tiles = sorted(self._shown.values(), key=lambda tile: math.dist(tile.middle, (x, z)))
-        self._pieces: list[Piece] = [piece for tile in self.tiles for piece in tile.pieces]
-        spheres = np.concatenate([np.zeros((0, 5)), *[tile.spheres for tile in self.tiles]])
-        counts = np.array([len(tile.pieces) for tile in self.tiles], np.intp)
-        numbers = np.arange(len(self.tiles))
-        firsts = counts.cumsum() - counts + numbers
-        self._spheres = np.concatenate([spheres[firsts], np.delete(spheres, firsts, axis=0)])
-        self._owners = np.concatenate([numbers, numbers.repeat(counts)])
-        self._is_sorted = True
+        self._sight, self._is_sorted = Sight(self.tiles, self._library), True
 
 
 def _distances(keys: np.ndarray, eye: Floats) -> Floats:

@@ -158,14 +158,14 @@ class Tile:
         return arrays
 
 
-Offset = tuple[float, float, float]
+OUT_OF_DATE = 10.0
+"""By how many metres the `distance` of a tile or a piece may be wrong."""
 
 
 class TileDraw(NamedTuple):
     """`distance` is from the camera to the tile's square. One out of view still casts shadows."""
 
     tile: Tile
-    offset: Offset
     in_view: bool
     distance: float
 
@@ -174,7 +174,7 @@ class PieceDraw(NamedTuple):
     """`maps` are the colour, normals, depth and occlusion of a track type's ballast."""
 
     piece: Piece
-    offset: Offset
+    tile: Tile
     in_view: bool
     distance: float
     maps: tuple[Texture | None, ...] = ()

@@ -1,8 +1,6 @@
 """Stands every vehicle on its two bogies, in bulk, straight from the simulation's arrays."""
 
 import math
-from collections.abc import Callable
-from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,10 +16,10 @@ from railsim.world_render.scene.crowd import Seats
 from railsim.world_render.scene.desk import CONTROL
 from railsim.world_render.scene.frame import Bodies, Frame, ModelDraw, WetPane
 from railsim.world_render.scene.library import Library
-from railsim.world_render.scene.looks import CARGO, SCREEN, Looks, Section, looks_of
+from railsim.world_render.scene.looks import Looks, Section, looks_of
 from railsim.world_render.scene.numbers import drawn, numbers_of
 from railsim.world_render.scene.posing import stand_on_bogies
-from railsim.world_render.scene.rig import NIGHT
+from railsim.world_render.scene.vehicle_parts import COMMON, read_parts
 from railsim.world_render.scene.windscreen import Rain
 
 Rows = NDArray[Any]
@@ -43,6 +41,7 @@ class Vehicles:
         self._looks: dict[int, Looks] = {}
         self._drawn: Rows = np.zeros(0, np.intp)
         self._stood_for: object = None
+        self._listed_for: object = None
         self._rain = Rain()
         for row in range(simulation.tables.vehicles.count):
             self.looks(row)
@@ -75,63 +74,64 @@ class Vehicles:
     ) -> list[Seats]:
         """Returns the passengers' seats in the vehicles that were drawn."""
         seats = []
-        vehicles, trains = self._arrays()
-        counts = trains["vehicle_count"] * trains["in_service"]
-        owners = np.repeat(np.arange(len(trains)), counts)
-        places = np.arange(counts.sum()) - (np.cumsum(counts) - counts)[owners]
-        indices = trains["first_vehicle"][owners] + places
-        cursors = vehicles["cursor"]
-        middles = self._site.roughly(cursors["edge"][indices], cursors["s"][indices])
-        distances = np.linalg.norm(middles - frame.camera.position, axis=1)
-        seen = (frame.camera.sees(middles, 30.0, aspect) & (distances < reach)) | (
-            distances < _ALWAYS_DRAWN
-        )
-        indices, owners = indices[seen], owners[seen]
-        self._drawn, (bodies, swivels) = indices, map(np.copy, self._standing(indices))
-        turned = vehicles["reversed"][indices]
-        if turned.any():
+        vehicles, (indices, owners) = self._arrays()[0], self._in_sight(frame, aspect, reach)
+        self._drawn, (bodies, swivels) = indices, self._standing(indices)
+        bodies, turned = bodies.copy(), vehicles["reversed"][indices]
+        if True in turned.tolist():
             bodies[turned] @= _HALF_TURN
-            swivels[:, turned] = swivels[::-1, turned]
-        kinds = vehicles["kind"][indices]
+        kinds, parts = vehicles["kind"][indices], self._parts(frame, indices, owners, swivels)
         frame.bodies = Bodies(indices, bodies, np.empty(len(indices)))
-        eyes = np.einsum("ni,nij->nj", frame.camera.position - bodies[:, :3, 3], bodies[:, :3, :3])
-        ranges = np.abs(eyes).max(axis=1)
+        eyes = ((frame.camera.position - bodies[:, None, :3, 3]) @ bodies[:, :3, :3])[:, 0].tolist()
         cab_row = occupied.record.cab_vehicle if occupied else -1
         for kind in set(kinds.tolist()):
-            alike, looks = np.flatnonzero(kinds == kind), self._looks[kind]
+            alike, looks = (kinds == kind).nonzero()[0], self._looks[kind]
             frame.bodies.lengths[alike] = looks.spec.length
-            follow = self._follower(
-                frame, indices[alike], owners[alike], swivels[:, alike], occupied
-            )
-            poses = looks.outside.rig.draw(frame, bodies[alike], follow(looks.outside))
+            rows, own_parts = indices[alike].tolist(), parts.take(alike, axis=0)
+            values = self._values(looks.outside, rows, own_parts, occupied)
+            poses = looks.outside.rig.draw(frame, bodies.take(alike, axis=0), values)
             # Passengers sit in the inside, if there is one, and show with it.
-            peopled = alike[:0] if looks.has_an_inside else alike
-            for copy in np.flatnonzero(ranges[alike] < _NUMBER_REACH + looks.spec.length).tolist():
-                one = alike[copy]
-                row, eye = int(indices[one]), eyes[one].tolist()
+            peopled = [] if looks.has_an_inside else alike.tolist()
+            for copy, (one, row) in enumerate(zip(alike.tolist(), rows, strict=True)):
+                if max(map(abs, eye := eyes[one])) >= _NUMBER_REACH + looks.spec.length:
+                    continue
                 driven = occupied if row == cab_row else None
                 sections = [(looks.outside, poses[copy])]
                 if room := _room_around(looks, eye, is_driven=bool(driven)):
-                    pose = room.rig.draw_room(frame, bodies[one], follow(room)[copy])
+                    values = self._values(room, [row], own_parts[copy, None], driven)
+                    pose = room.rig.draw_room(frame, bodies[one], values[0])
                     _light(frame, room, pose[0])
                     sections.append((room, pose))
                     if looks.has_an_inside and room is looks.inside:
-                        peopled = np.append(peopled, one)
-                        size = np.array([[_ABOARD[0]], [_ABOARD[1]], [looks.spec.length / 2 - 0.5]])
-                        frame.shelter = np.c_[bodies[one, :3, :3].T, eye] / np.maximum(size, 0.1)
+                        peopled.append(one)
+                        frame.shelter = _shelter(bodies[one], eye, looks.spec.length)
                 for section, pose in sections:
                     if section.plates:
                         mesh = section.plates.mesh(self.running_number(row))
                         frame.models.append(ModelDraw(mesh, pose[None], casts_shadow=False))
                     if driven and section.panes and abs(eye[0]) < _ABOARD[0]:
                         self._wet(frame, driven, section, pose)
-            if len(own := looks.seats) and len(peopled):
+            if len(own := looks.seats) and peopled:
                 identities = vehicles["identity"][indices[peopled]]
                 numbers = np.add.outer(identities * 1009, range(len(own)))
                 seats.append(
                     Seats((bodies[peopled, None] @ own).reshape(-1, 4, 4), numbers.ravel())
                 )
         return seats
+
+    def _in_sight(self, frame: Frame, aspect: float, reach: float) -> tuple[Rows, Rows]:
+        """The rows of those to draw, and of their trains."""
+        vehicles, trains = self._arrays()
+        counts, firsts = trains["vehicle_count"] * trains["in_service"], trains["first_vehicle"]
+        if (formed := counts.tobytes() + firsts.tobytes()) != self._listed_for:
+            owners = np.repeat(np.arange(len(trains)), counts)
+            places = np.arange(counts.sum()) - (np.cumsum(counts) - counts)[owners]
+            self._listed_for, self._listed = formed, (firsts[owners] + places, owners)
+        (indices, owners), cursors = self._listed, vehicles["cursor"]
+        middles = self._site.roughly(cursors["edge"][indices], cursors["s"][indices])
+        squares = np.square(middles - frame.camera.position).sum(axis=1)
+        seen = frame.camera.sees(middles, 30.0, aspect) & (squares < reach**2)
+        seen |= squares < _ALWAYS_DRAWN**2
+        return indices[seen], owners[seen]
 
     def running_number(self, row: int) -> str:
         """Empty if its livery lists none."""
@@ -160,10 +160,8 @@ class Vehicles:
     def _grips(self, train: Train, section: Section) -> list[Grip]:
         row, rig, handles = train.record.cab_vehicle, section.rig, section.handles
         body = self.body(row) @ _HALF_TURN if train.cab_vehicle.reversed else self.body(row)
-        follow = self._follower(
-            None, np.array([row]), np.array([train.index]), np.zeros((2, 1)), train
-        )
-        values = follow(section)
+        parts = self._parts(None, np.array([row]), np.array([train.index]), np.zeros((2, 1)))
+        values = self._values(section, [row], parts, train)
         nudged = values + _NUDGE * np.array([one.startswith(CONTROL) for one in rig.sources])
         poses = rig.poses(np.tile(np.eye(4), (2, 1, 1)), np.vstack([values, nudged]))
         poses[:, :, 3] = 0.0, 0.0, 0.0, 1.0
@@ -188,41 +186,26 @@ class Vehicles:
         trains = np.asarray(tables.trains.table)[: tables.trains.count]
         return np.asarray(tables.vehicles.table), trains
 
-    def _follower(
-        self,
-        frame: Frame | None,
-        indices: Rows,
-        owners: Rows,
-        swivels: Floats,
-        occupied: Train | None,
-    ) -> Callable[[Section], Floats]:
-        """What the parts of vehicles of one kind follow: for a section, a column a source."""
-        looks, (vehicles, trains) = self.looks(int(indices[0])), self._arrays()
-        rows, trains = _copied(vehicles, indices), _copied(trains, owners)
-        functions = _functions(looks, rows, indices - trains["first_vehicle"], trains)
-        rolled = rows["distance"] + rows["speed"] * self._time_from_step
-        rolled = np.where(rows["reversed"], -rolled, rolled)
-        functions["wheel"] = lambda: rolled
-        for source, (radius, phase) in looks.cranks.items():
-            functions[source] = partial(np.sin, rolled / radius + phase)
-        functions["bogie:front"] = lambda: swivels[0]
-        functions["bogie:rear"] = lambda: swivels[1]
+    def _parts(self, frame: Frame | None, indices: Rows, owners: Rows, swivels: Floats) -> Floats:
+        tables, parts = self._simulation.tables, np.empty((len(indices), len(COMMON)))
         gloom = max(frame.daylight.darkness, frame.underground) if frame else 0.0
-        functions[NIGHT] = lambda: bool(frame and frame.daylight.is_night)
-        functions[SCREEN] = lambda: _SCREEN_AT_NIGHT**gloom
-        rows_here = indices.tolist()
+        night = float(bool(frame and frame.daylight.is_night))
+        moment = float(self._time_from_step), night, float(_SCREEN_AT_NIGHT**gloom)
+        vehicles, trains = tables.vehicles.table, tables.trains.table
+        read_parts(vehicles, trains, indices, owners, swivels, moment, parts)
+        return parts
 
-        def follow(section: Section) -> Floats:
-            desk = section.desk
-            values = desk.unoccupied[None].repeat(len(rows), axis=0)
-            if occupied and desk.is_needed and (row := occupied.record.cab_vehicle) in rows_here:
-                time = self._simulation.time + self._simulation.time_owed
-                values[rows_here.index(row)] = desk.read(occupied, time)
-            for source in functions.keys() & desk.column.keys():
-                values[:, desk.column[source]] = functions[source]()
-            return values
-
-        return follow
+    def _values(
+        self, section: Section, rows: list[int], parts: Floats, occupied: Train | None
+    ) -> Floats:
+        """What its rig follows in each of those vehicles."""
+        desk = section.desk
+        values = desk.unoccupied[None].repeat(len(rows), axis=0)
+        if occupied and desk.is_needed and (row := occupied.record.cab_vehicle) in rows:
+            time = self._simulation.time + self._simulation.time_owed
+            values[rows.index(row)] = desk.read(occupied, time)
+        section.parts.fill(values, parts)
+        return values
 
     @property
     def _time_from_step(self) -> float:
@@ -231,7 +214,10 @@ class Vehicles:
 
     def _standing(self, indices: Rows) -> tuple[Floats, Floats]:
         """As `_stand`, but not worked out again while nothing has moved."""
-        state = self._simulation.time_owed, _copied(self._arrays()[0], indices).tobytes()
+        # As plain bytes: numpy copies records field by field, which is slow.
+        table = self._arrays()[0]
+        records = table.view(np.uint8).reshape(-1, table.itemsize).take(indices, axis=0)
+        state = self._simulation.time_owed, records.tobytes()
         if state != self._stood_for:
             self._stood_for, self._stood = state, self._stand(indices)
         return self._stood
@@ -239,7 +225,7 @@ class Vehicles:
     def _stand(self, indices: Rows) -> tuple[Floats, Floats]:
         """The bodies' matrices, and the degrees by which the front and rear bogies have turned."""
         vehicles, site = self._arrays()[0], self._site
-        cursors = _copied(vehicles["cursor"], np.concatenate([indices, indices]))
+        cursors, twice = vehicles["cursor"], np.concatenate([indices, indices])
         lag = vehicles["speed"][indices] * self._time_from_step
         kinds = vehicles["kind"][indices]
         pivots, tilts = np.empty(len(kinds)), np.empty(len(kinds), bool)
@@ -247,9 +233,9 @@ class Vehicles:
             looks, alike = self.looks(index), kinds == kind
             pivots[alike], tilts[alike] = looks.pivot, looks.spec.tilt_angle_deg > 0
         offsets = np.concatenate([lag + pivots, lag - pivots])
-        edges, s, directions = (cursors[name] for name in ("edge", "s", "direction"))
+        edges, s, directions = (cursors[name][twice] for name in ("edge", "s", "direction"))
         along = s + offsets * directions
-        for row in np.flatnonzero((along < 0) | (along > site.lengths[edges])).tolist():
+        for row in ((along < 0) | (along > site.lengths[edges])).nonzero()[0].tolist():
             middle = TrackPosition(int(edges[row]), float(s[row]), int(directions[row]))
             switches = self._simulation.interlocking.switches
             edges[row], along[row], directions[row] = site.network.advance(
@@ -258,7 +244,7 @@ class Vehicles:
         bogies = site.frames(edges, along, directions).reshape(2, len(indices), 4, 4)
         bodies, swivels = (bogies[0] + bogies[1]) / 2, np.empty((2, len(indices)))
         stand_on_bogies(bogies, bodies, swivels)
-        for row in np.flatnonzero(tilts).tolist():
+        for row in tilts.nonzero()[0].tolist():
             tilt = self._vehicle(int(indices[row])).tilt
             bodies[row] @= rotation(Z, np.degrees(tilt))
         return bodies, swivels
@@ -282,50 +268,7 @@ def _light(frame: Frame, room: Section, body: NDArray[np.float32]) -> None:
         frame.lamps.append(lamps)
 
 
-def _copied(table: Rows, indices: Rows) -> Rows:
-    """As plain bytes: numpy copies records field by field, which is slow."""
-    return table.view(_plain(table.itemsize))[indices].view(table.dtype)
-
-
-@cache
-def _plain(size: int) -> np.dtype[np.void]:
-    return np.dtype((np.void, size))
-
-
-def _functions(
-    looks: Looks, rows: Rows, places: Rows, trains: Rows
-) -> dict[str, Callable[[], Any]]:
-    """What parts can follow on any vehicle, each for all of `rows` at once."""
-    cab, raised, turned = trains["cab"], rows["supply"]["pantograph"], rows["reversed"]
-    # The simulation goes by the train's front, and a model by its own.
-    forward = (trains["cab_direction"] > 0) != turned
-    last = trains["vehicle_count"] - 1
-    places = np.where(turned, last - places, places)
-    is_first, is_last = places == 0, places == last
-    is_lit = cab["headlights"] & cab["battery"]
-    functions: dict[str, Callable[[], Any]] = {
-        "pantograph": lambda: raised,
-        # The trailing one is used, so that a damaged pantograph cannot take the other with it.
-        "pantograph:front": lambda: raised * ~forward,
-        "pantograph:rear": lambda: raised * forward,
-        "door_left": lambda: np.where(turned, rows["door_right"], rows["door_left"]),
-        "door_right": lambda: np.where(turned, rows["door_left"], rows["door_right"]),
-        "cab_end": lambda: ~forward,
-        "headlight:front": lambda: is_first & forward & is_lit,
-        "headlight:rear": lambda: is_last & ~forward & is_lit,
-        "taillight:front": lambda: is_first & ~forward,
-        "taillight:rear": lambda: is_last & forward,
-    }
-    spec = looks.spec
-    # The simulation knows a load by its mass. Of several that weigh the same, the first shows.
-    masses = [spec.mass_empty + min(one.mass, spec.max_payload or one.mass) for one in spec.loads]
-
-    def carries(indices: list[int]) -> Any:
-        fits = np.abs(rows["mass"][:, None] / masses - 1) <= 1e-5
-        return (fits & (fits.cumsum(axis=1) == 1))[:, indices].any(axis=1)
-
-    for index, load in enumerate(spec.loads):
-        functions[f"load:{index}"] = partial(carries, [index])
-        sharing = [number for number, one in enumerate(spec.loads) if one.node == load.node]
-        functions[f"{CARGO}{load.node}"] = partial(carries, sharing)
-    return functions
+def _shelter(body: Floats, eye: list[float], length: float) -> Floats:
+    """As in `Frame`."""
+    sides = zip(body[:3, :3].T.tolist(), eye, (*_ABOARD, max(length / 2 - 0.5, 0.1)), strict=True)
+    return np.array([[x / size, y / size, z / size, at / size] for (x, y, z), at, size in sides])

@@ -1,10 +1,9 @@
 """A simulation as something to look at."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import chain
-
-import numpy as np
 
 from railsim.content import LineSpec
 from railsim.content.elevation import Sheet
@@ -17,6 +16,7 @@ from railsim.world_render.scene import trackside
 from railsim.world_render.scene.cab import Grip, Screen
 from railsim.world_render.scene.camera import Camera
 from railsim.world_render.scene.car_parks import parked_cars
+from railsim.world_render.scene.compiling import compile_scene
 from railsim.world_render.scene.crossings import Crossings
 from railsim.world_render.scene.crowd import Crowd
 from railsim.world_render.scene.flora import Flora
@@ -58,6 +58,7 @@ class World:
         seed: int = 0,
     ) -> None:
         self._simulation, self._quality = simulation, quality
+        compile_scene()
         self._lay_out(mods, line, sheets)
         self._vehicles = Vehicles(self.site, simulation, self._library, seed)
 
@@ -199,7 +200,7 @@ class World:
         if gloom and train.cab.headlights and train.record.cab_vehicle == end:
             lamp = cab @ (0.0, 1.9, -vehicle.spec.length / 2, 1.0)
             frame.headlight = Headlight(lamp[:3], -cab[:3, 2])
-        if np.linalg.norm((cab @ (*self.eye(train), 1.0))[:3]) < 1:
+        if math.hypot(*(cab @ (*self.eye(train), 1.0))[:3]) < 1:
             frame.is_indoors = True
             # With the lamp off, the screens still shed a little light.
             frame.cab_light = (_CAB_LAMP if train.cab.cab_light else 0.04) * gloom

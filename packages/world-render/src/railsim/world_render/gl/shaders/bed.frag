@@ -2,7 +2,6 @@
 #include "grazing.glsl"
 uniform sampler2D noise;
 uniform sampler2D stones;  // brightness, slope along x and z, warmth
-uniform float sleeper_reach;  // up to where they are models
 #ifdef TEXTURED
 uniform sampler2D colour_map;
 uniform sampler2D ballast_normals;

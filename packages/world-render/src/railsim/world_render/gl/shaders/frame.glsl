@@ -26,7 +26,7 @@ layout(std140) uniform Frame {
     vec2 sun_bearing;         float indoors;       float underground;
     float day_of_year;        float autumn;        float winter;      float wetness;
     float snow_cover;         float rainfall;      float mist;        float lamp_count;
-    float drape_opacity;      float drape_lift;    float draped;      float unused;
+    float drape_opacity;      float drape_lift;    float draped;      float sleeper_reach;  // up to where they are models
     vec4 lamps[48];                                // position and reach, then colour, for each
 };
 uniform sampler2D sky_table;

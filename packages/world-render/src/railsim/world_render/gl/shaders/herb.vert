@@ -1,10 +1,9 @@
 // A tuft of whatever grows in one cell of a grid. It shrinks into the ground far away.
 #include "land_use.glsl"
 uniform sampler2D heights;  // and the distance from the track
-uniform vec3 offset;
+uniform vec4 cards;    // their tile's offset, and the first one's number
 uniform vec3 layer;    // the grid's spacing, and from and up to what distance it shows
 uniform ivec4 window;  // the first cell, and how many there are each way
-uniform int first_card;
 out vec3 position;
 out vec3 uv;  // and how far up the card
 flat out vec3 leaves;
@@ -26,7 +25,7 @@ vec4 ground_at(vec2 on_tile) {
 }
 
 void main() {
-    int number = first_card + (gl_VertexID >> 2);
+    int number = int(cards.w) + (gl_VertexID >> 2);
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1);
     // Cells are taken away from the camera, so that near cards hide far ones early.
     ivec2 cell = ivec2(number % window.z, number / window.z);
@@ -40,7 +39,7 @@ void main() {
     float across = dot(on_tile + tile_centre, crop.across);
     if (is_in_rows) on_tile += crop.across * (round(across / crop.rows) * crop.rows - across);
     vec4 ground = ground_at(on_tile);
-    vec3 foot = vec3(on_tile.x, ground.x, on_tile.y) + offset;
+    vec3 foot = vec3(on_tile.x, ground.x, on_tile.y) + cards.xyz;
     vec2 place = foot.xz + wrapped_eye.xz;
     vec4 broad = broad_noise(place), patches = textureLod(noise, patch_place(place), 0.0);
     normal = normalize(vec3(-ground.z, 1.0, -ground.w));

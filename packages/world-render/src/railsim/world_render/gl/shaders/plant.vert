@@ -14,6 +14,7 @@ uniform vec2 box;  // radius and height
 out float above_ground;
 #else
 uniform sampler2D plant_kinds;
+uniform vec3 offset;
 uniform int first_plant;
 out vec3 position;
 out vec3 shadow_offset;

@@ -1,8 +1,7 @@
 // An impostor: a plant's portrait on a card that faces the camera, or the sun for its SHADOW.
 #include "plants.glsl"
 uniform sampler2D plant_kinds;  // height, radius, and from and up to where the impostor shows
-uniform int first_card;
-uniform int last_first;  // 0, or the number of the last plant to draw them backwards
+uniform vec4 cards;  // their tile's offset, and the first one's number: negative to go backwards
 uniform int columns;
 out vec2 uv;
 flat out float cutoff;
@@ -22,14 +21,14 @@ out vec3 airlight;
 #endif
 
 void main() {
-    int number = 2 * abs(first_card + (gl_VertexID >> 2) - last_first);
+    int number = 2 * abs(int(cards.w) + (gl_VertexID >> 2));
     vec2 corner = vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) * 2.0 - 1.0;
     vec4 plant = record(plants, number), looks = record(plants, number + 1);
     int number_of_kind = int(looks.x);
     vec4 kind = record(plant_kinds, 2 * number_of_kind);
     cutoff = record(plant_kinds, 2 * number_of_kind + 1).x;
     vec2 size = kind.xy * plant.w;
-    vec3 foot = plant.xyz + offset, middle = foot + vec3(0.0, 0.5 * size.x, 0.0);
+    vec3 foot = plant.xyz + cards.xyz, middle = foot + vec3(0.0, 0.5 * size.x, 0.0);
 #ifdef SHADOW
     vec3 facing = sun_direction;
 #else

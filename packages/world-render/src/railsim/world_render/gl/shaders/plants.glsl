@@ -2,7 +2,6 @@
 #include "frame.glsl"
 #include "records.glsl"
 uniform sampler2D plants;  // for each: its foot and scale, then its kind, yaw, tint, and 1 if invented
-uniform vec3 offset;
 
 // An invented plant would hide what an aerial picture shows.
 vec4 unless_hidden(vec4 clip_position, vec4 looks) {
