@@ -8,8 +8,13 @@ from railsim.route_editor.editor import RouteEditor
 
 
 class Builder(Driver):
-    def __init__(self, *words, size=(1280, 800)):
-        super().__init__(RouteEditor, new_parser().parse_args(list(map(str, words))), size=size)
+    def __init__(self, *words, size=(1280, 800), remembers=False):
+        super().__init__(
+            RouteEditor,
+            new_parser().parse_args(list(map(str, words))),
+            size=size,
+            remembers=remembers,
+        )
 
     @property
     def session(self):

@@ -105,6 +105,28 @@ def test_a_train_is_retimed_in_its_table_as_a_step_of_undo(user):
     )
 
 
+def test_a_changed_timetable_and_a_new_scenario_are_recovered_after_a_crash(
+    example, tmp_path, monkeypatch
+):
+    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    crashing = Builder(example, "--mods", tmp_path, remembers=True)
+    crashing.click("category.timetable")
+    crashing.click("trains.0")
+    crashing.fill("stops.0.departure", "23:50")
+    crashing.click("scenario.make")
+    plans = crashing.session.plans
+    crashing.close(has_crashed=True)
+    scenarios = len(load_mods([tmp_path]).scenarios)
+    with Builder("--mods", tmp_path, remembers=True) as user:
+        user.click("dialog-recover")
+        assert user.session.plans == plans
+        user.press("Ctrl+S")
+    mods = load_mods([tmp_path])
+    assert mods.days["example:beispieltag"].services[0].departure == 23 * 3600 + 50 * 60
+    assert len(mods.scenarios) == scenarios + 1
+
+
 def test_the_timetable_comes_and_goes_with_its_category(user):
     for category in ("timetable", "track"):
         user.click(f"category.{category}")

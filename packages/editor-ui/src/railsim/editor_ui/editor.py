@@ -113,6 +113,13 @@ class Editor(Generic[SpecType]):
     def saved(self) -> None:
         """The document has been written, perhaps to another path."""
 
+    def unsaved_beside(self) -> bytes:
+        """Work that is saved with the document but into other files, for the recovery copy."""
+        return b""
+
+    def recover_beside(self, data: bytes) -> None:
+        """The document has been recovered, and this was its `unsaved_beside`."""
+
     def dropped(self, path: Path) -> None:
         """A file was dropped on the window."""
         self.shell.files.open(path)

@@ -24,7 +24,7 @@ _DISK_CHECK_INTERVAL = 1.0
 class Files:
     def __init__(self, shell: "Shell[Any]", program: str) -> None:
         self._shell = shell
-        self.autosave = Autosave(recovery_folder(program))
+        self.autosave = Autosave(recovery_folder(program), lambda: shell.editor.unsaved_beside())
         self._until_disk_check = _DISK_CHECK_INTERVAL
         self._has_asked_about_disk = False
 
@@ -150,6 +150,8 @@ class Files:
     def _recover(self, rescue: Rescue) -> None:
         shell = self._shell
         shell.set_document(rescue.document(shell.editor.type_of(rescue.copy)))
+        if beside := rescue.beside():
+            shell.editor.recover_beside(beside)
         self.autosave.write_now(shell.document)
         rescue.discard()
 

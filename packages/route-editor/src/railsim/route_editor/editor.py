@@ -136,6 +136,13 @@ class RouteEditor(Editor[LineSpec]):
         for extension in self.extensions:
             extension.saved()
 
+    def unsaved_beside(self) -> bytes:
+        self.session.catch_up()
+        return self.session.keeper.packed()
+
+    def recover_beside(self, data: bytes) -> None:
+        self.session.keeper.unpack(data)
+
     def update(self, seconds: float) -> None:
         self.session.catch_up()
         self.map.seconds = seconds

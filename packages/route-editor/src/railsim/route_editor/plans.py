@@ -1,11 +1,13 @@
 """The timetable and scenarios of the open line, which share its undo and are saved with it."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from railsim.content import (
@@ -16,16 +18,19 @@ from railsim.content import (
     atomic_writer,
     dumps,
     load_spec,
+    loads,
     save_spec,
 )
 from railsim.content.editing import Follower
 from railsim.editor_ui import Document
+from railsim.i18n import translate
 from railsim.mod_runtime.discovery import default_folders
 from railsim.schema import InputError, Spec
 from railsim.schema.file_names import on_disk, spelt
 from railsim.sim_core.operations import Day, Scenario, Service, Timetable
 
 _INDEXED = ("nodes", "edges", "signals", "routes")
+_KINDS: dict[str, type[Spec]] = {"Day": Day, "Scenario": Scenario, "Timetable": Timetable}
 
 
 class Plans(NamedTuple):
@@ -37,6 +42,14 @@ class Plans(NamedTuple):
     @property
     def services(self) -> tuple[Service, ...]:
         return self.day.services if self.day else ()
+
+
+class _Packed(msgspec.Struct):
+    """`Plans` as RON texts. Each of the `files` has its kind before its text."""
+
+    day: str | None
+    files: dict[bytes, tuple[str, str]]
+    version: int = 1
 
 
 class Home(NamedTuple):
@@ -156,6 +169,31 @@ class PlanKeeper:
                 followed = {file: follower.spec(spec) or spec for file, spec in files.items()}
                 if (plans := Plans(day and follower.spec(day), followed)) != self.plans:
                     self._note(before, plans)
+
+    def packed(self) -> bytes:
+        """The plans for a recovery copy."""
+        day, files = self.plans
+        texts = {
+            os.fsencode(file): (type(spec).__name__, dumps(spec)) for file, spec in files.items()
+        }
+        return msgspec.msgpack.encode(_Packed(dumps(day) if day else None, texts))
+
+    def unpack(self, data: bytes) -> None:
+        """Take the plans of a recovery copy. If it is damaged, those on disk stay."""
+        try:
+            packed = msgspec.msgpack.decode(data, type=_Packed)
+            day, files = packed.day, packed.files
+            self.plans = Plans(
+                loads(day, Day) if day else None,
+                {
+                    Path(os.fsdecode(file)): loads(text, _KINDS[kind])
+                    for file, (kind, text) in files.items()
+                },
+            )
+        except (msgspec.DecodeError, InputError, KeyError) as error:
+            self._warn(translate("route-plans-lost", cause=str(error)))
+        else:
+            self._known = {}
 
     def save(self) -> None:
         """Write what has changed, beside the line. A folder called `lines` becomes a mod."""

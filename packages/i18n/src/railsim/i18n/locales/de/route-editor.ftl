@@ -1004,3 +1004,4 @@ choice-Joint = Stoß
 choice-Switch = Weiche
 choice-Raise = Anheben
 choice-Level = Einebnen
+route-plans-lost = Der Fahrplan ließ sich nicht wiederherstellen: { $cause }

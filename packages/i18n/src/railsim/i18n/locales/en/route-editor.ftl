@@ -709,3 +709,4 @@ choice-Joint = Joint
 choice-Switch = Switch
 choice-Raise = Raise
 choice-Level = Level
+route-plans-lost = The timetable could not be recovered: { $cause }
