@@ -268,6 +268,16 @@ def test_stops_follow_their_track_and_come_back_with_undo(hand):
     assert diagram_of(hand.line, [service]).length == pytest.approx(1500, abs=1)
 
 
+def test_opposing_trains_meet_in_the_diagram_although_one_train_runs_there_and_back(mods):
+    services = mods.days["example:talbahn"].services
+    assert services[-1].stops[0].name == services[-1].stops[-1].name
+    diagram = diagram_of(mods.lines["example:talbahn"], services)
+    up, down = diagram.runs[:2]
+    assert list(up[:, 1]) == list(down[::-1, 1])
+    at_erlenfeld = [5.5 * 3600, dict(diagram.stations)["Erlenfeld"]]
+    assert list(up[5]) == list(down[5]) == at_erlenfeld
+
+
 def test_a_halt_with_no_platform_has_one_name_for_all_trains(hand):
     hand.straight(0, 1900).take("train").click((200, 0), (1700, 0)).finish()
     hand.click((1680, 0), (900, 0), (220, 0))

@@ -1,6 +1,6 @@
 """The figures of the time–distance diagram."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from railsim.content import LineSpec, editing
 from railsim.route_editor.timetable import OFF_THE_AXIS, legs, times_of
 from railsim.sim_core.operations import Service
+from railsim.track_model import Stretch
 from railsim.world_coords import Floats
 
 
@@ -19,10 +20,24 @@ class Diagram(NamedTuple):
     runs: list[Floats]
 
 
+def _one_way_paths(line: LineSpec, service: Service) -> Iterator[list[Stretch]]:
+    """Its way, cut where it turns back. An axis there and back would part the directions."""
+    path: list[Stretch] = []
+    names = [stop.name for stop in service.stops]
+    for index, leg in enumerate(legs(line, service)):
+        turns = path and leg and path[-1].direction != leg[0].direction
+        # At a reversing station it turns too, but goes on to new places.
+        if turns and set(names[:index]) & set(names[index + 1 :]):
+            yield path
+            path = []
+        path += leg
+    yield path
+
+
 def diagram_of(line: LineSpec, services: Sequence[Service]) -> Diagram:
     edges = editing.network_of(line).edges
     distinct = {tuple((stop.edge, stop.s) for stop in each.stops): each for each in services}
-    paths = ([part for leg in legs(line, each) for part in leg] for each in distinct.values())
+    paths = (path for each in distinct.values() for path in _one_way_paths(line, each))
     axis = max(paths, key=lambda path: sum(part.length for part in path), default=[])
     if not axis:
         return Diagram(0.0, [], [np.zeros((0, 2)) for _ in services])
