@@ -88,9 +88,10 @@ class RoofMap(_DepthMap):
     def aim(self, frame: Frame, *, is_needed: bool) -> None:
         self.scale = is_needed / _ROOFS_RADIUS
         if is_needed:
-            middle = (frame.camera.position / _ROOFS_STEP).round() * _ROOFS_STEP
-            self.centre = middle - frame.camera.position
-            shows = middle.tolist(), {id(each.tile) for each in frame.tiles if each.distance < 300}
+            eye = frame.camera.position
+            middle = [round(at / _ROOFS_STEP) * _ROOFS_STEP for at in eye.tolist()]
+            self.centre = np.subtract(middle, eye)
+            shows = middle, {id(tile) for tile, _, distance in frame.tiles if distance < 300}
             self._is_due, self._shows = self._is_due or shows != self._shows, shows
 
     def draw(self, frame: Frame, surfaces: Surfaces) -> None:

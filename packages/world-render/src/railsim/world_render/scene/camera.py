@@ -51,7 +51,8 @@ class Camera:
 
     def sees(self, centres: Floats, radii: Floats | float, aspect: float) -> NDArray[np.bool_]:
         """Which spheres may reach into the picture."""
-        return np.asarray((self.sides(aspect) @ (centres - self.position).T).max(axis=0) < radii)
+        beyond = self.sides(aspect).dot((centres - self.position).T)
+        return np.asarray(np.maximum.reduce(beyond) < radii)
 
     def view_projection(self, aspect: float, *, reversed_depth: bool) -> Floats:
         """From positions relative to the camera to clip space."""

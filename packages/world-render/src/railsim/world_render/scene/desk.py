@@ -83,51 +83,56 @@ class Desk:
         self.unoccupied = np.array([0.0 if s.startswith(_CAB_ONLY) else np.nan for s in sources])
         """Lamps, lights and figures are dark, and all else is as modelled."""
         self.column = column = {source: number for number, source in enumerate(sources)}
-        self._blank = np.array([0.0 if s.startswith("digit:") else np.nan for s in sources])
+        self._blank = [0.0 if source.startswith("digit:") else math.nan for source in sources]
         self._readers = [(column[name], read) for name, read in _READERS.items() if name in column]
-        travels = {
-            column[source]: travel
+        self._controls = [
+            (column[source], travel.field, travel.low, travel.high - travel.low)
             for control, travel in TRAVELS.items()
             if (source := f"{CONTROL}{control.name}") in column
-        }
-        self._controls = np.array(list(travels), np.intp)
-        self._fields = [travel.field for travel in travels.values()]
-        self._lows = np.array([travel.low for travel in travels.values()])
-        self._spans = np.array([travel.high - travel.low for travel in travels.values()])
-        digits = (s.partition("=")[0].split(":") for s in sources if s.startswith("digit:"))
-        self._digits = {(words[1], words[2]) for words in digits if len(words) == 3}
-        self._has_indicators = any(s.startswith(("gauge:", "lamp:", "digit:")) for s in sources)
-        self.is_needed = bool(self._has_indicators or self._readers or travels or "wiper" in column)
+        ]
+        self._lamps, self._gauges = _named(column, "lamp:"), _named(column, "gauge:")
+        self._digits: dict[tuple[str, str], dict[str, int]] = {}
+        """For the name and place of a counter, the column of each figure."""
+        for source, number in _named(column, "digit:").items():
+            counter, _, figure = source.partition("=")
+            name, _, place = counter.partition(":")
+            self._digits.setdefault((name, place), {})[figure] = number
+        self._has_indicators = bool(self._lamps or self._gauges or self._digits)
+        has_moving_parts = self._readers or self._controls or "wiper" in column
+        self.is_needed = bool(self._has_indicators or has_moving_parts)
 
     def read(self, train: Train, time: float) -> Floats:
         """NaN for a function that means nothing here."""
         values, cab, vehicle = self._blank.copy(), train.cab, train.cab_vehicle
-        positions = np.array([getattr(cab, field) for field in self._fields], float)
-        values[self._controls] = (positions - self._lows) / self._spans
-        named = self._indicators(train, vehicle, time) if self._has_indicators else {}
-        named["wiper"] = wiper_sweep(cab.wipers, time)
-        for source, value in named.items():
-            if source in self.column:
-                values[self.column[source]] = value
+        for column, field, low, span in self._controls:
+            values[column] = (getattr(cab, field) - low) / span
+        if self._has_indicators:
+            self._indicate(values, train, vehicle, time)
+        if "wiper" in self.column:
+            values[self.column["wiper"]] = wiper_sweep(cab.wipers, time)
         for column, read in self._readers:
             values[column] = read(train, vehicle)
-        return values
+        return np.array(values, np.float64)
 
-    def _indicators(self, train: Train, vehicle: Vehicle, time: float) -> dict[str, float]:
-        protection, dial = train.protection, vehicle.spec.dial_speed_kmh
-        numbers = train.indicator_values
+    def _indicate(self, values: list[float], train: Train, vehicle: Vehicle, time: float) -> None:
+        numbers, dial = train.indicator_values, vehicle.spec.dial_speed_kmh
+        for name, lamp in train.protection.lamps.items():
+            if name in self._lamps:
+                values[self._lamps[name]] = float(lamp and lamp.is_lit(time))
         scales = {"mfa_v_soll": dial, "mfa_v_ziel": dial, "mfa_zielentfernung": 4000}
-        named: dict[str, float] = {
-            f"lamp:{name}": lamp.is_lit(time) for name, lamp in protection.lamps.items()
-        }
-        for name, value in numbers.items():
-            named[f"gauge:{name}"] = _share(value / scales[name]) if name in scales else value
+        for name in numbers.keys() & self._gauges.keys():
+            value = numbers[name]
+            values[self._gauges[name]] = _share(value / scales[name]) if name in scales else value
         if self._digits and vehicle.battery:
             own = {"speed": abs(vehicle.speed) / KMH, "afb_target": train.cab.afb_target * dial}
             numbers = numbers | own
-        for name, place in self._digits:
-            named[f"digit:{name}:{place}={digit_at(numbers.get(name), place)}"] = 1.0
-        return named
+        for (name, place), figures in self._digits.items():
+            if name in numbers and (figure := digit_at(numbers[name], place)) in figures:
+                values[figures[figure]] = 1.0
+
+
+def _named(columns: dict[str, int], prefix: str) -> dict[str, int]:
+    return {name[len(prefix) :]: one for name, one in columns.items() if name.startswith(prefix)}
 
 
 def digit_at(value: float | None, place: str) -> str:

@@ -59,6 +59,8 @@ class _Group:
             if travel.is_settled:
                 del self._moving[key]
         self._time = frame.time
+        if not near.any():
+            return
         seen = (near & frame.camera.sees(positions, 12.0, aspect)) | (distances < 40)
         if seen.any():
             values = self._values[seen]

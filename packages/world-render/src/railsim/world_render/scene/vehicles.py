@@ -227,11 +227,9 @@ class Vehicles:
         vehicles, site = self._arrays()[0], self._site
         cursors, twice = vehicles["cursor"], np.concatenate([indices, indices])
         lag = vehicles["speed"][indices] * self._time_from_step
-        kinds = vehicles["kind"][indices]
-        pivots, tilts = np.empty(len(kinds)), np.empty(len(kinds), bool)
-        for kind, index in dict(zip(kinds.tolist(), indices.tolist(), strict=True)).items():
-            looks, alike = self.looks(index), kinds == kind
-            pivots[alike], tilts[alike] = looks.pivot, looks.spec.tilt_angle_deg > 0
+        kinds, rows = vehicles["kind"][indices].tolist(), indices.tolist()
+        known = {kind: self.looks(row) for kind, row in dict(zip(kinds, rows, strict=True)).items()}
+        pivots = np.array([known[kind].pivot for kind in kinds])
         offsets = np.concatenate([lag + pivots, lag - pivots])
         edges, s, directions = (cursors[name][twice] for name in ("edge", "s", "direction"))
         along = s + offsets * directions
@@ -244,9 +242,9 @@ class Vehicles:
         bogies = site.frames(edges, along, directions).reshape(2, len(indices), 4, 4)
         bodies, swivels = (bogies[0] + bogies[1]) / 2, np.empty((2, len(indices)))
         stand_on_bogies(bogies, bodies, swivels)
-        for row in tilts.nonzero()[0].tolist():
-            tilt = self._vehicle(int(indices[row])).tilt
-            bodies[row] @= rotation(Z, np.degrees(tilt))
+        for one, kind in enumerate(kinds):
+            if known[kind].spec.tilt_angle_deg > 0:
+                bodies[one] @= rotation(Z, np.degrees(self._vehicle(rows[one]).tilt))
         return bodies, swivels
 
 

@@ -67,8 +67,11 @@ class Rain:
         self.run += 0.012 * (speed - _BALANCE) * (time - start)
         count = math.ceil((time - start) / _STEP)
         for step in range(1, count + 1):
-            wetness += (gathering * (1 - wetness) - drying) * (time - start) / count
-            blade = round(SECTORS * wiper_sweep(wipers, start + (time - start) * step / count))
-            swept = self.water[min(blade, self._blade) : max(blade, self._blade)]
-            swept[:, 0], swept[:, 1], self._blade = 0.0, (swept[:, 1] + 1) % 64, blade
-            wetness.clip(0, 1, out=wetness)
+            seconds = (time - start) / count
+            wetness *= 1 - gathering * seconds
+            wetness += (gathering - drying) * seconds
+            np.minimum(np.maximum(wetness, 0.0), 1.0, out=wetness)
+            blade = round(SECTORS * wiper_sweep(wipers, start + seconds * step))
+            if blade != self._blade:
+                swept = self.water[min(blade, self._blade) : max(blade, self._blade)]
+                swept[:, 0], swept[:, 1], self._blade = 0.0, (swept[:, 1] + 1) % 64, blade
