@@ -10,6 +10,7 @@ failed; a test for one belongs beside the code that it broke.
 import argparse
 import sys
 import traceback
+import warnings
 from pathlib import Path
 
 import atheris
@@ -58,6 +59,8 @@ def main() -> None:
                 (folder / kind).write_bytes(data)
                 print(f"FAULT {folder / kind}: {str(error)[:160]}", flush=True)
 
+    # numpy warns where a NaN or a huge number has got past a reader.
+    warnings.simplefilter("error", RuntimeWarning)
     watch_coverage()
     limits = [f"-max_total_time={arguments.seconds}", "-timeout=20", f"-artifact_prefix={folder}/"]
     atheris.Setup(

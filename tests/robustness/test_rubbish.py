@@ -50,6 +50,11 @@ def first_row_of(value):
     [
         ("world", "blueprint/edges/0/segments/0/len", 1e9, "len: must be"),
         ("world", "state/controllers/0/1/journeys/0/1/blocks", [], "length >= 1"),
+        ("world", "blueprint/nodes/5/throw_time", float("nan"), "throw_time: must be"),
+        ("world", "blueprint/signals/0/point/0", float("nan"), r"signals\[0\].point"),
+        ("world", "blueprint/plants/0/mark/heading", float("nan"), "mark.heading"),
+        ("world", "blueprint/belts/0/points/0/0", 1e300, r"belts\[0\].points"),
+        ("world", "seconds", float("nan"), "seconds"),
         ("world", "blueprint/plants/3/kind", 2, "no belt can"),
         ("world", "state/controllers/0/1/journeys/0/1/blocks/0/switches/0/0", 2, "a switch"),
         ("world", "state/controllers/1/1/stocks/2", [0], "books lack a column"),

@@ -1,13 +1,17 @@
 """All that the player has built, as one immutable value. Undo goes back to an earlier one."""
 
 from enum import IntEnum
-from typing import Final
+from typing import Annotated, Final
 
 import msgspec
 
 from railsim.track_model import EdgeSpec, NodeSpec
 
-Point = tuple[float, float]
+# Far beyond what can be built. A file's NaN and infinity fail these bounds too.
+_Coordinate = Annotated[float, msgspec.Meta(ge=-2e7, le=2e7)]
+_Angle = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
+
+Point = tuple[_Coordinate, _Coordinate]
 """Metres east and north."""
 
 PLATFORM_LENGTH: Final = 200.0
@@ -37,7 +41,7 @@ class Mark(msgspec.Struct, frozen=True):
 
     point: Point
     #: Radians anticlockwise from east.
-    heading: float
+    heading: _Angle
 
 
 class Station(msgspec.Struct, frozen=True):

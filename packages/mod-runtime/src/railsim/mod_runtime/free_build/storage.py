@@ -1,7 +1,7 @@
 """A world in a file, from which it goes on exactly as it would have."""
 
 import os
-from typing import Any, Final, NamedTuple
+from typing import Annotated, Any, Final, NamedTuple
 
 import msgspec
 
@@ -16,7 +16,7 @@ from railsim.mod_runtime.saves.files import DAMAGE
 from railsim.mod_runtime.saves.recipe import vehicle_text
 from railsim.schema import InputError
 from railsim.sim_core import Snapshot, VehicleSpec
-from railsim.track_model import EdgeSpec
+from railsim.track_model import EdgeSpec, Switch
 
 FORMAT_VERSION: Final = 1
 _KEY: Final = "free_build"
@@ -26,7 +26,7 @@ class _File(msgspec.Struct):
     free_build: int
     settings: Settings
     blueprint: Blueprint
-    seconds: float
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=1e12)]
     vehicles: list[str]
     state: dict[str, Any]
 
@@ -77,6 +77,9 @@ def load_world(mods: Mods, path: str | os.PathLike[str]) -> FreeBuild:
         # Only the reader of RON checks ranges, and track beyond them can take gigabytes.
         for edge in stored.blueprint.edges:
             loads(dumps(edge), EdgeSpec, file="track")
+        for node in stored.blueprint.nodes:
+            if isinstance(node, Switch):
+                loads(dumps(node), Switch, file="switch")
         world = FreeBuild(mods, stored.settings, stored.blueprint)
         specs = tuple(loads(text, VehicleSpec) for text in stored.vehicles)
         world.simulation.restore(Snapshot(specs, stored.state))
