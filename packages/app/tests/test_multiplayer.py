@@ -425,3 +425,11 @@ def test_addresses_are_read_as_users_write_them():
     assert parse_address(" example.test ") == ("example.test", 27015)
     assert parse_address("[::1]:9") == ("::1", 9)
     assert parse_address("1436", default_host="127.0.0.1") == ("127.0.0.1", 1436)
+
+
+def test_a_server_offers_no_replay_that_lacks_what_its_players_did(session, tmp_path):
+    session.run_for(1)
+    session.server.save_replay(tmp_path / "alone.replay")
+    session.drive("Anna")
+    session.server.save_replay(tmp_path / "driven.replay")
+    assert [file.name for file in tmp_path.glob("*.replay")] == ["alone.replay"]

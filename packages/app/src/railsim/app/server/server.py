@@ -5,6 +5,7 @@ import hmac
 import time
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 from typing import Final
 
 import msgspec
@@ -113,6 +114,11 @@ class Server:
         self._recent.append(batch)
         self._send_moments()
         self.listener.flush()
+
+    def save_replay(self, path: Path) -> None:
+        """Only while no player has given an order: those are not recorded."""
+        if not self._batches:
+            self.run.save_replay(path)
 
     def close(self) -> None:
         """Say goodbye, wait a moment for it to arrive, and give all trains back to the AI."""
