@@ -13,7 +13,8 @@ from railways import (
 )
 
 from railsim.ai_driver import Drivers
-from railsim.sim_core import KMH, BrakePosition, Input, RailCondition
+from railsim.sim_core import KMH, BrakePosition, Input, RailCondition, Simulation
+from railsim.sim_core.controls import VALVE_EMERGENCY, VALVE_FULL_SERVICE
 from railsim.sim_core.operations.timetable import Timetable, TimetableKind
 from railsim.sim_core.protection import PzbVariant, SifaKind, TrainCategory
 from railsim.track_model import DeviceKind, NeutralSectionPayload, PlatformPayload
@@ -38,6 +39,7 @@ def run_the_course(vehicles, *, grade=0, freight=False, rail=RailCondition.Dry, 
 
     def keeps_to_the_limits():
         assert -0.1 < train.speed <= min(train.speed_limit, train.max_speed)
+        assert train.cab.brake_valve <= VALVE_FULL_SERVICE
 
     simulation.interlocking.hold_signal(0)
     at_the_signal = lambda: train.front.s > 3900 and train.speed < 0.01  # noqa: E731
@@ -235,3 +237,37 @@ def test_it_stops_before_a_limit_of_zero_and_says_that_it_gets_no_further():
     run_until(simulation, lambda: drivers.stalls, 600)
     assert 1470 < train.front.s < 1500
     assert drivers.stalls[0].cause.name == "TrackEnd"
+
+
+def stopping_distance(valve, kmh):
+    simulation = Simulation(course())
+    train = place(simulation, 0, 700, kmh=kmh)
+    train.set_control(Input.BrakeValve, valve)
+    run_until(simulation, lambda: train.speed < 0.01, 60)
+    return train.front.s - 700
+
+
+def test_it_brakes_for_an_emergency_where_a_full_service_application_would_overrun():
+    service, emergency = (stopping_distance(v, 36) for v in (VALVE_FULL_SERVICE, VALVE_EMERGENCY))
+    simulation, train, drivers = driven(course(), 0, 3950, stops=timetable((1, 1500, 0)), kmh=36)
+    simulation.interlocking.hold_signal(0)
+    simulation.advance(0.3)
+    assert train.cab.brake_valve == VALVE_EMERGENCY
+    run_until(simulation, lambda: train.speed < 0.01, 60)
+    assert train.distance < (service + emergency) / 2
+    run_until(simulation, lambda: drivers.is_done(train), 500)
+
+
+def test_told_to_wait_while_it_rolls_it_brakes_as_hard_as_the_signal_needs():
+    # The signal stands at 3990, and half a service application would take the train past it.
+    start = 3990 - 1.4 * stopping_distance(VALVE_FULL_SERVICE, 36)
+    assert start + stopping_distance(0.67, 36) > 3990
+    simulation, train, drivers = driven(course(), 0, start, kmh=36)
+    drivers.assign(train, not_before=600)
+    simulation.interlocking.hold_signal(0)
+
+    def uses_only_the_service_brake():
+        assert train.cab.brake_valve <= VALVE_FULL_SERVICE
+
+    run_until(simulation, lambda: train.speed < 0.01, 60, uses_only_the_service_brake)
+    assert train.signals_passed_at_stop == 0

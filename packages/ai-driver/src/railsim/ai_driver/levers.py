@@ -7,7 +7,12 @@ from railsim.ai_driver.pace import Pace, judge
 from railsim.ai_driver.records import STANDING, Driver
 from railsim.jit import Table, entry, kernel
 from railsim.sim_core.arithmetic import clamp
-from railsim.sim_core.controls import VALVE_FIRST_SERVICE, VALVE_FULL_SERVICE, VALVE_RELEASE
+from railsim.sim_core.controls import (
+    VALVE_EMERGENCY,
+    VALVE_FIRST_SERVICE,
+    VALVE_FULL_SERVICE,
+    VALVE_RELEASE,
+)
 from railsim.sim_core.records import TrainState, VehicleState
 from railsim.sim_core.units import KMH, TICK
 
@@ -26,6 +31,8 @@ _DIRECT_BRAKE_SPEED: Final = 2.0
 _SANDING_SPEED: Final = 25 * KMH
 _CREEPING: Final = 0.15
 _LAST_METRES: Final = 10.0
+#: A stop with this tolerance is at least so far short of an obstacle. One at a platform has less.
+_OBSTACLE_TOLERANCE: Final = 10.0
 #: It leaves the braking curve once this share of the planned deceleration would do.
 _LETTING_GO_SHARE: Final = 0.4
 #: Or once it could go this much faster, lest it crawl from a speed limit to a stop far ahead.
@@ -112,11 +119,17 @@ def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> 
     # Uphill the gradient does the stopping, and the brakes must be on by the time that it has.
     last_moment = max(_CREEPING, -3.0 * pace.slope)
     arriving = to_go <= 0.0 or (to_go < driver.stop_tolerance - 1.0 and pace.speed < last_moment)
+    if _is_an_emergency(driver, train, pace, to_go):
+        _set_brake_valve(driver, train, 1.0)
+        cab.brake_valve, cab.throttle, cab.sanding = VALVE_EMERGENCY, 0.0, True
+        return
     held = driver.waiting or train.doors.unlocked or protection.emergency_brake
     if held or arriving or driver.settled:
         cab.throttle, cab.direct_brake = 0.0, 1.0 if pace.speed < _DIRECT_BRAKE_SPEED else 0.0
         driver.braking = driver.on_curve = False
         share = _HOLDING_SHARE + 1.5 * abs(pace.slope) / train.service_deceleration
+        if pace.speed > _DIRECT_BRAKE_SPEED and not protection.emergency_brake:
+            share = max(share, (pace.needed + pace.slope) / pace.service)
         _set_brake_valve(driver, train, min(share, 1.0) if to_go > -1.0 or standing else 1.0)
         return
 
@@ -133,6 +146,18 @@ def _work_levers(driver: Driver, train: TrainState, pace: Pace, slip: float) -> 
     # The locomotive's own brake is quick, and makes up what the train's still lacks.
     if pace.speed < _DIRECT_BRAKE_SPEED and to_go < _LAST_METRES and wanted > pace.braking + 0.1:
         cab.direct_brake = 1.0
+
+
+@kernel
+def _is_an_emergency(driver: Driver, train: TrainState, pace: Pace, to_go: float) -> bool:
+    """Whether full service looks too weak for the obstacle ahead. It then lasts to a stand."""
+    if train.cab.brake_valve == VALVE_EMERGENCY:
+        return pace.speed > STANDING
+    if pace.speed < _DIRECT_BRAKE_SPEED or driver.stop_tolerance < _OBSTACLE_TOLERANCE:
+        return False
+    # As if the brakes were on already, so that slow ones alone never raise the alarm.
+    deceleration = max(pace.service - pace.slope, pace.braking - pace.slope, 0.05)
+    return pace.speed**2 > 2 * deceleration * (to_go + _OBSTACLE_TOLERANCE)
 
 
 @kernel
