@@ -343,13 +343,23 @@ def test_each_finding_on_a_neglected_line_has_a_fix_that_removes_it():
         trees=[Tree(lat=52.3, lon=10.0)],
         areas=[AreaSpec("idle")],
     )
-    assert len(set(findings(line))) == 11
+    assert len(set(findings(line))) == 10
     for _ in range(20):
         for finding in [*check_line(line, track_types=TYPES), *edit.check_track(line)][:1]:
             line = edit.fix_for(line, finding, edit.KnownIds(TYPES)).apply()
     assert findings(line) == []
     assert len(line.trees) == 1
     assert_smooth(line)
+
+
+def test_a_signal_lacks_its_route_only_on_a_line_that_lists_others():
+    line = station()
+    assert findings(replace(line, routes=())) == []
+    entry = line.routes[0].entry
+    line = replace(line, routes=tuple(route for route in line.routes if route.entry != entry))
+    (finding,) = edit.check_track(line)
+    assert (finding.kind, finding.path) == ("RouteMissing", ("signals", entry))
+    assert findings(edit.fix_for(line, finding).apply()) == []
 
 
 def test_an_edit_that_cannot_be_made_says_why(speak):

@@ -14,6 +14,7 @@ from railsim.i18n import message_ids
 from railsim.mod_runtime import load_mods
 from railsim.mod_runtime.discovery import shipped_folder
 from railsim.route_editor import main, naming
+from railsim.route_editor.checking import Checker
 from railsim.route_editor.registry import CATEGORIES
 from railsim.route_editor.trial import write_trial
 from railsim.sim_core.operations import Scenario
@@ -250,3 +251,10 @@ def test_a_new_line_that_is_saved_on_quitting_gets_a_mod(tmp_path, open_gl, spea
         user.click("dialog-save")
         assert user.shell.has_ended
     assert "neudorf:neudorf" in load_mods([tmp_path]).lines
+
+
+def test_the_talbahn_whose_routes_are_derived_has_no_findings(kept):
+    mods = load_mods([shipped_folder()])
+    line = mods.lines["example:talbahn"]
+    assert line.routes == ()
+    assert kept(Checker(mods)).check(line) == []

@@ -299,15 +299,22 @@ def _with_distant(line: LineSpec, main: int, style: SignalStyle) -> LineSpec:
 
 
 def signals_lacking_routes(line: LineSpec) -> list[int]:
-    """Main signals with a switch in their block and no route to set it."""
+    """Main signals with a switch in their block and no route to set it.
+
+    A line that lists no routes is run with derived ones, so then those count.
+    """
     signals, entries = _Signals(line), {route.entry for route in line.routes}
-    return [
+    lacking = [
         index
         for index, signal in enumerate(line.signals)
         if signal.kind.is_main
         and index not in entries
         and signals.block_from(signal_position(line, index)).has_switch
     ]
+    if lacking and not line.routes:
+        derived = core.derive_routes(compile_line(line, remember=True).railway).routes
+        entries = {route.entry for route in derived}
+    return [index for index in lacking if index not in entries]
 
 
 def derive_routes(line: LineSpec) -> LineSpec:
