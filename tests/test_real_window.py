@@ -268,3 +268,33 @@ def test_an_editor_that_is_ended_or_crashes_keeps_the_last_edit(
     assert words in done.stderr
     (copy,) = tmp_path.glob("railsim/recovery/*/*.ron")
     assert '"unsaved"' in copy.read_text()
+
+
+@pytest.mark.parametrize(
+    ("package", "shell"),
+    [("app.game", "app.game.shell.Shell.draw"), ("signal_editor", "editor_ui.shell.Shell.frame")],
+)
+def test_a_crash_leaves_a_window_that_the_program_does_not_wait_for(package, shell, screen):
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], env=screen, timeout=PATIENCE).returncode
+
+    faulty = (
+        f"import sys, railsim.{shell.rsplit('.', 2)[0]}, railsim.{package} as program\n"
+        f"railsim.{shell} = lambda *_: 1 // 0\n"
+        "sys.exit(program.main(['--size', '320x320']))"
+    )
+    ended = subprocess.run(
+        [sys.executable, "-c", faulty],
+        env=screen | {"TRAINSIM_LANG": "en"},
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert ended.returncode == 70
+    assert "ZeroDivisionError" in ended.stderr
+    notice = ("--onlyvisible", "--name", "^railsim-.* has crashed")
+    assert xdotool("search", "--sync", *notice) == 0
+    deadline = time.monotonic() + PATIENCE
+    while xdotool("search", *notice, "windowfocus") == 0:
+        assert time.monotonic() < deadline
+        xdotool("key", "Escape", "sleep", "0.2")

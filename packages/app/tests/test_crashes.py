@@ -61,3 +61,28 @@ def test_a_full_disk_is_no_fault_of_the_program(capsys):
 
     assert exit_status("railsim-run", work) == 1
     assert capsys.readouterr().err == "railsim-run: error: output: the disk is full\n"
+
+
+def test_a_notice_that_fails_hides_neither_the_error_nor_the_status(speak, capsys):
+    told = []
+
+    def announce(program, paragraphs):
+        told.extend(paragraphs)
+        raise OSError("no more processes")
+
+    assert exit_status("railsim-app", lambda: 1 // 0, announce=announce) == 70
+    message = capsys.readouterr().err
+    assert "ZeroDivisionError" in message
+    assert "ZeroDivisionError" in told[0]
+    assert str(file_named(message, ".log")) in told[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "notices"), [([], 1), (["--frames", "1"], 0), (["--dedicated", "9000"], 0)]
+)
+def test_only_a_game_that_is_played_in_a_window_announces_its_crash(words, notices, monkeypatch):
+    told = []
+    monkeypatch.setattr(game, "_work", lambda *_: 1 // 0)
+    monkeypatch.setattr(game, "_announce_crash", lambda *notice: told.append(notice))
+    assert game.main(words) == 70
+    assert len(told) == notices

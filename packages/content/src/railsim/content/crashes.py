@@ -38,21 +38,28 @@ def keeping_a_replay(write: Callable[[Path], object]) -> Iterator[None]:
         raise
 
 
-def report_crash(program: str, error: Exception) -> None:
-    """Write the log, and say on stderr where it is. If it cannot be written, it goes there."""
+def report_crash(program: str, error: Exception) -> list[str]:
+    """Write the log, and say on stderr where it is. If it cannot be written, it goes there.
+
+    Gives the same in paragraphs for a window.
+    """
     facts = (
         f"{program} {version('railsim-content')}, Python {platform.python_version()}, "
         f"{platform.platform()}\n{shlex.join(_without_secrets(sys.argv[1:]))}\n\n"
     )
     log = facts + "".join(traceback.format_exception(error))
-    lines = [f"{program}: {translate('crash-happened', error=f'{type(error).__name__}: {error}')}"]
+    cause = f"{type(error).__name__}: {error}"
+    print(readable(f"{program}: {translate('crash-happened', error=cause)}"), file=sys.stderr)
     try:
         (path := _new_file(".log")).write_text(log, encoding="utf-8", errors="backslashreplace")
-    except OSError:
-        lines.append(log)
+    except OSError as second:
+        print(readable(log), file=sys.stderr)
+        where = translate("crash-no-log", reason=str(second))
     else:
-        lines += [translate("crash-log", file=str(path)), *getattr(error, "__notes__", ())]
-    print(*map(readable, lines), sep="\n", file=sys.stderr)
+        where = translate("crash-log", file=str(path))
+    kept = [readable(line) for line in (where, *getattr(error, "__notes__", ()))]
+    print(*kept, sep="\n", file=sys.stderr)
+    return [readable(translate("crash-cause", error=cause)), *kept]
 
 
 def _without_secrets(words: list[str]) -> Iterator[str]:

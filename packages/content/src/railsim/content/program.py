@@ -9,7 +9,7 @@ import shlex
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -45,10 +45,16 @@ def new_parser(program: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def exit_status(program: str, work: Callable[[], int | None]) -> int:
+def exit_status(
+    program: str,
+    work: Callable[[], int | None],
+    *,
+    announce: Callable[[str, list[str]], object] | None = None,
+) -> int:
     """Do a program's work. Refused input becomes one line on stderr and status 1.
 
-    Any other error becomes a log file, a message that names it, and status 70.
+    Any other error becomes a log file, a message that names it, and status 70. A program with
+    a window also has it told by `announce`, which gets its name and the message's paragraphs.
     """
     for stream in (sys.stdout, sys.stderr):
         # A station's name must not end a run in a locale that lacks its letters.
@@ -72,7 +78,11 @@ def exit_status(program: str, work: Callable[[], int | None]) -> int:
                 f"{program}: error: {error.filename or 'output'}: the disk is full", file=sys.stderr
             )
             return REFUSED
-        report_crash(program, error)
+        paragraphs = report_crash(program, error)
+        if announce:
+            # A second error must not take the place of the first.
+            with suppress(Exception):
+                announce(program, paragraphs)
         return CRASHED
     return status
 

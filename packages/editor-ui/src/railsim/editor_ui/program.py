@@ -23,6 +23,7 @@ from railsim.i18n import translate
 from railsim.mod_runtime.program import add_mods_option
 from railsim.schema import InputError
 from railsim.world_render import Display, DisplayError, has_display
+from railsim.world_render.window.crash_notice import announce_crash
 
 DEFAULT_SIZE = (1440, 900)
 FRAME = 1 / 60
@@ -47,9 +48,9 @@ def editor_parser(program: str, description: str) -> argparse.ArgumentParser:
 def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) -> int:
     """Run until the user quits, or for the frames asked for. Gives the exit status."""
     logging.basicConfig(format="warning: %(message)s")
+    is_batch = bool(arguments.frames or arguments.screenshot)
 
     def work() -> None:
-        is_batch = bool(arguments.frames or arguments.screenshot)
         display = _display(editor_type, arguments.size, is_batch=is_batch)
         try:
             shell = Shell(editor_type, display, arguments, remembers=not is_batch)
@@ -70,7 +71,7 @@ def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) ->
         if shell.refusal:
             raise shell.refusal
 
-    return exit_status(editor_type.program, work)
+    return exit_status(editor_type.program, work, announce=None if is_batch else announce_crash)
 
 
 def settle(shell: Shell[Any]) -> None:

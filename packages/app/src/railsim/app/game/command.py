@@ -81,7 +81,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     _check_free_build(parser, arguments)
     logging.basicConfig(format="warning: %(message)s")
 
-    return exit_status(parser.prog, lambda: _work(arguments, began))
+    arguments.is_batch = bool(arguments.frames or arguments.screenshot or arguments.stats)
+    announce = None if arguments.is_batch or arguments.dedicated else _announce_crash
+    return exit_status(parser.prog, lambda: _work(arguments, began), announce=announce)
+
+
+def _announce_crash(program: str, paragraphs: list[str]) -> None:
+    from railsim.world_render.window.crash_notice import announce_crash
+
+    announce_crash(program, paragraphs)
 
 
 def _check_free_build(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:

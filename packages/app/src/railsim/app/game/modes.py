@@ -31,7 +31,7 @@ def play(arguments: argparse.Namespace, began: float) -> None:
         raise InputError(f"{arguments.screenshot}: a screenshot's name must end in .png or .jpg")
     arguments.sheets = survey_sheets_of(arguments)
     sys.setswitchinterval(SWITCH_INTERVAL)
-    is_batch = bool(arguments.frames or arguments.screenshot or arguments.stats)
+    is_batch = arguments.is_batch
     is_blind = not is_batch and not has_display()
     if is_blind and arguments.is_free_build:
         raise InputError(translate("build-needs-a-display"))

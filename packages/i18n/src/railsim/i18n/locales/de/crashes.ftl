@@ -3,3 +3,7 @@ crash-log = Die Einzelheiten stehen in { $file }. Bitte diese Datei der Fehlerme
 crash-replay = Eine Aufzeichnung der Fahrt bis zum Fehler liegt in { $file }
 crash-no-replay = Es ließ sich keine Aufzeichnung schreiben: { $reason }
 crash-work-kept = Die ungespeicherte Arbeit ist gesichert; der Editor bietet sie beim nächsten Start an.
+crash-no-log = Es ließ sich kein Protokoll schreiben: { $reason }
+crash-title = { $program } ist abgestürzt
+crash-cause = Der Fehler liegt an railsim: { $error }
+crash-close = Schließen
