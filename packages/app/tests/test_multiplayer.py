@@ -22,7 +22,7 @@ from railsim.app.net.trust import Identity, KnownServers
 from railsim.app.server.interest import Surroundings
 from railsim.mod_runtime import load_mods
 from railsim.schema import InputError
-from railsim.sim_core import Input, Railway, Simulation
+from railsim.sim_core import TICK, Input, Railway, Simulation
 from railsim.sim_core.controls import VALVE_FULL_SERVICE
 from railsim.sim_core.operations import WeatherPreset
 from railsim.track_model import (
@@ -427,9 +427,24 @@ def test_addresses_are_read_as_users_write_them():
     assert parse_address("1436", default_host="127.0.0.1") == ("127.0.0.1", 1436)
 
 
-def test_a_server_offers_no_replay_that_lacks_what_its_players_did(session, tmp_path):
+@pytest.mark.parametrize("ticks_kept", [25, 3000])
+def test_a_servers_replay_repeats_what_its_players_did(session, tmp_path, monkeypatch, ticks_kept):
+    monkeypatch.setattr("railsim.app.server.server.REPLAY_TICKS", ticks_kept)
+    run, anna = session.run, session.drive("Anna")
+    anna.player.set_control(Input.BrakeValve, 0.7)
+    session.run_for(3)
+    anna.set_weather(WeatherPreset.Rain)
+    for engaged in (True, False):
+        anna.autopilot = engaged
+        session.until(lambda engaged=engaged: anna.autopilot == engaged)
+    anna.player.set_control(Input.Horn, 1)
+    anna.leave_train()
+    session.until(lambda: not run.staff.taken)
+    session.drive("Ben")
     session.run_for(1)
-    session.server.save_replay(tmp_path / "alone.replay")
-    session.drive("Anna")
-    session.server.save_replay(tmp_path / "driven.replay")
-    assert [file.name for file in tmp_path.glob("*.replay")] == ["alone.replay"]
+    run.save_replay(tmp_path / "shared.replay")
+
+    again = run.mods.replay(tmp_path / "shared.replay")
+    assert (again.simulation.time > 0) == (ticks_kept == 25)
+    again.advance(again.replay.end - again.simulation.time + TICK)
+    assert again.replay.matches

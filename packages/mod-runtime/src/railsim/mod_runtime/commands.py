@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from railsim.mod_runtime.notices import notice, worded
 from railsim.schema import InputError
 from railsim.sim_core import Train
+from railsim.sim_core.controls import TRAVELS
 from railsim.sim_core.operations import TimetableKind, WeatherPreset
 from railsim.sim_core.signalling import RouteState
 from railsim.track_model import SwitchPosition
@@ -83,6 +84,30 @@ def take_over(run: "Run", train: Train, at_desk: bool) -> str | None:
     run.staff.take_driver_off(train)
     run.runner.post(notice("notice-taken-over", train=train.label))
     return None
+
+
+def set_guest(run: "Run", train: Train, aboard: bool) -> None:
+    if aboard:
+        run.staff.taken.append(train.index)
+        run.staff.take_driver_off(train)
+    else:
+        run.staff.taken.remove(train.index)
+        _let_go_of_the_keys(train)
+        run.staff.hand_over(train)
+
+
+def set_guests_autopilot(run: "Run", train: Train, engaged: bool) -> None:
+    if engaged:
+        _let_go_of_the_keys(train)
+        run.staff.put_driver_on(train)
+    else:
+        run.staff.take_driver_off(train)
+
+
+def _let_go_of_the_keys(train: Train) -> None:
+    for control, travel in TRAVELS.items():
+        if travel.momentary:
+            train.set_control(control, 0.0)
 
 
 def set_weather(run: "Run", preset: int) -> str | None:

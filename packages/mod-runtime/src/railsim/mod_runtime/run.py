@@ -174,6 +174,15 @@ class Run:
         return commands.take_over(self, train, at_desk)
 
     @recorded
+    def set_guest(self, train: Train, aboard: bool) -> None:
+        """Somebody other than the player, such as a server's client, takes a train or leaves it."""
+        commands.set_guest(self, train, aboard)
+
+    @recorded
+    def set_guests_autopilot(self, train: Train, engaged: bool) -> None:
+        commands.set_guests_autopilot(self, train, engaged)
+
+    @recorded
     def set_route(self, route: int) -> str | None:
         """Set the route of that index in `line.railway.routes`. Returns why not, or `None`."""
         return commands.set_route(self, route)

@@ -184,7 +184,7 @@ class RemoteRun(Run):
         return translate_into(self.language, "net-server-decides")
 
     set_route = cancel_route = resume_routing = throw_switch = _leave_it_to_the_server
-    hold_train = set_clock = _leave_it_to_the_server
+    hold_train = set_clock = set_guest = set_guests_autopilot = _leave_it_to_the_server
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise InputError(self._leave_it_to_the_server())

@@ -150,6 +150,7 @@ class Replica:
             return
         finally:
             simulation.lever_relay = relay
+            self._run.history.drop_deeds()  # the server keeps the replay
         if isinstance(order, Board):
             self.crew[order.train] = order
             self._on_crew(order)

@@ -45,7 +45,7 @@ def serve(arguments: argparse.Namespace) -> None:
         log=log,
     )
     with stop_signal() as stop:
-        with closing(server), keeping_a_replay(server.save_replay):
+        with closing(server), keeping_a_replay(run.save_replay):
             # At once, so that a file that cannot be written does not cost an evening's run.
             _save(server, file)
             log(translate("server-fingerprint", fingerprint=fingerprint(identity.certificate)))

@@ -5,7 +5,6 @@ import hmac
 import time
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 from typing import Final
 
 import msgspec
@@ -52,6 +51,8 @@ _ECHOED_TICKS, _LARGEST_ECHO = 2, 400
 _FRAME_OVERHEAD: Final = 48
 # After a longer stall the clock slips, rather than racing on with no driver able to act.
 _LONGEST_STALL: Final = 1.0
+#: A server may be up for weeks, so the replay of its run reaches back only so far.
+REPLAY_TICKS: Final = 300 * TICKS_PER_SECOND
 
 
 class Server:
@@ -80,6 +81,7 @@ class Server:
         self._moments = Allowance(1 / _MOMENT_INTERVAL, 1)
         # Orders and frames go by whole ticks, and a save may have been made between two.
         run.simulation.advance_steps(-run.simulation.step_count % STEPS_PER_TICK)
+        self._begin_the_replay()
         self._surroundings = Surroundings(run.simulation)
         self._due = time.monotonic()
         self.listener = Listener(address, identity, self._hear, self._see_off)
@@ -110,15 +112,16 @@ class Server:
         if is_running:
             simulation.advance_steps(STEPS_PER_TICK)
         self._ticks += 1
+        if self._ticks % REPLAY_TICKS == 0:
+            self._begin_the_replay()
         self._send_frames(is_running)
         self._recent.append(batch)
         self._send_moments()
         self.listener.flush()
 
-    def save_replay(self, path: Path) -> None:
-        """Only while no player has given an order: those are not recorded."""
-        if not self._batches:
-            self.run.save_replay(path)
+    def _begin_the_replay(self) -> None:
+        self.run.history.drop_deeds()
+        self.run.history.begin_anew()
 
     def close(self) -> None:
         """Say goodbye, wait a moment for it to arrive, and give all trains back to the AI."""

@@ -99,6 +99,11 @@ class History:
         self._moments = []
         self.begin()
 
+    def drop_deeds(self) -> None:
+        """For a run that may last for weeks. It cannot be replayed until it begins anew."""
+        self._run.simulation.lever_log.clear()
+        self._levers_seen, self._deeds = 0, []
+
     @property
     def start(self) -> Snapshot:
         self.begin()
