@@ -150,6 +150,28 @@ def test_a_railway_from_mines_to_works_delivers_goods_and_loses_no_tonne(builder
     assert f"{round(delivered[-1] / 1000):,} t" in builder.sees()
 
 
+def test_a_standing_train_waits_for_its_route_only_while_its_signal_is_at_stop(builder):
+    builder.lay_the_line()
+    builder.build_the_industry()
+    world, seen = builder.world, set()
+    for _ in range(300):
+        builder.shell.advance(1.0)
+        signals = [
+            world.traffic.signaller.blocks_of(train.index)[0][1].signal
+            for train in world.trains
+            if world.traffic.orders_of(train).activity == Activity.Running
+            and not train.record.moving
+            and len(world.traffic.signaller.blocks_of(train.index)[0]) > 1
+        ]
+        at_stop = [world.simulation.interlocking.aspect(signal).at_stop for signal in signals]
+        if signals:
+            assert ("waits for its route" in builder.sees()) == any(at_stop)
+            seen.add(any(at_stop))
+        if len(seen) == 2:
+            break
+    assert seen == {True, False}
+
+
 @pytest.mark.parametrize("is_map", [True, False])
 def test_track_follows_a_dragged_point_at_once_and_can_be_undone(builder, is_map):
     page, shell = builder.page, builder.shell

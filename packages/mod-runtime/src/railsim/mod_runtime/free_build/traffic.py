@@ -85,6 +85,15 @@ class Traffic:
         stops = orders.stops[orders.next :] + orders.stops[: orders.next]
         return [name for name in stops if name in self._layout.platforms]
 
+    def lacks_a_route(self, train: Train) -> bool:
+        """Whether the next signal on its way is at stop, or the track there not yet given to it."""
+        blocks, granted = self.signaller.blocks_of(train.index)
+        if len(blocks) < 2:
+            return False
+        if (signal := blocks[1].signal) is None:
+            return granted < 2
+        return self._simulation.interlocking.aspect(signal).at_stop
+
     @property
     def hand(self) -> Hand | None:
         """The controls of the train that the player drives."""

@@ -102,7 +102,10 @@ class Panels:
         activity, stops = traffic.orders_of(train).activity, traffic.stops_of(train)
         name = activity.name
         if activity == Activity.Running and not train.record.moving:
-            name = "Stalled" if traffic.drivers.has_stalled(train) else "Waiting"
+            if traffic.drivers.has_stalled(train):
+                name = "Stalled"
+            elif traffic.lacks_a_route(train):
+                name = "Waiting"
         ink = ORANGE if name in ("NoWay", "Blocked", "Stalled") else MUTED
         return translate(f"build-activity-{name}", station=stops[0] if stops else ""), ink
 
