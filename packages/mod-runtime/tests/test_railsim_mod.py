@@ -138,3 +138,21 @@ def test_new_warns_only_if_the_mod_hides_another(capsys):
     assert capsys.readouterr().err == ""
     assert railsim_mod(["new", "example"]) == 0
     assert f"hides the mod of the same id in {shipped_folder()}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("signals/s.ron", '(rules: [], model: Some("example:ks_mast"))'),
+        ("signal_models/s.ron", '(parts: [(file: "example/assets/mast_main.glb")])'),
+        ("vehicles/v.ron", (shipped_folder() / "example/vehicles/kleinlok.ron").read_text("utf-8")),
+    ],
+    ids=["id", "asset", "preset"],
+)
+def test_naming_another_mod_s_content_warns_with_the_line_that_mends_it(file, text, write_mod):
+    (note,) = check_mods([write_mod({file: text}, manifest='depends: ["cars"]')])
+    line = 'depends: ["cars", "example"],'
+    assert (Path(note.file).name, note.severity) == ("mod.ron", "warning")
+    assert file in note.message
+    assert f"`{line}`" in note.message
+    assert check_mods([write_mod({file: text}, manifest=line)]) == []

@@ -12,6 +12,7 @@ from railsim.content.gltf import load_model
 from railsim.content.terrain.sources import noise_file
 from railsim.mod_runtime.assets import is_lfs_pointer
 from railsim.mod_runtime.cab_checks import page_faults, screen_findings, sound_findings
+from railsim.mod_runtime.dependencies import missing_dependencies
 from railsim.mod_runtime.discovery import MANIFEST, Mod, default_folders, discover
 from railsim.mod_runtime.installing import files_of
 from railsim.mod_runtime.lua.script import Script
@@ -95,6 +96,7 @@ class _Checker:
         for mod in (mod for mod in mods.loaded if self._is_own(mod.folder)):
             self._attempt(mod.folder, partial(self._models, mod))
             self._notes.extend(list(lfs_pointers(mod, self._notes)))
+            mods.report(mod.folder / MANIFEST, missing_dependencies(mod, mods))
 
     def drive_scenarios(self) -> Iterator[str]:
         for key, file, scenario in self._own(self._mods.scenarios):
