@@ -27,6 +27,7 @@ from railsim.world_render.stock.fittings import (
     WHITE,
     add_bogies,
     add_lights,
+    add_rigid_axles,
     buffer_gear,
     cab_door,
     lit_window,
@@ -54,9 +55,14 @@ def add_doors(builder: VehicleBuilder, hull: Hull, places: Sequence[float], leaf
 
 
 def coach(
-    length: float, bands: Bands, door: Material, outfit: Outfit | None = None
+    length: float,
+    bands: Bands,
+    door: Material,
+    outfit: Outfit | None = None,
+    *,
+    rigid_axles: Sequence[float] = (),
 ) -> VehicleBuilder:
-    """With an `outfit` it is a driving trailer."""
+    """With an `outfit` it is a driving trailer. With no `rigid_axles` it has bogies."""
     builder, half = VehicleBuilder(), length / 2 - 0.2
     arch = [(3.25 + 0.8 * np.sin(a), 1.41 * np.cos(a)) for a in np.linspace(0, np.pi / 2, 9)]
     section = np.array([(0.92, 1.37), (1.2, 1.41), (3.15, 1.41), *arch])
@@ -70,7 +76,7 @@ def coach(
     end = gangway.moved(z=-half - 0.06) + hull.on_front(window(-0.3, 0.3, 2.1, 2.9))
     pivot = max(length / 2 - 3.7, length / 4)
     body = hull.skin(bands) + hull.on_side(windows).on_both_sides() + end.at_both_ends()
-    room = pivot - 2.3
+    room = max(max(rigid_axles) - 0.8, 0.1) if rigid_axles else pivot - 2.3
     for start, stop, depth in ((-0.95, -0.45, 0.36), (-0.35, 0.25, 0.3), (0.45, 0.9, 0.45)):
         body += block((-1.25, depth, start * room), (1.25, 0.95, stop * room), UNDERFRAME)
     builder.add("body", body)
@@ -85,7 +91,10 @@ def coach(
     builder.detail("fittings", details.at_both_ends() + vents)
     add_doors(builder, hull, (half - 0.85, 0.85 - half), door)
     add_lights(builder, hull, [], [(-1.05, 1.55), (1.05, 1.55)])
-    add_bogies(builder, pivot, (-1.25, 1.25), 0.46)
+    if rigid_axles:
+        add_rigid_axles(builder, rigid_axles, 0.46)
+    else:
+        add_bogies(builder, pivot, (-1.25, 1.25), 0.46)
     if outfit:
         cab.add_cab(builder, cab.seat_behind(0.3 - half), outfit, ends=2)
         add_saloon_between_cabs(builder, centres.tolist(), (0.68, 2.04, 2.9), ())
@@ -103,7 +112,9 @@ def coach(
     return builder
 
 
-def open_wagon(length: float, colour: Material, marking: str = "") -> VehicleBuilder:
+def open_wagon(
+    length: float, colour: Material, marking: str = "", *, rigid_axles: Sequence[float] = ()
+) -> VehicleBuilder:
     builder, half, top = VehicleBuilder(), length / 2 - 0.62, 3.28
     side = block((1.39, 1.2, -half), (1.43, top, half), colour)
     side += block((1.38, top - 0.12, -half), (1.52, top + 0.005, half), colour)
@@ -133,7 +144,10 @@ def open_wagon(length: float, colour: Material, marking: str = "") -> VehicleBui
         details += cylinder((1.46, 1.25, z), (1.46, 3.0, z), 0.02, UNDERFRAME, 5)
     details += cylinder((0.7, 0.72, -0.6), (0.7, 0.72, 0.6), 0.2, UNDERFRAME, 10)
     builder.detail("fittings", (details + buffer_gear(length, half)).at_both_ends())
-    add_bogies(builder, max(length / 2 - 2.52, length / 4), (-0.9, 0.9), 0.46)
+    if rigid_axles:
+        add_rigid_axles(builder, rigid_axles, 0.46)
+    else:
+        add_bogies(builder, max(length / 2 - 2.52, length / 4), (-0.9, 0.9), 0.46)
     return builder
 
 

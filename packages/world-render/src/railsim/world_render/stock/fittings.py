@@ -89,8 +89,7 @@ def add_bogies(
 ) -> None:
     """`axles` are measured from the pivots, which are `pivot` each side of the middle."""
     frame = bogie_frame(axles, radius)
-    wheels = across(wheel(radius, paint("#40362f", 0.8))).moved(0.75).on_both_sides()
-    wheels += cylinder((-0.7, 0, 0), (0.7, 0, 0), 0.085, UNDERFRAME, 6)
+    wheels = _wheelset(radius)
     from_afar = box((2.1, 2 * radius, 2 * (max(axles) + radius)), SOOT, (0, radius + 0.05, 0))
     for end, sign in ENDS:
         place, swivel = translation(z=-sign * pivot), Rotate(axis=Y, degrees=1.0)
@@ -100,6 +99,32 @@ def add_bogies(
         for number, z in enumerate(axles, start=1):
             name, place = f"axle_{end}_{number}", translation(0, radius, z)
             builder.part(name, "wheel", wheels, place, rolling(radius), parent=near)
+
+
+def add_rigid_axles(builder: VehicleBuilder, axles: Sequence[float], radius: float) -> None:
+    """Wheelsets in guards on the frame itself, `axles` from the middle."""
+    guard = [(-0.42, 1.05), (0.42, 1.05), (0.16, radius - 0.22), (-0.16, radius - 0.22)]
+    side = across(prism(guard, 0.04, UNDERFRAME)).moved(0.92)
+    side += box((0.22, 0.24, 0.24), UNDERFRAME, (1.03, radius, 0))
+    side += cylinder((1.1, radius, 0), (1.19, radius, 0), 0.09, paint("#4a4845", 0.6), 10)
+    for leaf, length in enumerate((0.45, 0.7, 0.95, 1.2)):
+        side += box((0.1, 0.03, length), SOOT, (1.03, radius + 0.14 + 0.035 * leaf, 0))
+    for z in (-0.6, 0.6):
+        side += block((0.98, radius + 0.22, z - 0.03), (1.08, 1.05, z + 0.03), UNDERFRAME)
+    places = [(0, 0, z) for z in axles]
+    from_afar = box((2.1, 2 * radius, 2 * radius), SOOT, (0, radius + 0.05, 0))
+    builder.add("axles_LOD1", from_afar.at_each(places))
+    near = builder.detail("axles", side.on_both_sides().at_each(places))
+    for number, z in enumerate(axles, start=1):
+        place = translation(0, radius, z)
+        builder.part(
+            f"axle_{number}", "wheel", _wheelset(radius), place, rolling(radius), parent=near
+        )
+
+
+def _wheelset(radius: float) -> Shape:
+    wheels = across(wheel(radius, paint("#40362f", 0.8))).moved(0.75).on_both_sides()
+    return wheels + cylinder((-0.7, 0, 0), (0.7, 0, 0), 0.085, UNDERFRAME, 6)
 
 
 def buffer_gear(length: float, body: float) -> Shape:

@@ -8,12 +8,13 @@ from railsim.sim_core import VehicleSpec
 from railsim.sim_core.protection import GermanSafety
 from railsim.world_render.modelling import Shape, block, paint
 from railsim.world_render.stock import bodies
-from railsim.world_render.stock.console import Outfit
+from railsim.world_render.stock.console import outfit_for
 from railsim.world_render.stock.fittings import (
     UNDERFRAME,
     WHITE,
     add_bogies,
     add_pantographs,
+    add_rigid_axles,
     grille,
     window,
 )
@@ -27,13 +28,18 @@ _SHORTEST = 7.0
 def stand_in(spec: VehicleSpec, *, is_powered: bool, has_pantograph: bool) -> VehicleBuilder:
     livery = paint(_LIVERIES[zlib.crc32(spec.name.encode()) % len(_LIVERIES)], 0.35)
     length = float(np.clip(spec.length, _SHORTEST, 250))
-    outfit = Outfit(min(spec.dial_speed_kmh, 1000))
+    outfit = outfit_for(spec)
+    # Two or three axles make no pair of bogies. The outer ones are where it stands on the track.
+    reach = min(spec.pivot_distance, length / 2 - 1.5)
+    rigid = np.linspace(-reach, reach, spec.axles).tolist() if spec.axles in (2, 3) else []
     if not is_powered:
         if not spec.passenger_doors and length < 21:
-            return bodies.open_wagon(length, paint("#6b3a2c", 0.8))
+            return bodies.open_wagon(length, paint("#6b3a2c", 0.8), rigid_axles=rigid)
         bands = [(0, bodies.FRAME_GREY), (1.2, WHITE), (1.92, livery), (3.02, WHITE)]
         desk = outfit if isinstance(spec.safety, GermanSafety) else None
-        return bodies.coach(length, [*bands, (3.4, bodies.ROOF_GREY)], livery, desk)
+        return bodies.coach(
+            length, [*bands, (3.4, bodies.ROOF_GREY)], livery, desk, rigid_axles=rigid
+        )
 
     hull = bodies.boxy_hull(length)
     bands = [(0, bodies.FRAME_GREY), (1.35, livery), (1.85, WHITE), (2.1, livery)]
@@ -52,14 +58,18 @@ def stand_in(spec: VehicleSpec, *, is_powered: bool, has_pantograph: bool) -> Ve
     axles = (-1.8, 0.0, 1.8) if spec.axles >= 6 and 15 < length < 25 else (-1.3, 1.3)
     if length < 11:
         axles = (-0.7, 0.7)
-    belly = max(pivot - max(axles) - 0.9, 0.1)
+    belly = max(reach - 0.8 if rigid else pivot - max(axles) - 0.9, 0.1)
     shape = hull.on_side(side).on_both_sides().at_both_ends()
-    shape += block((-1.3, 0.35, -belly), (1.3, 1.0, belly), UNDERFRAME)
+    if len(rigid) != 3:
+        shape += block((-1.3, 0.35, -belly), (1.3, 1.0, belly), UNDERFRAME)
     builder.add(
         "equipment",
         shape + block((-0.7, 3.8, -length / 9), (0.7, 4.1, length / 9), bodies.FRAME_GREY),
     )
-    add_bogies(builder, pivot, axles, 0.52)
+    if rigid:
+        add_rigid_axles(builder, rigid, 0.52)
+    else:
+        add_bogies(builder, pivot, axles, 0.52)
     if has_pantograph:
         add_pantographs(builder, pivot, 3.88, paint("#8f1d22"))
     return builder
