@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from railsim.content import LineSpec, editing, load_spec, save_spec
 from railsim.content.editing import Item
 from railsim.content.elevation import TILE_SIZE
+from railsim.editor_ui.testing import Driver
 from railsim.i18n import message_ids
 from railsim.mod_runtime import load_mods
 from railsim.mod_runtime.discovery import shipped_folder
 from railsim.route_editor import main, naming
 from railsim.route_editor.checking import Checker
+from railsim.route_editor.command import new_parser
+from railsim.route_editor.editor import RouteEditor
 from railsim.route_editor.registry import CATEGORIES
 from railsim.route_editor.trial import write_trial
 from railsim.sim_core.operations import Scenario
@@ -258,3 +261,11 @@ def test_the_talbahn_whose_routes_are_derived_has_no_findings(kept):
     line = mods.lines["example:talbahn"]
     assert line.routes == ()
     assert kept(Checker(mods)).check(line) == []
+
+
+def test_a_line_opens_by_its_id_but_detection_rewrites_no_built_in_one(open_gl, capsys):
+    words = ["builtin:lehrbahn", "--offline"]
+    with Driver(RouteEditor, new_parser().parse_args(words)) as user:
+        assert user.document.path.name == "lehrbahn.ron"
+    assert main([*words, "--detect-run"]) == 1
+    assert "comes with railsim" in capsys.readouterr().err

@@ -291,3 +291,29 @@ def test_enter_adds_the_first_part_that_the_search_finds(mods):
         user.type("mast_main")
         user.press("Enter")
         assert [part.file for part in user.document.value.parts] == ["example/assets/mast_main.glb"]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("width", [1000, 1100, 1280, 1600])
+def test_a_rule_s_aspect_and_lamps_have_room_in_a_window_of_any_width(width, language, speak):
+    speak(language)
+    with Driver(SignalEditor, EXAMPLE / "signals/ks_main.ron", size=(width, 700)) as user:
+        for index, (suffix, least) in enumerate((("", 125), (".lamps", 80))):
+            left, _, right, _ = user.rectangle(f"rules.{index}{suffix}")
+            assert right - left > least
+            user.click(user.place(f"rules.{index}{suffix}", across=0.95))
+            assert user.editor.selected == ("rules", index)
+
+
+@pytest.mark.parametrize(
+    ("key", "file"),
+    [("example:ks_main", "signals/ks_main.ron"), ("example:ks_mast", "signal_models/ks_mast.ron")],
+)
+def test_a_type_or_a_model_opens_by_its_id(key, file, mods):
+    with editing(key, "--mods", mods) as user:
+        assert user.document.path == mods / "example" / file
+
+
+def test_an_unknown_id_is_refused_with_the_nearest(mods, capsys):
+    assert main(["example:ks_mian", "--mods", str(mods), "--frames", "1"]) == 1
+    assert "the nearest are example:ks_main" in capsys.readouterr().err

@@ -1,11 +1,17 @@
 """What a program tells the shell about itself."""
 
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal
 
 from railsim.editor_ui.document import Document, SpecType
+from railsim.mod_runtime.discovery import default_folders
+from railsim.mod_runtime.library import Library, names_a_file
+from railsim.mod_runtime.shelf import unknown_id
+from railsim.schema import InputError
+from railsim.schema.file_names import readable
 
 if TYPE_CHECKING:
     from railsim.editor_ui.shell import Shell
@@ -59,6 +65,8 @@ class Editor(Generic[SpecType]):
     new_label: ClassVar[str] = "command-new"
     """The id of the menu entry that calls `new`."""
     spec_type: type[SpecType]
+    shelves: ClassVar[tuple[str, ...]] = ()
+    """The mappings of `Mods` whose ids it opens. The first that has an id wins."""
     sizes: ClassVar[Mapping[Place, float]] = {}
     """Widths and heights of the places at the first start."""
 
@@ -74,6 +82,19 @@ class Editor(Generic[SpecType]):
     def type_of(cls, file: Path) -> type[SpecType]:
         """For an editor of several kinds of file. It may raise `FileError`."""
         return cls.spec_type
+
+    @classmethod
+    def file_named(cls, source: Path, mod_folders: Sequence[Path] | None) -> Path:
+        """The file of an id on the command line, or else that path. It may raise `InputError`."""
+        key = readable(str(source))
+        if not cls.shelves or ":" not in key or names_a_file(str(source)):
+            return source
+        library = Library(mod_folders or default_folders(), preload=())
+        shelves = [getattr(library, name) for name in cls.shelves]
+        files: Mapping[str, Path] = ChainMap(*(shelf.files for shelf in shelves))
+        if key not in files:
+            raise InputError(unknown_id(" or ".join(shelf.noun for shelf in shelves), key, files))
+        return files[key]
 
     def save_in_a_mod(self, then: Callable[[], object] | None) -> None:
         """Save a new document, or a copy of a file that came with railsim."""

@@ -36,7 +36,7 @@ _LONGEST_WAIT = 120.0
 def editor_parser(program: str, description: str) -> argparse.ArgumentParser:
     """With the file to open, `--mods`, `--add-mods`, `--size`, `--frames` and `--screenshot`."""
     parser = new_parser(program, description)
-    parser.add_argument("file", nargs="?", type=Path, help="the file to open")
+    parser.add_argument("file", nargs="?", type=Path, metavar="ID|FILE", help="what to open")
     add_mods_option(parser, folder_type=Path)
     parser.add_argument("--size", type=picture_size, metavar="WxH", help="in pixels")
     batch = parser.add_argument_group("without a window")

@@ -102,8 +102,11 @@ class Shell(Generic[SpecType]):
     def _open_first(
         self, editor_type: type[Editor[SpecType]], path: Path | None
     ) -> Document[SpecType] | None:
+        if path is None:
+            return None
         try:
-            return Document.open(path, editor_type.type_of(path)) if path else None
+            path = editor_type.file_named(path, getattr(self.arguments, "mods", None))
+            return Document.open(path, editor_type.type_of(path))
         except InputError as error:
             if not self.is_interactive:
                 raise

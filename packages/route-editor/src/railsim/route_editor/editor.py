@@ -41,6 +41,7 @@ class RouteEditor(Editor[LineSpec]):
 
     program, title, new_label = "railsim-route-editor", "route-editor", "route-new-module"
     spec_type = LineSpec
+    shelves = ("lines",)
     sizes = {"toolbox": toolbox.WIDTH, "right": 350, "bottom": 290}  # noqa: RUF012
     session: Session
     bench: Workbench

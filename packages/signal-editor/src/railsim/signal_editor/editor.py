@@ -44,6 +44,7 @@ class SignalEditor(Editor[Signal]):
     """`selected` is a list of the file and an index. `by_hand` are the lamps of the lamp test."""
 
     program, title, spec_type = "railsim-signal-editor", "signal-editor", SignalModel
+    shelves = ("signal_types", "signal_models")
     sizes = {"left": 340, "right": 360, "bottom": 320, "right-lower": 400}  # noqa: RUF012
 
     def __init__(self, shell: Shell[Signal]) -> None:

@@ -41,6 +41,7 @@ _NARROW = 480
 
 class VehicleEditor(Editor[VehicleSpec]):
     program, title, spec_type = "railsim-vehicle-editor", "vehicle-editor", VehicleSpec
+    shelves = ("vehicles",)
     sizes = {"left": 350, "right": 412, "bottom": 250, "left-lower": 500}  # noqa: RUF012
 
     def __init__(self, shell: Shell[VehicleSpec]) -> None:
