@@ -58,6 +58,9 @@ def draw(editor: "SignalEditor") -> None:
             imgui.table_next_column()
             imgui.align_text_to_frame_padding()
             with widgets.lettered(theme.SMALL_SIZE):
+                if is_narrow:
+                    spare = max(widgets.room() - imgui.calc_text_size(title).x, 0)
+                    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + spare // 2)
                 widgets.text(title, theme.MUTED, wrap=False)
             widgets.tooltip(help)
         for index in range(len(signal_type.rules)):
