@@ -72,6 +72,8 @@ def first_row_of(value):
         ("save", "state/tables/world/1/adhesion", first_row_of(-(2**52) - 1), "rails"),
         ("save", "state/tables/vehicles/1/speed", first_row_of(2**62 + 2**57), "speeds"),
         ("save", "state/tables/vehicles/1/mass", first_row_of(2**62 + 2**61), "vehicles do not"),
+        ("save", "state/tables/vehicles/1/inertia", first_row_of(1), "masses"),
+        ("save", "state/tables/trains/1/inertia", first_row_of(0), "masses"),
         ("save", "state/tables/vehicles/1/cursor.high", first_row_of(0), "positions"),
         ("save", "state/tables/world/1/step", first_row_of(2**56), "clocks"),
         ("save", "state/interlocking/signals/situations", [], "number of signals"),

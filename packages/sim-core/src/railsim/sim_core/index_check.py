@@ -59,6 +59,9 @@ def check_indices(model: Model, state: State, kind_count: int, counts: Mapping[s
     _require(np.isfinite(trains["energy"]) & np.isfinite(trains["odometer"]), "meters")
     for name in ("trains", "vehicles", "axles", "drives"):
         _check_magnitudes(as_array(getattr(state, name))[: counts[name]], name)
+    # The step divides by them.
+    for masses in (vehicles["mass"], vehicles["inertia"], trains["inertia"][trains["in_service"]]):
+        _require((masses >= 1) & np.isfinite(masses), "masses")
     _require(np.sort(vehicles["identity"]) == np.arange(len(vehicles)), "vehicles")
     _within(vehicles["kind"], 1, kind_count, "vehicles")
     kinds = as_array(model.vehicles)[vehicles["kind"]]
