@@ -14,7 +14,6 @@ from railsim.world_render import Camera, Display, Renderer
 from railsim.world_render.scene.cab import pointed_at
 from railsim.world_render.scene.desk import Desk
 from railsim.world_render.scene.windscreen import SECTORS, Rain
-from railsim.world_render.stock.console import outfit_for
 from railsim.world_render.stock.stand_in import stand_in
 
 
@@ -35,30 +34,17 @@ def within_reach(stage, train):
     return {grip.control for grip in near if pointed_at(grips, eye, grip.place - eye) is grip}
 
 
-def controls(words):
-    return {Input[word] for word in words.split()}
-
-
 @pytest.mark.parametrize(
-    ("name", "changes", "own", "foreign"),
-    [
-        ("br218", {"model": None, "sounds": ()}, "EngineStart RoadGear Sifa", "Pantograph Shovel"),
-        ("br101", {"model": None, "sounds": ()}, "Pantograph Afb LzbEnd", "EngineStart RoadGear"),
-        ("br52", {"model": None, "sounds": ()}, "Firehole Cutoff Shovel", "Pantograph Sifa"),
-        ("eaos", {"model": None}, "Pantograph EngineStart", "Firehole PzbAcknowledge"),
-        ("coach", {}, "Pantograph EngineStart DoorClose", "Firehole Display0"),
-    ],
+    ("name", "changes"),
+    [("br218", {"model": None, "sounds": ()}), ("eaos", {"model": None}), ("coach", {})],
 )
-def test_a_generated_cab_has_the_controls_of_its_vehicle_at_both_ends(name, changes, own, foreign):
+def test_a_vehicle_that_brings_no_cab_has_a_handle_for_every_control_at_both_ends(name, changes):
     with staged(line(), []) as stage:
         train = driven(stage, f"builtin:{name}", **changes)
         for position in (0, 1):
             for control in Input:
                 train.set_control(control, position)
-            reached = within_reach(stage, train)
-            assert reached == outfit_for(train.cab_vehicle.spec).controls
-            assert reached >= controls(f"Throttle Reverser BrakeValve Battery Horn {own}")
-            assert not reached & controls(foreign)
+            assert within_reach(stage, train) == set(Input)
         frame = stage.frame(seat(stage, train), occupied=train)
         corners = np.concatenate([points_of(draw) for draw in frame.models if draw.level == 0])
     assert (np.linalg.norm(corners, axis=1) < 1.2).sum() > 10_000
@@ -83,23 +69,6 @@ def test_a_built_in_desk_suits_its_drive_and_hides_no_control(name, own, foreign
     usual = "Throttle Reverser BrakeValve DirectBrake Battery Compressor PzbAcknowledge Horn"
     assert reached >= {Input[word] for word in f"{usual} {own}".split()}
     assert Input[foreign] not in reached
-
-
-def test_the_kleinlok_has_neither_firehole_nor_pantograph_switch():
-    spec = load_mods().vehicle("example:kleinlok")
-    entry = stand_in(spec, is_powered=True, has_pantograph=False).entry()
-    fitted = {control.input for control in entry.cab.controls}
-    assert fitted >= controls("EngineStart DirectBrake Sifa")
-    assert not fitted & controls("Firehole Pantograph MainSwitch PzbAcknowledge Afb")
-
-
-@pytest.mark.parametrize("name", ["br218", "eaos", "coach"])
-@pytest.mark.parametrize(("axles", "bogies"), [(2, 0), (3, 0), (4, 2)])
-def test_a_generated_body_has_bogies_only_from_four_axles_up(name, axles, bogies):
-    spec = replace(load_mods([]).vehicle(f"builtin:{name}"), axles=axles)
-    builder = stand_in(spec, is_powered=bool(spec.fitted_drives), has_pantograph=False)
-    functions = [part.function.partition(":")[0] for part in builder.entry().parts]
-    assert (functions.count("wheel"), functions.count("bogie")) == (axles, bogies)
 
 
 def test_a_counter_shows_one_figure_in_each_place_and_no_leading_zero():
@@ -203,3 +172,12 @@ def test_drops_show_on_the_glass_and_the_wiper_takes_them_out_of_the_drivers_vie
         assert on_the_desk < 0.2
         assert ahead > 2
         assert drops()[0] < ahead / 3
+
+
+@pytest.mark.parametrize("name", ["br218", "eaos", "coach"])
+@pytest.mark.parametrize(("axles", "bogies"), [(2, 0), (3, 0), (4, 2)])
+def test_a_generated_body_has_bogies_only_from_four_axles_up(name, axles, bogies):
+    spec = replace(load_mods([]).vehicle(f"builtin:{name}"), axles=axles)
+    builder = stand_in(spec, is_powered=bool(spec.fitted_drives), has_pantograph=False)
+    functions = [part.function.partition(":")[0] for part in builder.entry().parts]
+    assert (functions.count("wheel"), functions.count("bogie")) == (axles, bogies)

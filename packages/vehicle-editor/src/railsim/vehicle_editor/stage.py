@@ -24,7 +24,6 @@ from railsim.world_render.scene.frame import ModelDraw
 from railsim.world_render.scene.looks import Looks, Section
 from railsim.world_render.scene.rig import NIGHT, levels_of
 from railsim.world_render.scene.vehicle_parts import CARGO, SCREEN
-from railsim.world_render.stock.console import outfit_for
 from railsim.world_render.stock.stand_in import stand_in
 
 if TYPE_CHECKING:
@@ -252,8 +251,8 @@ class Stage:
 
 
 def _stand_in_key(spec: VehicleSpec) -> object:
-    gear = spec.axles, spec.pivot_distance
-    return spec.name, spec.length, gear, outfit_for(spec), spec.passenger_doors, type(spec.safety)
+    body = spec.length, spec.axles, spec.pivot_distance, spec.passenger_doors
+    return spec.name, body, spec.dial_speed_kmh, type(spec.safety)
 
 
 def _flag(place: Floats, words: str, fill: int) -> None:

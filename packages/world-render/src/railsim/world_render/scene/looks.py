@@ -22,7 +22,7 @@ from railsim.world_render.scene.rig import Binding, Rig
 from railsim.world_render.scene.vehicle_parts import CARGO, SCREEN, Parts
 from railsim.world_render.scene.windscreen import panes_of
 from railsim.world_render.stock.cab import add_cab
-from railsim.world_render.stock.console import outfit_for
+from railsim.world_render.stock.console import Outfit
 from railsim.world_render.stock.stand_in import stand_in
 from railsim.world_render.stock.vehicle_builder import VehicleBuilder
 
@@ -116,7 +116,7 @@ class Looks:
     def plain_cab(self) -> Section:
         """For a vehicle that is driven from although it has no cab."""
         builder = VehicleBuilder()
-        add_cab(builder, self.eye, outfit_for(self.spec))
+        add_cab(builder, self.eye, Outfit(min(self.spec.dial_speed_kmh, 1000)))
         model = builder.build()
         return Section(self.spec, model, builder.entry(), range(len(model.nodes)))
 

@@ -12,7 +12,7 @@ from railsim.content.gltf import Material
 from railsim.sim_core import VehicleSpec
 from railsim.sim_core.controls import Input
 from railsim.sim_core.protection import GermanSafety
-from railsim.sim_core.vehicle.drive import Diesel, DriveMode
+from railsim.sim_core.vehicle.drive import DriveMode
 from railsim.sim_core.vehicle.model import Translate
 from railsim.sim_core.vehicle.spec import DoorControl
 from railsim.world_coords import Floats
@@ -66,18 +66,6 @@ _ON_EVERY_DESK = frozenset(
         *(Input.Wipers, Input.CabEnd, Input.Couple, Input.Uncouple, Input.EmergencyValve),
     }
 )
-_STEAM = frozenset(map(Input, range(Input.Cutoff, Input.Shovel + 1)))
-_SOFTKEYS = frozenset(map(Input, range(Input.Display0, Input.Display7 + 1)))
-_OWN_HANDLES = (Input.Throttle1, Input.Throttle2, Input.Throttle3)
-# With any of these, one switchboard may be too small.
-_SELDOM = _STEAM.union(_SOFTKEYS, _OWN_HANDLES)
-_FOR_ANOTHER_S_DRIVE = frozenset(
-    {
-        *(Input.Pantograph, Input.MainSwitch, Input.EngineStart, Input.EngineStop),
-        *(Input.PowerSource, Input.RoadGear, Input.Afb, Input.AfbTarget, Input.Sanding),
-        *(Input.DirectBrake, Input.DoorReleaseLeft, Input.DoorReleaseRight, Input.DoorClose),
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -92,7 +80,7 @@ class Outfit:
 
     @property
     def left_panels(self) -> int:
-        return 3 if self.has_screens or self.controls & _SELDOM else 1
+        return 3 if self.has_screens or self.controls == frozenset(Input) else 1
 
 
 def controls_of(spec: VehicleSpec) -> frozenset[Input]:
@@ -104,7 +92,7 @@ def controls_of(spec: VehicleSpec) -> frozenset[Input]:
     groups = (
         (DriveMode.Electric in modes, (Input.Pantograph, Input.MainSwitch)),
         (DriveMode.Diesel in modes, (Input.EngineStart, Input.EngineStop)),
-        (DriveMode.Steam in modes, _STEAM),
+        (DriveMode.Steam in modes, map(Input, range(Input.Cutoff, Input.Shovel + 1))),
         (len(modes) > 1, (Input.PowerSource,)),
         (spec.afb, (Input.Afb, Input.AfbTarget)),
         (spec.sand_rate > 0, (Input.Sanding,)),
@@ -118,22 +106,6 @@ def controls_of(spec: VehicleSpec) -> frozenset[Input]:
         (safety.gnt, (Input.GntIsolation,)),
     )
     return _ON_EVERY_DESK.union(*(group for is_fitted, group in groups if is_fitted))
-
-
-def outfit_for(spec: VehicleSpec) -> Outfit:
-    """For a generated cab. One with no drive of its own works a locomotive further back."""
-    controls = set(controls_of(spec))
-    for drive in spec.fitted_drives:
-        if drive.throttle:
-            controls.add(_OWN_HANDLES[min(drive.throttle, len(_OWN_HANDLES)) - 1])
-        transmission = drive.traction.transmission if isinstance(drive.traction, Diesel) else None
-        if transmission and transmission.shunting_ratio:
-            controls.add(Input.RoadGear)
-    if not spec.fitted_drives:
-        controls |= _FOR_ANOTHER_S_DRIVE
-    if spec.model and spec.model.displays:
-        controls |= _SOFTKEYS
-    return Outfit(min(spec.dial_speed_kmh, 1000), frozenset(controls))
 
 
 def console_body(outfit: Outfit) -> Shape:
@@ -265,8 +237,7 @@ def _add_driving_instruments(middle: Board, outfit: Outfit) -> None:
         function = "gauge:mfa_zielentfernung"
         fascia.builder.part("target_distance", function, bar, slot.place, rise, parent=fascia.lit)
     sifa = ("sifa", "Sifa", _WHITE)
-    pzb = PZB_LAMPS if Input.PzbAcknowledge in outfit.controls else ()
-    middle.at(0, -0.118).lamps((*pzb, sifa, *(_LZB_LAMPS if has_lzb else ())))
+    middle.at(0, -0.118).lamps((*PZB_LAMPS, sifa, *(_LZB_LAMPS if has_lzb else ())))
 
 
 def _add_air_gauges(right: Board) -> None:

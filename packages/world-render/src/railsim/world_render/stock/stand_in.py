@@ -8,7 +8,7 @@ from railsim.sim_core import VehicleSpec
 from railsim.sim_core.protection import GermanSafety
 from railsim.world_render.modelling import Shape, block, paint
 from railsim.world_render.stock import bodies
-from railsim.world_render.stock.console import outfit_for
+from railsim.world_render.stock.console import Outfit
 from railsim.world_render.stock.fittings import (
     UNDERFRAME,
     WHITE,
@@ -28,7 +28,7 @@ _SHORTEST = 7.0
 def stand_in(spec: VehicleSpec, *, is_powered: bool, has_pantograph: bool) -> VehicleBuilder:
     livery = paint(_LIVERIES[zlib.crc32(spec.name.encode()) % len(_LIVERIES)], 0.35)
     length = float(np.clip(spec.length, _SHORTEST, 250))
-    outfit = outfit_for(spec)
+    outfit = Outfit(min(spec.dial_speed_kmh, 1000))
     # Two or three axles make no pair of bogies. The outer ones are where it stands on the track.
     reach = min(spec.pivot_distance, length / 2 - 1.5)
     rigid = np.linspace(-reach, reach, spec.axles).tolist() if spec.axles in (2, 3) else []
