@@ -263,7 +263,8 @@ def _light(frame: Frame, room: Section, body: NDArray[np.float32]) -> None:
     if len(room.lights):
         lamps = np.empty((len(room.lights), 7), np.float32)
         lamps[:, :3], lamps[:, 3:] = room.lights @ body[:3].T, _ROOM_LIGHT
-        frame.lamps.append(lamps)
+        # Each lamp costs every pixel, and those of an engine room light nothing before the driver.
+        frame.lamps.append(lamps[lamps[:, :3].dot(frame.camera.axes[:, 2]) < _ROOM_LIGHT[0]])
 
 
 def _shelter(body: Floats, eye: list[float], length: float) -> Floats:
