@@ -101,6 +101,9 @@ def test_the_cache_is_used_until_a_callee_or_a_constant_in_another_file_changes(
     (tmp_path / "caller.py").write_text(CALLER)
     assert run(2.0, 0.0) == ["False", "20.0", "0"]
     assert run(2.0, 0.0, comment="# only a comment\n") == ["True", "20.0", "1"]
+    # As after a checkout. Whether numba minds depends on its version, and `is_cached` must agree.
+    os.utime(tmp_path / "caller.py", (4e9, 4e9))
+    assert run(2.0, 0.0) in (["True", "20.0", "1"], ["False", "20.0", "0"])
     assert run(2.0, 1.0) == ["False", "21.0", "0"]
     assert run(3.0, 1.0) == ["False", "31.0", "0"]
 

@@ -41,37 +41,6 @@ _BELOW_THE_CURVE: Final = 5 * KMH
 _DRAGGING: Final = 0.35
 
 
-@entry
-def drive(
-    drivers: Table[Driver],
-    paces: Table[Pace],
-    trains: Table[TrainState],
-    vehicles: Table[VehicleState],
-    step: int,
-) -> bool:
-    """One tick for every driver. Whether any of them wants the planner."""
-    pace, wanted = paces[0], False
-    for driver in drivers:
-        if not driver.active:
-            continue
-        train = trains[driver.train]
-        slip = _feel(driver, train, vehicles, pace)
-        work_keys(driver, train)
-        judge(driver, train.protection, pace)
-        _work_levers(driver, train, pace, slip)
-
-        standing, phase = pace.speed < STANDING, train.protection.lzb.phase
-        if (
-            train.protection.odometer >= driver.think_at
-            or step >= driver.think_step
-            or standing != driver.was_standing
-            or phase != driver.last_phase
-        ):
-            driver.wants_planner = wanted = True
-        driver.was_standing, driver.last_phase = standing, phase
-    return wanted
-
-
 @kernel
 def _feel(driver: Driver, train: TrainState, vehicles: Table[VehicleState], pace: Pace) -> float:
     """What a driver knows from gauges and seat. Returns the worst wheel spin."""
@@ -221,3 +190,34 @@ def _set_brake_valve(driver: Driver, train: TrainState, share: float) -> None:
     position = _DEAD_SHARE + (1.0 - _DEAD_SHARE) * share
     position = VALVE_FIRST_SERVICE + position * (VALVE_FULL_SERVICE - VALVE_FIRST_SERVICE)
     train.cab.brake_valve = position if share > 0.0 else VALVE_RELEASE
+
+
+@entry
+def drive(
+    drivers: Table[Driver],
+    paces: Table[Pace],
+    trains: Table[TrainState],
+    vehicles: Table[VehicleState],
+    step: int,
+) -> bool:
+    """One tick for every driver. Whether any of them wants the planner."""
+    pace, wanted = paces[0], False
+    for driver in drivers:
+        if not driver.active:
+            continue
+        train = trains[driver.train]
+        slip = _feel(driver, train, vehicles, pace)
+        work_keys(driver, train)
+        judge(driver, train.protection, pace)
+        _work_levers(driver, train, pace, slip)
+
+        standing, phase = pace.speed < STANDING, train.protection.lzb.phase
+        if (
+            train.protection.odometer >= driver.think_at
+            or step >= driver.think_step
+            or standing != driver.was_standing
+            or phase != driver.last_phase
+        ):
+            driver.wants_planner = wanted = True
+        driver.was_standing, driver.last_phase = standing, phase
+    return wanted

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -74,7 +73,5 @@ def is_cached(entry_point: Callable[..., Any]) -> bool:
     dispatcher = cast(Any, entry_point)
     if numba.config.DISABLE_JIT or dispatcher.signatures:
         return True
-    function = dispatcher.py_func
-    edited = Path(function.__code__.co_filename).stat().st_mtime
-    files = Path(dispatcher.stats.cache_path).glob(f"*.{function.__qualname__}-*.nbc")
-    return any(file.stat().st_mtime >= edited for file in files)
+    # Only numba knows what makes its files stale: by its version, a source's date or its content.
+    return bool(dispatcher._cache._cache_file._load_index())
