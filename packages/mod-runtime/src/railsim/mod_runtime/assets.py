@@ -26,7 +26,8 @@ def resolve_asset(asset: str, mods: Sequence[Mod]) -> tuple[Path, str]:
         found = _find(mod.folder, rest)
         if found is None:
             continue
-        if not any(found.resolve().is_relative_to(other.folder.resolve()) for other in mods):
+        real = found.resolve()
+        if not any(real.is_relative_to(other.folder.resolve()) for other in (mod, *mods)):
             raise outside
         folder = first if first in (mod.id, _folder_name(mod)) else _folder_name(mod)
         exact = "/".join((folder, *map(spelt, found.relative_to(mod.folder).parts)))

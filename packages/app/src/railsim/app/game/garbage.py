@@ -1,5 +1,6 @@
 """Keeps Python's collector from stopping a frame to go through all that a run holds."""
 
+import atexit
 import ctypes
 import gc
 import platform
@@ -21,6 +22,8 @@ def hold_back() -> None:
 @contextmanager
 def importing() -> Iterator[None]:
     """Modules stay for good, so going through them again and again only delays the start."""
+    # And the end, at which Python would do so several times.
+    atexit.register(gc.freeze)
     hold_back()
     try:
         yield
@@ -41,5 +44,7 @@ def give_memory_back() -> None:
 
 
 def release() -> None:
-    gc.unfreeze()
-    gc.set_threshold(*_THRESHOLDS)
+    """Ends `hold_back`. Before the first run there is none, and the modules can stay frozen."""
+    if gc.get_threshold() != _THRESHOLDS:
+        gc.unfreeze()
+        gc.set_threshold(*_THRESHOLDS)
