@@ -18,6 +18,7 @@ from railsim.route_editor import main, naming
 from railsim.route_editor.checking import Checker
 from railsim.route_editor.command import new_parser
 from railsim.route_editor.editor import RouteEditor
+from railsim.route_editor.plans import Plans
 from railsim.route_editor.registry import CATEGORIES
 from railsim.route_editor.trial import write_trial
 from railsim.sim_core.operations import Scenario
@@ -243,6 +244,55 @@ def test_a_line_that_came_with_railsim_is_saved_as_a_mod_that_hides_none(
         assert not user.document.is_modified
     assert file.read_bytes() == shipped
     assert load_mods().lines["mine:mine"].name == "Example"
+
+
+def rename_the_test_run(user):
+    keeper = user.editor.session.keeper
+    day, files = keeper.plans
+    file = next(file for file in files if file.match("scenarios/probefahrt.ron"))
+    keeper.edit("Rename", Plans(day, {**files, file: replace(files[file], name="Changed")}))
+    return file
+
+
+def test_a_copy_of_a_line_takes_its_changed_scenarios_and_their_timetables_along(
+    installed_example, open_gl, speak
+):
+    with Builder(installed_example / "lines" / "beispielstrecke.ron") as user:
+        original = rename_the_test_run(user)
+        shipped = original.read_bytes()
+        user.press("Ctrl+S")
+        user.click("dialog-save-copy")
+        user.fill("mod.id", "mine")
+        user.frames(2)
+        mods = load_mods()
+        copy = mods.scenarios["mine:probefahrt"]
+        assert (copy.name, copy.line, copy.timetable) == ("Changed", "mine:mine", "mine:probefahrt")
+        assert mods.timetables["mine:probefahrt"] == mods.timetables["example:probefahrt"]
+        assert mods.start(scenario="mine:rangierfahrt").scenario.line == "mine:mine"
+        assert "// No trigger can say" in mods.scenarios.files["mine:probefahrt"].read_text("utf-8")
+        user.press("Ctrl+Z")
+        user.press("Ctrl+S")
+    assert load_mods().scenarios["mine:probefahrt"].name == load_spec(original, Scenario).name
+    assert original.read_bytes() == shipped
+
+
+def test_a_line_under_a_second_name_replaces_none_of_the_first_ones_scenarios(user, example):
+    original = rename_the_test_run(user)
+    before = original.read_bytes()
+    user.shell.files.save_to(example.with_stem("second"))
+    copy = load_mods(example.parents[1]).scenarios["example:probefahrt_2"]
+    assert (copy.name, copy.line) == ("Changed", "example:second")
+    assert copy.timetable == "example:probefahrt_2"
+    assert original.read_bytes() == before
+
+
+def test_a_changed_scenario_is_kept_when_its_line_is_saved_outside_every_mod(user, tmp_path):
+    rename_the_test_run(user)
+    user.shell.files.save_to(tmp_path / "loose.ron")
+    user.frames(2)
+    [kept] = (tmp_path / "loose.scenarios").rglob("*.ron")
+    assert load_spec(kept, Scenario).name == "Changed"
+    assert user.shows("loose.scenarios")
 
 
 def test_a_new_line_that_is_saved_on_quitting_gets_a_mod(tmp_path, open_gl, speak):

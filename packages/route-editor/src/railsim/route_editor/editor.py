@@ -9,7 +9,7 @@ import numpy as np
 
 from railsim.content import LineSpec, editing
 from railsim.content.editing import EditError, Item
-from railsim.editor_ui import Command, Editor, Panel, Shell
+from railsim.editor_ui import Answer, Command, Editor, Panel, Shell
 from railsim.editor_ui.window import EditorWindow
 from railsim.i18n import translate
 from railsim.mod_runtime import Mods, load_mods
@@ -28,6 +28,7 @@ from railsim.route_editor.timetable import USUAL_VEHICLE
 from railsim.route_editor.trial import Trial, write_trial
 from railsim.route_editor.workbench import Workbench
 from railsim.schema import InputError
+from railsim.schema.file_names import readable
 from railsim.world_coords import Floats
 
 ExtensionType = TypeVar("ExtensionType", bound=Extension)
@@ -130,7 +131,9 @@ class RouteEditor(Editor[LineSpec]):
         self.shell.open_dialog(SaveAsModDialog(self, then))
 
     def saved(self) -> None:
-        self.session.keeper.save()
+        if kept := self.session.keeper.save():
+            text = translate("route-scenarios-aside-text", folder=readable(kept))
+            self.shell.ask(translate("route-scenarios-aside"), text, Answer("dialog-close"))
         # Saving may have put the line into a new mod, whose heights must be found.
         self.mods = self.session.mods = self._mods_for(self.document.path)
         self.session.worksite.use_mods(self.mods)

@@ -25,6 +25,7 @@ from railsim.content.editing import Follower
 from railsim.editor_ui import Document
 from railsim.i18n import translate
 from railsim.mod_runtime.discovery import default_folders
+from railsim.route_editor.moving import Move, unused
 from railsim.schema import InputError, Spec
 from railsim.schema.file_names import on_disk, spelt
 from railsim.sim_core.operations import Day, Scenario, Service, Timetable
@@ -100,6 +101,8 @@ class PlanKeeper:
         self._path = document.path
         self.home = home_of(document.path)
         self._sources: dict[Path, Source[Any]] = {}
+        # Of copies that are yet to be written, so that they keep their comments.
+        self._originals: dict[Path, Source[Any]] = {}
         self._day_file = self._usual_day_file()
         self.plans = self._read()
         # Only the states on both sides of a change of the plans. The rest follow from those.
@@ -195,20 +198,23 @@ class PlanKeeper:
         else:
             self._known = {}
 
-    def save(self) -> None:
-        """Write what has changed, beside the line. A folder called `lines` becomes a mod."""
-        path, (day, files) = self._document.path, self.plans
+    def save(self) -> Path | None:
+        """Write what has changed, beside the line. A folder called `lines` becomes a mod.
+
+        Outside a mod there can be no scenarios. Gives the folder in which changed ones are kept.
+        """
+        path, kept = self._document.path, None
         assert path
         manifest = path.parent.parent / "mod.ron"
         if path.parent.name == "lines" and not manifest.exists():
             name = self._document.value.name
             save_spec(manifest, Manifest(id=mod_id_from(manifest.parent.name), name=name))
         if path != self._path or home_of(path) != self.home:
-            # The scenarios belong to the file that was left behind.
-            self._path, self.home, files = path, home_of(path), {}
-            self._day_file, self.plans = self._usual_day_file(), Plans(day)
-            self._known = {key: (line, Plans(p.day)) for key, (line, p) in self._known.items()}
-            self._sources = {}
+            home = home_of(path)
+            kept = None if home else self._set_aside(path.with_suffix(".scenarios"))
+            self._path = path
+            self._move_to(home)
+        day, files = self.plans
         for file, spec in files.items():
             self._write(file, spec)
         assert self._day_file
@@ -218,6 +224,35 @@ class PlanKeeper:
             while self._day_file.exists() and not self._owns(self._day_file):
                 self._day_file = self._day_file.with_stem(f"{self._day_file.stem}_new")
             self._write(self._day_file, replace(day, line=self.home and self.home.line_id))
+        return kept
+
+    def _set_aside(self, folder: Path) -> Path | None:
+        changed = {f: spec for f, spec in self.plans.files.items() if not self._is_saved(f, spec)}
+        for file, spec in changed.items():
+            self._write(unused(folder / file.parent.name / file.name), spec)
+        return folder if changed else None
+
+    def _move_to(self, home: Home | None) -> None:
+        """The files that are left behind stay as they are, and the new mod gets copies."""
+        old, self.home = self.home, home
+        self._day_file, sources, self._sources = self._usual_day_file(), self._sources, {}
+        states = (self.plans, *(plans for _, plans in self._known.values()))
+        files = {file for plans in states for file in plans.files}
+        move = (
+            Move(files, old.id, home.folder, home.line_id, self._day_file) if old and home else None
+        )
+
+        def moved(plans: Plans) -> Plans:
+            day, files = plans
+            return Plans(day and move.spec(day), move.files(files)) if move else Plans(day)
+
+        self.plans = moved(self.plans)
+        self._known = {key: (line, moved(plans)) for key, (line, plans) in self._known.items()}
+        places = move.places.items() if move else ()
+        self._originals = {new: sources[file] for file, new in places if file in sources}
+
+    def _is_saved(self, file: Path, spec: Spec) -> bool:
+        return file in self._sources and self._sources[file].spec == spec
 
     def _owns(self, day_file: Path) -> bool:
         """Whether it is a day of this line, and not another's of the same name."""
@@ -227,9 +262,9 @@ class PlanKeeper:
         return source is not None and source.spec.line == (self.home and self.home.line_id)
 
     def _write(self, file: Path, spec: Spec) -> None:
-        source = self._sources.get(file)
-        if source and source.spec == spec:
+        if self._is_saved(file, spec):
             return
+        source = self._sources.get(file) or self._originals.get(file)
         data = source.rewritten(spec) if source else dumps(spec).encode()
         written = Source(data, type(spec), file=str(file))
         make_folder(file.parent)

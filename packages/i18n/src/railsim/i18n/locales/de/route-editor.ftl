@@ -1004,4 +1004,6 @@ choice-Joint = Stoß
 choice-Switch = Weiche
 choice-Raise = Anheben
 choice-Level = Einebnen
+route-scenarios-aside = Szenarien brauchen einen Mod
+route-scenarios-aside-text = Die Strecke liegt jetzt außerhalb jedes Mods und hat daher keine Szenarien. Die geänderten liegen in { $folder }.
 route-plans-lost = Der Fahrplan ließ sich nicht wiederherstellen: { $cause }

@@ -709,4 +709,6 @@ choice-Joint = Joint
 choice-Switch = Switch
 choice-Raise = Raise
 choice-Level = Level
+route-scenarios-aside = Scenarios need a mod
+route-scenarios-aside-text = The line now lies outside every mod, so it has no scenarios. Those that you changed are kept in { $folder }.
 route-plans-lost = The timetable could not be recovered: { $cause }
