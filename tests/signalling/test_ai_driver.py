@@ -239,9 +239,9 @@ def test_it_stops_before_a_limit_of_zero_and_says_that_it_gets_no_further():
     assert drivers.stalls[0].cause.name == "TrackEnd"
 
 
-def stopping_distance(valve, kmh):
+def stopping_distance(valve, kmh, vehicles=None):
     simulation = Simulation(course())
-    train = place(simulation, 0, 700, kmh=kmh)
+    train = place(simulation, 0, 700, vehicles, kmh=kmh)
     train.set_control(Input.BrakeValve, valve)
     run_until(simulation, lambda: train.speed < 0.01, 60)
     return train.front.s - 700
@@ -256,6 +256,20 @@ def test_it_brakes_for_an_emergency_where_a_full_service_application_would_overr
     run_until(simulation, lambda: train.speed < 0.01, 60)
     assert train.distance < (service + emergency) / 2
     run_until(simulation, lambda: drivers.is_done(train), 500)
+
+
+def test_with_slow_brakes_it_does_not_put_the_emergency_off_until_it_is_useless():
+    def goods():
+        return consist("br232", 20, "eaos")
+
+    service, emergency = (
+        stopping_distance(valve, 80, goods()) for valve in (VALVE_FULL_SERVICE, VALVE_EMERGENCY)
+    )
+    start = 3990 - (service + emergency) / 2
+    simulation, train, _ = driven(course(), 0, start, goods(), kmh=80)
+    simulation.interlocking.hold_signal(0)
+    run_until(simulation, lambda: train.speed < 0.01, 60)
+    assert start + train.distance < 3990
 
 
 def test_told_to_wait_while_it_rolls_it_brakes_as_hard_as_the_signal_needs():

@@ -29,6 +29,8 @@ _SANDING_SLIP: Final = 0.1  # below the slip at which creep control holds a whee
 _AIR_BRAKE_EXCESS: Final = 1 * KMH
 _DIRECT_BRAKE_SPEED: Final = 2.0
 _SANDING_SPEED: Final = 25 * KMH
+#: Below this, a long goods train draws up to its stop with short full applications.
+_DRAWING_UP_SPEED: Final = 30 * KMH
 _CREEPING: Final = 0.15
 _LAST_METRES: Final = 10.0
 #: A stop with this tolerance is at least so far short of an obstacle. One at a platform has less.
@@ -124,9 +126,13 @@ def _is_an_emergency(driver: Driver, train: TrainState, pace: Pace, to_go: float
         return pace.speed > STANDING
     if pace.speed < _DIRECT_BRAKE_SPEED or driver.stop_tolerance < _OBSTACLE_TOLERANCE:
         return False
-    # As if the brakes were on already, so that slow ones alone never raise the alarm.
     deceleration = max(pace.service - pace.slope, pace.braking - pace.slope, 0.05)
-    return pace.speed**2 > 2 * deceleration * (to_go + _OBSTACLE_TOLERANCE)
+    room = to_go + _OBSTACLE_TOLERANCE
+    # Slow brakes count only once the valve has nothing more to give, or they would always alarm.
+    if driver.air_share == 1.0 and pace.speed > _DRAWING_UP_SPEED:
+        lacking = max(1.0 - pace.braking / pace.service, 0.0)
+        room -= pace.speed * lacking**2 * driver.apply_time / 2
+    return pace.speed**2 > 2 * deceleration * room
 
 
 @kernel
