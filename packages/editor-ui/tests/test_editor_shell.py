@@ -207,6 +207,14 @@ def test_closing_the_window_asks_about_unsaved_work(user, file, answer, ends, he
     assert file.read_text(encoding="utf-8") == MAST.replace("1.0", height)
 
 
+def test_a_message_does_not_keep_the_window_from_closing(user):
+    user.shell.fail("Something was refused")
+    user.frames(2)
+    user.send(CloseEvent())
+    user.frames(2)
+    assert user.shell.has_ended
+
+
 def test_a_read_only_folder_gives_a_message_and_the_work_is_saved_elsewhere(
     user, file, monkeypatch
 ):

@@ -319,3 +319,8 @@ def test_a_line_opens_by_its_id_but_detection_rewrites_no_built_in_one(open_gl, 
         assert user.document.path.name == "lehrbahn.ron"
     assert main([*words, "--detect-run"]) == 1
     assert "comes with railsim" in capsys.readouterr().err
+
+
+def test_the_id_of_a_composition_is_refused_as_what_it_is(open_gl, capsys):
+    assert main(["example:gesamtstrecke", "--offline", "--frames", "1"]) == 1
+    assert "the composition `example:gesamtstrecke` is no line" in capsys.readouterr().err

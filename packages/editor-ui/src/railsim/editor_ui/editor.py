@@ -92,9 +92,12 @@ class Editor(Generic[SpecType]):
         library = Library(mod_folders or default_folders(), preload=())
         shelves = [getattr(library, name) for name in cls.shelves]
         files: Mapping[str, Path] = ChainMap(*(shelf.files for shelf in shelves))
-        if key not in files:
-            raise InputError(unknown_id(" or ".join(shelf.noun for shelf in shelves), key, files))
-        return files[key]
+        if key in files:
+            return files[key]
+        wanted = " or ".join(shelf.noun for shelf in shelves)
+        if other := next((shelf for shelf in library.shelves if key in shelf.files), None):
+            raise InputError(f"the {other.noun} `{key}` is no {wanted}, which this editor opens")
+        raise InputError(unknown_id(wanted, key, files))
 
     def save_in_a_mod(self, then: Callable[[], object] | None) -> None:
         """Save a new document, or a copy of a file that came with railsim."""

@@ -120,6 +120,10 @@ class Shell(Generic[SpecType]):
         return next((dialog for dialog in reversed(self._dialogs) if dialog.is_open), None)
 
     @property
+    def _has_only_a_message(self) -> bool:
+        return isinstance(self.dialog, Question) and not self.document.is_modified
+
+    @property
     def window_title(self) -> str:
         mark = "• " * self.document.is_modified
         return f"{mark}{self.files.name} – {translate(self.editor.title)}"
@@ -170,7 +174,7 @@ class Shell(Generic[SpecType]):
         self.gui.activate()
         self.gui.feed(event)
         match event:
-            case CloseEvent() if not self.dialog:
+            case CloseEvent() if not self.dialog or self._has_only_a_message:
                 self.later(self.quit)
             case DropEvent(path) if not self.dialog:
                 self.later(lambda: self.editor.dropped(path))
