@@ -2,8 +2,10 @@ import csv
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -276,3 +278,15 @@ def test_added_mods_go_before_those_that_replace_the_usual_ones(write_mod, repor
     hidden = write_mod({"lines/l.ron": "("}, root="second")
     assert report_of("--mods", hidden, "--add-mods", first, "--line", "m:l", "--seconds", 0)
     assert main(["--mods", str(first), "--add-mods", str(hidden), "--line", "m:l"]) == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
+def test_a_run_that_is_told_to_stop_leaves_no_half_written_file(tmp_path):
+    (folder := tmp_path / "results").mkdir()
+    words = ["--day", "example:talbahn", "--log", str(folder / "log.csv")]
+    with subprocess.Popen([sys.executable, "-m", "railsim.app.run", *words]) as process:
+        while process.poll() is None and not any(file.stat().st_size for file in folder.iterdir()):
+            time.sleep(0.05)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert list(folder.iterdir()) == []

@@ -8,6 +8,7 @@ import re
 import shlex
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
@@ -19,7 +20,6 @@ from railsim.schema.file_names import readable
 
 REFUSED = 1
 CRASHED = 70
-_INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _EDGES = range(64, 8193)
 
@@ -61,13 +61,15 @@ def exit_status(
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = work() or 0
+        # Killed outright, it would leave its half-written files behind.
+        with at_stop_signals(_interrupt):
+            status = work() or 0
         sys.stdout.flush()
     except InputError as error:
         print(f"{program}: error: {readable(error)}", file=sys.stderr)
         return REFUSED
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except KeyboardInterrupt as interrupt:
+        return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)
     except BrokenPipeError:
         # Python would complain once more when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -85,6 +87,10 @@ def exit_status(
                 announce(program, paragraphs)
         return CRASHED
     return status
+
+
+def _interrupt(number: int) -> None:
+    raise KeyboardInterrupt(number)
 
 
 def command_line(words: Sequence[str]) -> str:
@@ -110,6 +116,9 @@ def _quoted(words: Sequence[str], quote: Callable[[str], str]) -> str:
 @contextmanager
 def at_stop_signals(handle: Callable[[int], object]) -> Iterator[None]:
     """Meanwhile Ctrl+C, SIGTERM and SIGHUP call `handle` with the signal's number."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # signals only ever reach the main thread
+        return
     numbers = [signal.SIGINT, signal.SIGTERM]
     # Under `nohup` it stays ignored.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:

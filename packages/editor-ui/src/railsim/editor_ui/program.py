@@ -2,19 +2,12 @@
 
 import argparse
 import logging
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
 from railsim.content import atomic_writer
-from railsim.content.program import (
-    at_stop_signals,
-    exit_status,
-    frame_count,
-    new_parser,
-    picture_size,
-)
+from railsim.content.program import exit_status, frame_count, new_parser, picture_size
 from railsim.editor_ui.editor import Editor
 from railsim.editor_ui.preferences import Preferences, preferences_file
 from railsim.editor_ui.shell import Shell
@@ -56,12 +49,11 @@ def run_editor(editor_type: type[Editor[Any]], arguments: argparse.Namespace) ->
             shell = Shell(editor_type, display, arguments, remembers=not is_batch)
             try:
                 if isinstance(display, EditorWindow):
-                    # So that logging out, or closing the terminal, also keeps unsaved work.
-                    with at_stop_signals(lambda number: sys.exit(128 + number)):
-                        _interact(shell, display)
+                    _interact(shell, display)
                 else:
                     _batch(shell, arguments.frames or 1, arguments.screenshot)
             except BaseException as error:
+                # Logging out, or closing the terminal, also comes here and keeps unsaved work.
                 if shell.close(has_crashed=not is_batch):
                     error.add_note(translate("crash-work-kept"))
                 raise

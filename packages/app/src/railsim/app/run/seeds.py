@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import re
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -65,9 +66,22 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     elif (arguments.jobs or 1) > 1:
         count = min(arguments.jobs, len(arguments.seeds))
         with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as pool:
-            yield pool
+            try:
+                yield pool
+            except KeyboardInterrupt:
+                _abandon(pool)
+                raise
     else:
         yield None
+
+
+def _abandon(pool: ProcessPoolExecutor) -> None:
+    """Left to itself, it would finish the runs that it has handed out."""
+    pool.shutdown(wait=False, cancel_futures=True)
+    # Python 3.11 prints a traceback if a worker dies before the pool has dropped what is cancelled.
+    time.sleep(0.1)
+    for worker in multiprocessing.active_children():
+        worker.terminate()
 
 
 def run_seeds(arguments: argparse.Namespace) -> dict[str, Any]:
