@@ -172,3 +172,8 @@ def test_check_refuses_a_folder_without_mods(tmp_path, capsys):
 def test_list_shows_mods_and_ids(write_mod, capsys):
     assert railsim_mod(["--mods", str(write_mod(track_type(""))), "list"]) == 0
     assert "  track types: m:t" in capsys.readouterr().out.splitlines()
+
+
+def test_a_consist_that_is_one_text_is_refused_as_such():
+    with pytest.raises(InputError, match="is a list with an entry for each vehicle"):
+        load_mods().start(consist="builtin:br101,builtin:coach*5")

@@ -156,3 +156,10 @@ def test_naming_another_mod_s_content_warns_with_the_line_that_mends_it(file, te
     assert file in note.message
     assert f"`{line}`" in note.message
     assert check_mods([write_mod({file: text}, manifest=line)]) == []
+
+
+def test_a_line_on_another_mod_s_heights_depends_on_it(write_mod):
+    heights = '[(path: "bayreuth:heights/bayreuth_32", zone: 32)]'
+    line = f'(name: "L", nodes: [], edges: [], heights: {heights})'
+    notes = check_mods([write_mod({"lines/l.ron": line})])
+    assert any('`depends: ["bayreuth"],`' in note.message for note in notes)

@@ -1,6 +1,7 @@
 """Mods whose content a mod names without saying so in its `depends`."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -65,6 +66,7 @@ def _texts_in(value: object) -> Iterator[str]:
 def _owner_of_asset(text: str, library: Library) -> str:
     if "/" in text or "\\" in text:
         with suppress(InputError):
-            file, _ = resolve_asset(text, library.loaded)
+            # Heights are named as `mod:heights/name`.
+            file, _ = resolve_asset(re.sub(r"^([^/:]+):(?!/)", r"\1/", text), library.loaded)
             return next((mod.id for mod in library.loaded if file.is_relative_to(mod.folder)), "")
     return ""

@@ -78,6 +78,8 @@ class Mods(Library):
         train and `consist` all of them. `start` is where its front stands, and `speed` a flying
         start in m/s. Raises `InputError`.
         """
+        if isinstance(consist, str):
+            raise InputError(f"`consist` is a list with an entry for each vehicle, not {consist!r}")
         # Studies draw these from numpy, whose scalars cannot be saved.
         seed, speed, departure_delay = operator.index(seed), float(speed), float(departure_delay)
         service = None if service is None else operator.index(service)
