@@ -34,12 +34,15 @@ def random_run(rng):
     return simulation, train, lambda s: np.interp(s, np.arange(len(heights)) * 400.0, heights)
 
 
+def potential_energy(vehicles, height):
+    return sum(vehicle.mass * GRAVITY * height(vehicle.position.s) for vehicle in vehicles)
+
+
 def stored_energy(vehicles, height):
-    total = 0.0
+    total = potential_energy(vehicles, height)
     for vehicle in vehicles:
         spec = vehicle.spec
         total += vehicle.mass * (1 + spec.rotating_mass_factor) * vehicle.speed**2 / 2
-        total += vehicle.mass * GRAVITY * height(vehicle.position.s)
         sprung = max(abs(vehicle.coupler_stretch) - spec.coupler.slack / 2, 0)
         pulled = vehicle.coupler_stretch > 0
         total += (
@@ -60,7 +63,11 @@ def check_seed(seed, seconds):
         if rng.random() < 0.3:
             control = rng.choice(OFTEN if rng.random() < 0.8 else list(Input))
             train.set_control(control, rng.choice([rng.random(), 0.0, 0.15, 1.0]))
+        count, potential = len(train.vehicles), potential_energy(vehicles, height)
         simulation.advance(1)
+        if len(train.vehicles) > count:
+            # To couple, the shunter draws the other train up, which may be uphill.
+            budget += max(potential_energy(vehicles, height) - potential, 0)
 
         # It may never rise; 100 J allow for the springs' half step of phase.
         spare = stored_energy(vehicles, height) - sum(each.energy for each in simulation.trains)
@@ -88,6 +95,10 @@ def check_seed(seed, seconds):
 @pytest.mark.parametrize("seed", range(25))
 def test_random_driving_breaks_no_law_of_nature(seed):
     check_seed(seed, 150)
+
+
+def test_uncoupling_a_bunched_train_gives_it_no_kick():
+    check_seed(367, 90)
 
 
 @pytest.mark.soak

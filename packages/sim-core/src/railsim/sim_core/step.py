@@ -159,7 +159,7 @@ def run_steps(
     worlds, trains, vehicles, axles, drives, memories, switches, signals, edges, events = state
     world = worlds[0]
     if pairs_up and world.step % STEPS_PER_TICK == 0 and world.train_count > 1:
-        find_contacts(world, trains, edges, spans, links, switches)
+        find_contacts(world, trains, vehicles, edges, spans, links, switches)
 
     for _ in range(count):
         new_tick = world.step % STEPS_PER_TICK == 0

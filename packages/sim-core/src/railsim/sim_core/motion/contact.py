@@ -25,9 +25,18 @@ def _end_of(trains: Table[TrainState], number: int) -> TrainEnd:
 
 
 @kernel
+def _vehicle_at(
+    trains: Table[TrainState], vehicles: Table[VehicleState], number: int
+) -> VehicleState:
+    train = trains[number // 2]
+    return vehicles[train.first_vehicle + number % 2 * (train.vehicle_count - 1)]
+
+
+@kernel
 def find_contacts(
     world: World,
     trains: Table[TrainState],
+    vehicles: Table[VehicleState],
     edges: Table[EdgeState],
     spans: Table[Span],
     links: Table[Link],
@@ -73,6 +82,11 @@ def find_contacts(
         if found != NOWHERE:
             other = _end_of(trains, found)
             end.facing_end, other.facing_end = found, number
+            if nearest < 0.0:
+                # A bunched train has been parted. The coupling's free play loaded no spring.
+                near = _vehicle_at(trains, vehicles, number)
+                far = _vehicle_at(trains, vehicles, found)
+                nearest = min(nearest + max(near.joint.half_slack, far.joint.half_slack), 0.0)
             end.gap = other.gap = nearest
 
     for number in range(ends):
@@ -95,8 +109,7 @@ def press_buffers(
     # Speeds are measured along this end's outward direction.
     sign = 1.0 if number % 2 == 0 else -1.0
     other_sign = -1.0 if other_number % 2 == 0 else 1.0
-    near = vehicles[train.first_vehicle + number % 2 * (train.vehicle_count - 1)]
-    far = vehicles[other_train.first_vehicle + other_number % 2 * (other_train.vehicle_count - 1)]
+    near, far = _vehicle_at(trains, vehicles, number), _vehicle_at(trains, vehicles, other_number)
     closing = near.speed * sign - far.speed * other_sign
     end.gap = other.gap = end.gap - closing * STEP
 
